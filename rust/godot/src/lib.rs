@@ -1,0 +1,6 @@
+use godot::prelude::*;
+
+struct Highground;
+
+#[gdextension]
+unsafe impl ExtensionLibrary for Highground {}
