@@ -1,0 +1,18 @@
+shader_type spatial;
+
+#include "terrain.gdshaderinc"
+
+varying vec3 local_position;
+varying vec3 local_normal;
+
+void vertex() {
+	local_position = VERTEX;
+	local_normal = NORMAL;
+}
+
+void fragment() {
+	HighgroundSurface ground = highground_surface(local_position, local_normal);
+	ALBEDO = ground.albedo;
+	ROUGHNESS = ground.roughness;
+	NORMAL = highground_view_normal(ground.normal, MODEL_MATRIX, VIEW_MATRIX);
+}
