@@ -1,1 +1,22 @@
+//! All of Highground's logic. Data flows down: [`edit`] and [`brush`] write the [`map`], the
+//! [`overlay`] adds what one node lays over it, and [`surface`] and [`query`] derive the rest.
+//!
+//! Edits use only IEEE arithmetic and square roots, in a fixed order, so that they give the same
+//! bytes on every machine.
 
+#![forbid(unsafe_code)]
+
+#[cfg(target_endian = "big")]
+compile_error!("channels are hashed and stored as their little-endian bytes");
+
+pub mod brush;
+pub mod edit;
+pub mod error;
+pub mod grid;
+pub mod map;
+pub mod overlay;
+pub mod query;
+pub mod surface;
+pub mod workers;
+
+pub use error::{Error, Result};

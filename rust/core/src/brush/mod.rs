@@ -1,0 +1,155 @@
+//! Brushes: what one dab of each tool does, and how a stroke strings dabs together.
+
+mod noise;
+mod outline;
+mod stroke;
+
+pub use outline::outline;
+pub use stroke::Stroke;
+
+use crate::edit::{self, Aim, Region, Selection};
+use crate::error::Result;
+use crate::grid::{Cells, Local, Sample, Samples, Texels};
+use crate::map::{Lattice, Layer, Layout, Map};
+
+/// One dab at full strength raises the ground by this much of the brush's radius.
+const LIFT_PER_DAB: f64 = 0.05;
+/// Smoothing reaches one sample a pass, so wide brushes take more passes to show.
+const CELLS_PER_SMOOTHING_PASS: f64 = 6.0;
+const MAX_SMOOTHING_PASSES: usize = 4;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Tool {
+    Raise,
+    Lower,
+    TargetHeight,
+    Smooth,
+    Noise,
+    Paint,
+    ErasePaint,
+    CliffUp,
+    CliffDown,
+    CliffTarget,
+    Hole,
+    FillHole,
+}
+
+impl Tool {
+    pub fn is_cliff(self) -> bool {
+        matches!(self, Self::CliffUp | Self::CliffDown | Self::CliffTarget)
+    }
+
+    /// Whether it sets whole samples or cells, so that strength, hardness and repetition mean nothing.
+    pub fn is_stepped(self) -> bool {
+        self.is_cliff() || matches!(self, Self::Hole | Self::FillHole)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Tip {
+    Circle,
+    /// Along the map's axes.
+    Square,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Brush {
+    pub tool: Tool,
+    pub tip: Tip,
+    /// Metres from the centre to the rim.
+    pub radius: f64,
+    /// From 0 to 1.
+    pub strength: f64,
+    /// The share of the radius that has full effect, from 0 to 1.
+    pub hardness: f64,
+    pub layer: Layer,
+    /// In local metres, cliff levels included.
+    pub target_height: f64,
+    pub target_level: i16,
+    pub seed: u64,
+    /// Sculpting goes no further than this many metres above or below the cliff level.
+    pub sculpt_range: Option<f64>,
+}
+
+impl Default for Brush {
+    fn default() -> Self {
+        Self {
+            tool: Tool::Raise,
+            tip: Tip::Circle,
+            radius: 4.0,
+            strength: 0.5,
+            hardness: 0.3,
+            layer: Layer::default(),
+            target_height: 0.0,
+            target_level: 0,
+            seed: 0,
+            sculpt_range: None,
+        }
+    }
+}
+
+impl Brush {
+    /// Where a dab aimed at `at` lands, and its radius. Stepped tools snap to their grid, so that their
+    /// mark is symmetrical; no brush is so small that it can fall between the points that it changes.
+    fn landing(&self, layout: &Layout, at: Local) -> (Local, f64) {
+        let cell_size = Samples::spacing(layout);
+        let (centre, least_radius) = match self.tool {
+            tool if tool.is_cliff() => (layout.position(layout.nearest::<Samples>(at)), cell_size / 2.0),
+            Tool::Hole | Tool::FillHole => (layout.position(layout.nearest::<Cells>(at)), cell_size / 2.0),
+            Tool::Paint | Tool::ErasePaint => (at, Texels::spacing(layout)),
+            _ => (at, cell_size),
+        };
+        (centre, self.radius.max(least_radius))
+    }
+
+    /// One touch of the brush. `seen` is the map under its overlay, and `level` the stroke's cliff level.
+    fn dab(&self, map: &mut Map, seen: &Map, at: Local, level: i16) -> Result<()> {
+        let (Local(centre), radius) = self.landing(map.layout(), at);
+        let core = if self.tool.is_stepped() { radius } else { radius * self.hardness };
+        let region = match self.tip {
+            Tip::Circle => Region::circle(centre, core),
+            Tip::Square => Region::square(centre, core),
+        };
+        let selection = &Selection::new(region?, radius - core)?;
+        let layout = *map.layout();
+        let lift = radius * LIFT_PER_DAB;
+
+        match self.tool {
+            Tool::Raise => self.sculpt(map, selection, |_, height| height + lift),
+            Tool::Lower => self.sculpt(map, selection, |_, height| height - lift),
+            Tool::TargetHeight => {
+                let aim = Aim::new(seen, selection)?;
+                self.sculpt(map, selection, |sample, _| aim.sculpted_for(sample, self.target_height))
+            }
+            Tool::Smooth => {
+                let passes = (radius / Samples::spacing(&layout) / CELLS_PER_SMOOTHING_PASS) as usize;
+                (0..passes.clamp(1, MAX_SMOOTHING_PASSES)).try_for_each(|_| {
+                    let average = edit::smoothed(map, selection.area(&layout)?);
+                    self.sculpt(map, selection, |sample, _| average(sample))
+                })
+            }
+            Tool::Noise => {
+                let wavelength = (radius / 2.0).max(2.0 * Samples::spacing(&layout));
+                let bump = |sample: Sample| noise::bumps(layout.position(sample).0 / wavelength, self.seed);
+                self.sculpt(map, selection, |sample, height| height + lift * bump(sample))
+            }
+            Tool::Paint => edit::paint(map, selection, Some(self.layer), self.strength),
+            Tool::ErasePaint => edit::paint(map, selection, None, self.strength),
+            Tool::CliffUp | Tool::CliffDown | Tool::CliffTarget => edit::set_level(map, selection, level),
+            Tool::Hole | Tool::FillHole => edit::set_hole(map, selection, self.tool == Tool::Hole),
+        }
+    }
+
+    /// Ground that is already outside the range may come back, but is not snapped to it.
+    fn sculpt(
+        &self,
+        map: &mut Map,
+        selection: &Selection,
+        target: impl Fn(Sample, f64) -> f64,
+    ) -> Result<()> {
+        let range = self.sculpt_range.unwrap_or(f64::INFINITY);
+        edit::sculpt(map, selection, self.strength, |sample, height| {
+            target(sample, height).clamp(height.min(-range), height.max(range))
+        })
+    }
+}

@@ -1,0 +1,91 @@
+//! Edits of the sculpted height. Cliff levels and their walls stay.
+
+use glam::DVec3;
+
+use super::Selection;
+use crate::error::{Result, within};
+use crate::grid::{Area, Patch, Sample, Samples};
+use crate::map::{Heights, Levels, MAX_HEIGHT, Map};
+
+pub fn raise(map: &mut Map, selection: &Selection, amount: f64) -> Result<()> {
+    let amount = checked_height("amount", amount)?;
+    sculpt(map, selection, 1.0, |_, height| height + amount)
+}
+
+/// Brings the ground to `height`. `seen` is the map under its overlay, whose levels count too.
+pub fn flatten(map: &mut Map, seen: &Map, selection: &Selection, height: f64) -> Result<()> {
+    let aim = Aim::new(seen, selection)?;
+    let height = checked_height("height", height)?;
+    sculpt(map, selection, 1.0, |sample, _| aim.sculpted_for(sample, height))
+}
+
+pub fn smooth(map: &mut Map, selection: &Selection, strength: f64) -> Result<()> {
+    within("strength", strength, 0.0..=1.0)?;
+    let average = smoothed(map, selection.area(map.layout())?);
+    sculpt(map, selection, strength, |sample, _| average(sample))
+}
+
+/// Where the ground stands at each selected sample, in the order that [`shape`] takes heights for them.
+pub fn shape_inputs(seen: &Map, selection: &Selection) -> Result<Vec<(Sample, DVec3)>> {
+    let layout = seen.layout();
+    let selected = selection.area(layout)?.iter().filter(|&sample| selection.weight(layout, sample) > 0.0);
+    let ground = |sample| layout.ground_height(seen.get::<Heights>(sample), seen.get::<Levels>(sample));
+    Ok(selected.map(|sample| (sample, layout.position(sample).at_height(ground(sample).into()))).collect())
+}
+
+/// Flattens each sample to a height of its own. `targets` is sorted by sample.
+pub fn shape(map: &mut Map, seen: &Map, selection: &Selection, targets: &[(Sample, f64)]) -> Result<()> {
+    targets.iter().try_for_each(|&(_, height)| checked_height("a returned height", height).map(drop))?;
+    let aim = Aim::new(seen, selection)?;
+    sculpt(map, selection, 1.0, |sample, height| {
+        let found = targets.binary_search_by_key(&sample, |&(sample, _)| sample);
+        found.map_or(height, |at| aim.sculpted_for(sample, targets[at].1))
+    })
+}
+
+/// Turns heights that the ground should end at into sculpted heights.
+pub(crate) struct Aim {
+    levels: Patch<i16, Samples>,
+    level_height: f64,
+}
+
+impl Aim {
+    pub(crate) fn new(seen: &Map, selection: &Selection) -> Result<Self> {
+        let levels = seen.read::<Levels>(selection.area(seen.layout())?);
+        Ok(Self { levels, level_height: seen.layout().level_height().into() })
+    }
+
+    pub(crate) fn sculpted_for(&self, sample: Sample, ground_height: f64) -> f64 {
+        ground_height - f64::from(self.levels.get(sample)) * self.level_height
+    }
+}
+
+/// Moves each selected height towards `target`, all the way where `strength` and its weight are 1.
+pub(crate) fn sculpt(
+    map: &mut Map,
+    selection: &Selection,
+    strength: f64,
+    target: impl Fn(Sample, f64) -> f64,
+) -> Result<()> {
+    selection.update::<Heights>(map, |sample, height, weight| {
+        let (height, share) = (f64::from(height), weight * strength);
+        (height * (1.0 - share) + target(sample, height) * share) as f32
+    })
+}
+
+/// The average of the nine heights round each sample of `area`, as they are now.
+pub(crate) fn smoothed(map: &Map, area: Area<Samples>) -> impl Fn(Sample) -> f64 + use<> {
+    let heights = map.read::<Heights>(area.grown(1));
+    let last = map.layout().samples().last();
+    move |sample| {
+        // An edge averages only along itself, so that an even slope stays even.
+        let reach = |at: i32, last: i32| i32::from(at > 0 && at < last);
+        let (x, z) = (reach(sample.x, last.x), reach(sample.z, last.z));
+        let around = Area::new(sample.offset(-x, -z), sample.offset(x + 1, z + 1));
+        around.iter().map(|at| f64::from(heights.get(at))).sum::<f64>() / around.count() as f64
+    }
+}
+
+fn checked_height(name: &'static str, metres: f64) -> Result<f64> {
+    within(name, metres, (-MAX_HEIGHT).into()..=MAX_HEIGHT.into())
+}

@@ -1,0 +1,17 @@
+//! Edits of a region. Each checks its arguments first, so a refused edit changes nothing.
+
+mod cliff;
+mod height;
+mod hole;
+mod paint;
+mod region;
+mod selection;
+
+pub use cliff::{level_beside, set_level};
+pub(crate) use height::{Aim, sculpt, smoothed};
+pub use height::{flatten, raise, shape, shape_inputs, smooth};
+pub use hole::set_hole;
+pub use paint::paint;
+pub use region::{MAX_POLYGON_POINTS, Region};
+pub use selection::Selection;
+pub(crate) use selection::smoothstep;

@@ -1,0 +1,118 @@
+use glam::{DVec2, Vec3Swizzles};
+
+use crate::error::{Error, Result, distance, within};
+use crate::grid::{Frame, Local};
+
+pub const MAX_POLYGON_POINTS: usize = 4096;
+
+/// An area seen from above. Its edge belongs to it.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Region {
+    centre: DVec2,
+    outline: Outline,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+enum Outline {
+    Circle {
+        radius: f64,
+    },
+    /// Unlike a polygon's, its falloff keeps square corners.
+    Square {
+        half_side: f64,
+    },
+    /// Filled by the even-odd rule.
+    Polygon(Vec<DVec2>),
+}
+
+impl Region {
+    pub fn circle(centre: DVec2, radius: f64) -> Result<Self> {
+        Ok(Self {
+            centre: finite("center", centre)?,
+            outline: Outline::Circle { radius: distance("radius", radius)? },
+        })
+    }
+
+    pub fn rect(corner: DVec2, size: DVec2) -> Result<Self> {
+        let low = finite("the rectangle's position", corner)?;
+        let high = low
+            + DVec2::new(
+                distance("the rectangle's width", size.x)?,
+                distance("the rectangle's depth", size.y)?,
+            );
+        Self::polygon(vec![low, high.with_y(low.y), high, low.with_y(high.y)])
+    }
+
+    pub fn polygon(points: Vec<DVec2>) -> Result<Self> {
+        within("the number of points", points.len(), 3..=MAX_POLYGON_POINTS)?;
+        points.iter().try_for_each(|&point| finite("a point", point).map(drop))?;
+        let (low, high) = bounds_of(&points);
+        Ok(Self { centre: low.midpoint(high), outline: Outline::Polygon(points) })
+    }
+
+    /// A square along the map's axes, for brushes.
+    pub(crate) fn square(centre: DVec2, half_side: f64) -> Result<Self> {
+        Ok(Self { outline: Outline::Square { half_side }, ..Self::circle(centre, half_side)? })
+    }
+
+    /// A circle's centre, or the middle of the box round any other shape.
+    pub fn centre(&self) -> DVec2 {
+        self.centre
+    }
+
+    /// This global region in the local metres of a map that stands at `frame`.
+    pub fn to_local(&self, frame: &Frame) -> Self {
+        let place = |point: DVec2| frame.to_local(Local(point).at_height(0.0)).xz();
+        let outline = match &self.outline {
+            Outline::Polygon(points) => Outline::Polygon(points.iter().copied().map(place).collect()),
+            other => other.clone(),
+        };
+        Self { centre: place(self.centre), outline }
+    }
+
+    pub fn bounds(&self) -> (DVec2, DVec2) {
+        match &self.outline {
+            Outline::Circle { radius: reach } | Outline::Square { half_side: reach } => {
+                (self.centre - *reach, self.centre + *reach)
+            }
+            Outline::Polygon(points) => bounds_of(points),
+        }
+    }
+
+    /// How far `point` is outside; 0 inside.
+    pub fn distance(&self, point: DVec2) -> f64 {
+        match &self.outline {
+            Outline::Circle { radius } => (point.distance(self.centre) - radius).max(0.0),
+            Outline::Square { half_side } => ((point - self.centre).abs().max_element() - half_side).max(0.0),
+            Outline::Polygon(points) => polygon_distance(points, point),
+        }
+    }
+}
+
+fn finite(name: &'static str, point: DVec2) -> Result<DVec2> {
+    if point.is_finite() {
+        Ok(point)
+    } else {
+        Err(Error::invalid(name, format_args!("({}, {})", point.x, point.y), "finite"))
+    }
+}
+
+fn bounds_of(points: &[DVec2]) -> (DVec2, DVec2) {
+    points
+        .iter()
+        .fold((DVec2::INFINITY, DVec2::NEG_INFINITY), |(low, high), &point| (low.min(point), high.max(point)))
+}
+
+fn polygon_distance(points: &[DVec2], point: DVec2) -> f64 {
+    let edges = || points.iter().zip(points.iter().cycle().skip(1)).map(|(&a, &b)| (a - point, b - point));
+    let crossings =
+        edges().filter(|(a, b)| (a.y > 0.0) != (b.y > 0.0) && (a.perp_dot(*b) > 0.0) == (b.y > a.y));
+    if crossings.count() % 2 == 1 {
+        return 0.0;
+    }
+    let squared_distance = |(a, b): (DVec2, DVec2)| {
+        let along = (a.dot(a - b) / a.distance_squared(b).max(f64::MIN_POSITIVE)).clamp(0.0, 1.0);
+        (a + (b - a) * along).length_squared()
+    };
+    edges().map(squared_distance).fold(f64::INFINITY, f64::min).sqrt()
+}

@@ -1,0 +1,61 @@
+use glam::{DVec2, DVec3, Vec3Swizzles};
+
+/// A position seen from above, in metres from the map's first sample. Its `y` runs along Z.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Local(pub DVec2);
+
+impl Local {
+    pub const fn new(x: f64, z: f64) -> Self {
+        Self(DVec2::new(x, z))
+    }
+
+    pub fn under(point: DVec3) -> Self {
+        Self(point.xz())
+    }
+
+    pub fn at_height(self, height: f64) -> DVec3 {
+        DVec3::new(self.0.x, height, self.0.y)
+    }
+}
+
+/// Where a map stands in the world: moved and turned about Y, never tilted or scaled.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Frame {
+    origin: DVec3,
+    x_axis: DVec2,
+}
+
+impl Frame {
+    pub const IDENTITY: Self = Self { origin: DVec3::ZERO, x_axis: DVec2::X };
+
+    /// Takes only the heading from `x_axis`, so any tilt and scale are dropped.
+    pub fn new(origin: DVec3, x_axis: DVec3) -> Self {
+        Self { origin, x_axis: x_axis.xz().normalize_or(DVec2::X) }
+    }
+
+    pub fn origin(&self) -> DVec3 {
+        self.origin
+    }
+
+    pub fn direction_to_local(&self, direction: DVec3) -> DVec3 {
+        let flat = direction.xz();
+        DVec3::new(self.x_axis.dot(flat), direction.y, self.x_axis.perp_dot(flat))
+    }
+
+    pub fn direction_to_global(&self, direction: DVec3) -> DVec3 {
+        Local(self.x_axis.rotate(direction.xz())).at_height(direction.y)
+    }
+
+    pub fn to_local(&self, point: DVec3) -> DVec3 {
+        self.direction_to_local(point - self.origin)
+    }
+
+    pub fn to_global(&self, point: DVec3) -> DVec3 {
+        self.direction_to_global(point) + self.origin
+    }
+
+    /// The place on the map under a global point.
+    pub fn under(&self, point: DVec3) -> Local {
+        Local::under(self.to_local(point))
+    }
+}

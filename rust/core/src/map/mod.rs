@@ -1,0 +1,162 @@
+//! The map: copy-on-write pages of plain arrays. Cloning a [`Map`] is a snapshot.
+
+mod blocks;
+mod channel;
+mod diff;
+mod hash;
+mod layout;
+mod page;
+mod range;
+mod relayout;
+mod splat;
+mod tree;
+
+use std::sync::Arc;
+
+use bytemuck::Zeroable;
+
+pub use channel::{Channel, ChannelId, Heights, Holes, Levels, MAX_HEIGHT, Paint, level};
+pub use diff::Changes;
+pub use layout::{Lattice, Layout, MAX_SIDE, STEP_RANGE};
+pub use page::{Block, PAGE_SIDE, Page};
+pub use range::HeightRange;
+pub use splat::{LAYER_COUNT, Layer, Splat};
+
+use crate::error::{Error, Result};
+use crate::grid::{Area, Index, PageIndex, Pages, Patch, Space};
+use tree::Tree;
+
+/// The most samples, cells or texels that one call may read or write.
+pub const MAX_CALL_AREA: usize = 8193 * 8193;
+
+/// Refuses an area that would take gigabytes and minutes to go through.
+pub fn affordable<S: Space>(area: Area<S>) -> Result<Area<S>> {
+    match area.count() {
+        count if count > MAX_CALL_AREA => Err(Error::TooLarge { count, unit: S::UNIT, limit: MAX_CALL_AREA }),
+        _ => Ok(area),
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Map {
+    layout: Layout,
+    tree: Tree,
+}
+
+impl Map {
+    /// A flat, unpainted map. It takes no memory until it is edited.
+    pub fn new(layout: Layout) -> Self {
+        Self { layout, tree: Tree::covering(layout.pages()) }
+    }
+
+    pub fn layout(&self) -> &Layout {
+        &self.layout
+    }
+
+    /// Whether one is an unedited copy of the other. It compares no content.
+    pub fn is_same(&self, other: &Self) -> bool {
+        self.layout == other.layout
+            && self.tree.root.as_ref().map(Arc::as_ptr) == other.tree.root.as_ref().map(Arc::as_ptr)
+    }
+
+    /// The page at `index`, which must be on the map, if it holds anything.
+    pub fn page(&self, index: PageIndex) -> Option<&Page> {
+        self.tree.page(index)
+    }
+
+    /// The pages that hold anything, in the order of the page table.
+    pub fn pages(&self) -> Vec<(PageIndex, &Page)> {
+        self.tree.pages()
+    }
+
+    /// The value at `index`, which must be on the map.
+    pub fn get<C: Channel>(&self, index: Index<C::Space>) -> C::Value {
+        let side = C::Space::page_side(&self.layout);
+        let page = index.block(side);
+        self.values::<C>(page)
+            .map_or_else(Zeroable::zeroed, |values| values[Area::of_block(page, side).position_of(index)])
+    }
+
+    /// Whether the pages under `area` hold anything in this channel, inside the area or not.
+    pub fn may_hold<C: Channel>(&self, area: Area<C::Space>) -> bool {
+        self.parts::<C>(area).any(|(page, ..)| self.values::<C>(page).is_some())
+    }
+
+    /// Copies out `area`. Whatever lies off the map reads as the default.
+    pub fn read<C: Channel>(&self, area: Area<C::Space>) -> Patch<C::Value, C::Space> {
+        let mut copy = vec![C::Value::zeroed(); area.count()];
+        for (page, whole, part) in self.parts::<C>(area) {
+            let Some(values) = self.values::<C>(page) else { continue };
+            for row in row_starts(part) {
+                copy[area.position_of(row)..][..part.width()]
+                    .copy_from_slice(&values[whole.position_of(row)..][..part.width()]);
+            }
+        }
+        Patch { area, values: copy }
+    }
+
+    /// The one write path: replaces each value in the part of `area` that is on the map.
+    /// A page in which nothing changes stays shared.
+    pub fn update<C: Channel>(
+        &mut self,
+        area: Area<C::Space>,
+        mut change: impl FnMut(Index<C::Space>, C::Value) -> C::Value,
+    ) {
+        let page_bytes = C::ID.page_bytes(&self.layout);
+        let mut fresh = Vec::new();
+        for (page, whole, part) in self.parts::<C>(area) {
+            let values = self.values::<C>(page);
+            let mut differs = false;
+            fresh.clear();
+            for row in row_starts(part) {
+                let start = whole.position_of(row);
+                fresh.extend((0..part.width()).map(|x| {
+                    let old = values.map_or_else(Zeroable::zeroed, |values| values[start + x]);
+                    let new = C::canonical(change(row.offset(x as i32, 0), old));
+                    differs |= new != old;
+                    new
+                }));
+            }
+            if !differs {
+                continue;
+            }
+            self.tree.edit(page, |page| {
+                let slot = &mut page.blocks[C::ID as usize];
+                let block = Arc::make_mut(slot.get_or_insert_with(|| Arc::new(Block::zeroed(page_bytes))));
+                let values = block.values_mut();
+                for (row, fresh) in row_starts(part).zip(fresh.chunks_exact(part.width())) {
+                    values[whole.position_of(row)..][..fresh.len()].copy_from_slice(fresh);
+                }
+                if block.is_zero() {
+                    *slot = None;
+                }
+            });
+        }
+    }
+
+    /// Shares the page at `index` with `source`, a map of the same layout.
+    pub(crate) fn adopt_page(&mut self, source: &Self, index: PageIndex) {
+        self.tree.edit(index, |page| *page = source.page(index).cloned().unwrap_or_default());
+    }
+
+    fn values<C: Channel>(&self, page: PageIndex) -> Option<&[C::Value]> {
+        self.page(page)?.values::<C>()
+    }
+
+    /// Each page under `area`, with all that it covers and the part of `area` in it.
+    fn parts<C: Channel>(
+        &self,
+        area: Area<C::Space>,
+    ) -> impl Iterator<Item = (PageIndex, Area<C::Space>, Area<C::Space>)> + use<C> {
+        let side = C::Space::page_side(&self.layout);
+        let area = area.intersection(C::Space::bounds(&self.layout));
+        area.blocks::<Pages>(side).iter().map(move |page| {
+            let whole = Area::of_block(page, side);
+            (page, whole, whole.intersection(area))
+        })
+    }
+}
+
+fn row_starts<S: Space>(area: Area<S>) -> impl Iterator<Item = Index<S>> {
+    (area.start.z..area.end.z).map(move |z| Index::new(area.start.x, z))
+}

@@ -1,0 +1,111 @@
+//! The lowest and highest ground, cached in the page table.
+
+use super::tree::{Content, Node, Span};
+use super::{Heights, Layout, Levels, Map, PAGE_SIDE, Page};
+use crate::grid::{Area, Cells, PageIndex, Samples};
+
+/// A range of ground heights in local metres, cliff levels included.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct HeightRange {
+    pub low: f32,
+    pub high: f32,
+}
+
+impl HeightRange {
+    const NONE: Self = Self { low: f32::INFINITY, high: f32::NEG_INFINITY };
+    const FLAT: Self = Self { low: 0.0, high: 0.0 };
+
+    pub fn of(heights: impl IntoIterator<Item = f32>) -> Self {
+        heights.into_iter().fold(Self::NONE, |range, height| range.union(Self { low: height, high: height }))
+    }
+
+    pub fn union(self, other: Self) -> Self {
+        Self { low: self.low.min(other.low), high: self.high.max(other.high) }
+    }
+}
+
+/// What a part of the page table caches about its heights.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Relief {
+    ground: HeightRange,
+    sculpted: HeightRange,
+    levels: HeightRange,
+}
+
+impl Relief {
+    fn all(range: HeightRange) -> Self {
+        Self { ground: range, sculpted: range, levels: range }
+    }
+
+    fn union(self, other: Self) -> Self {
+        Self {
+            ground: self.ground.union(other.ground),
+            sculpted: self.sculpted.union(other.sculpted),
+            levels: self.levels.union(other.levels),
+        }
+    }
+
+    /// A cliff's rim is one corner's level over another's sculpted height, so it can top every sample.
+    fn bounds(self) -> HeightRange {
+        HeightRange { low: self.sculpted.low + self.levels.low, high: self.sculpted.high + self.levels.high }
+    }
+}
+
+impl Map {
+    /// The heights of the lowest and the highest sample.
+    pub fn height_range(&self) -> HeightRange {
+        self.relief().ground
+    }
+
+    /// A range that holds the whole surface, and maybe more.
+    pub fn surface_bounds(&self) -> HeightRange {
+        self.relief().bounds()
+    }
+
+    /// A range that holds the surface over `cells`, which must be on the map, and maybe more.
+    pub fn surface_bounds_over(&self, cells: Area<Cells>) -> HeightRange {
+        let of_page = |index| relief_below(&self.layout, self.tree.leaf(index), Span::page(index));
+        cells
+            .corners()
+            .blocks(PAGE_SIDE)
+            .iter()
+            .map(of_page)
+            .fold(Relief::all(HeightRange::NONE), Relief::union)
+            .bounds()
+    }
+
+    fn relief(&self) -> Relief {
+        relief_below(&self.layout, self.tree.root.as_deref(), self.tree.span())
+    }
+}
+
+fn relief_below(layout: &Layout, node: Option<&Node>, span: Span) -> Relief {
+    let Some(node) = node else {
+        let on_map = layout.pages().contains(span.start);
+        return Relief::all(if on_map { HeightRange::FLAT } else { HeightRange::NONE });
+    };
+    *node.relief.get_or_init(|| match &node.content {
+        Content::Branch(children) => (children.iter().enumerate())
+            .map(|(slot, child)| relief_below(layout, child.as_deref(), span.child(slot)))
+            .fold(Relief::all(HeightRange::NONE), Relief::union),
+        Content::Leaf(page) => page_relief(layout, span.start, page),
+    })
+}
+
+fn page_relief(layout: &Layout, index: PageIndex, page: &Page) -> Relief {
+    let on_map = Area::<Samples>::of_block(index, PAGE_SIDE).intersection(layout.samples());
+    let range_of = |height: &dyn Fn(usize) -> f32| {
+        let rows = (0..on_map.depth()).map(|row| row * PAGE_SIDE as usize);
+        HeightRange::of(rows.flat_map(|start| start..start + on_map.width()).map(height))
+    };
+    let (heights, levels) = (page.values::<Heights>(), page.values::<Levels>());
+    let sculpted = heights.map_or(HeightRange::FLAT, |heights| range_of(&|at| heights[at]));
+    let Some(levels) = levels else {
+        return Relief { ground: sculpted, sculpted, levels: HeightRange::FLAT };
+    };
+    Relief {
+        ground: range_of(&|at| layout.ground_height(heights.map_or(0.0, |heights| heights[at]), levels[at])),
+        sculpted,
+        levels: range_of(&|at| layout.ground_height(0.0, levels[at])),
+    }
+}

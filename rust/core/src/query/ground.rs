@@ -1,0 +1,83 @@
+//! The ground under a point. There is none off the map or in a hole.
+
+use glam::{DVec2, DVec3};
+
+use super::HoleRule;
+use crate::grid::{Area, Cell, EDGE_TOLERANCE, Local};
+use crate::map::{Heights, Layout, Map};
+use crate::surface::{Tile, sample_normal};
+
+/// A place on the ground.
+pub(super) struct Spot {
+    pub cell: Cell,
+    pub tile: Tile,
+    /// From 0 to 1 across the cell.
+    pub within: DVec2,
+}
+
+impl Spot {
+    /// The ground at `at`, in cells. The map's edge and a hole's rim are still ground.
+    pub fn find(map: &Map, at: DVec2, holes: HoleRule) -> Option<Self> {
+        let cells = map.layout().cells();
+        if !(at.cmpge(DVec2::splat(-EDGE_TOLERANCE)) & at.cmple(cells.end.as_dvec2() + EDGE_TOLERANCE)).all()
+        {
+            return None;
+        }
+        let cell_at = |at: DVec2| cells.clamp(Cell::new(at.x as i32, at.y as i32));
+        let on = |cell: Cell| {
+            let (tile, is_hole) = Tile::read(map, cell);
+            let within = (at - cell.as_dvec2()).clamp(DVec2::ZERO, DVec2::ONE);
+            (!is_hole || holes == HoleRule::Solid).then_some(Self { cell, tile, within })
+        };
+        on(cell_at(at)).or_else(|| {
+            Area::new(cell_at(at - EDGE_TOLERANCE), cell_at(at + EDGE_TOLERANCE).offset(1, 1))
+                .iter()
+                .find_map(on)
+        })
+    }
+
+    pub fn under(map: &Map, at: Local) -> Option<Self> {
+        Self::find(map, map.layout().in_cells(at), HoleRule::Open)
+    }
+
+    pub fn height(&self, layout: &Layout) -> f64 {
+        self.tile.sculpted_height(self.within)
+            + f64::from(layout.ground_height(0.0, self.tile.level(self.within)))
+    }
+
+    pub fn face_normal(&self, layout: &Layout) -> DVec3 {
+        Local(-self.tile.slope(self.within)).at_height(layout.cell_size().into()).normalize()
+    }
+}
+
+pub fn height(map: &Map, at: Local) -> Option<f64> {
+    Spot::under(map, at).map(|spot| spot.height(map.layout()))
+}
+
+/// The height that the ground would have if it had no holes.
+pub fn height_over_holes(map: &Map, at: Local) -> Option<f64> {
+    Spot::find(map, map.layout().in_cells(at), HoleRule::Solid).map(|spot| spot.height(map.layout()))
+}
+
+pub fn face_normal(map: &Map, at: Local) -> Option<DVec3> {
+    Spot::under(map, at).map(|spot| spot.face_normal(map.layout()))
+}
+
+/// The normal that the ground is lit with.
+pub fn smooth_normal(map: &Map, at: Local) -> Option<DVec3> {
+    let spot = Spot::under(map, at)?;
+    let normals =
+        spot.cell.corners().map(|corner| sample_normal(map.layout(), corner, |at| map.get::<Heights>(at)));
+    let weighted = normals.into_iter().zip(Tile::corner_weights(spot.within));
+    Some(weighted.map(|(normal, weight)| normal.as_dvec3() * weight).sum::<DVec3>().normalize_or(DVec3::Y))
+}
+
+pub fn level(map: &Map, at: Local) -> Option<i16> {
+    Spot::under(map, at).map(|spot| spot.tile.level(spot.within))
+}
+
+/// The level at the place on the map that is nearest to `at`, hole or not.
+pub fn nearest_level(map: &Map, at: Local) -> i16 {
+    let at = map.layout().in_cells(at).clamp(DVec2::ZERO, map.layout().cells().end.as_dvec2());
+    Spot::find(map, at, HoleRule::Solid).map_or(0, |spot| spot.tile.level(spot.within))
+}

@@ -1,0 +1,236 @@
+//! Rays against the surface: a walk over pages and then cells (Amanatides and Woo's grid traversal).
+//!
+//! Rather than test triangles one by one, the walk follows the ray's height above the ground and stops
+//! where that turns negative, so a ray cannot slip between two triangles.
+
+use std::ops::Range;
+
+use glam::{DVec2, DVec3, Vec3Swizzles};
+
+use super::ground::Spot;
+use crate::error::{Error, Result};
+use crate::grid::{Area, EDGE_TOLERANCE, Frame, Local, PageIndex};
+use crate::map::{HeightRange, Map, PAGE_SIDE};
+
+/// Whether a ray passes through holes.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum HoleRule {
+    Open,
+    /// Brushes pick this way, or they could not close a hole.
+    Solid,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Ray {
+    origin: DVec3,
+    direction: DVec3,
+    length: f64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Hit {
+    pub position: DVec3,
+    pub normal: DVec3,
+    pub distance: f64,
+}
+
+impl Ray {
+    /// `direction` may have any length but zero, and `length` may be infinite.
+    pub fn new(origin: DVec3, direction: DVec3, length: f64) -> Result<Self> {
+        let show = |vector: DVec3| format!("({}, {}, {})", vector.x, vector.y, vector.z);
+        if !origin.is_finite() {
+            return Err(Error::invalid("from", show(origin), "finite"));
+        }
+        let Some(direction) = direction.try_normalize() else {
+            return Err(Error::invalid("direction", show(direction), "finite and not zero"));
+        };
+        if length.is_nan() || length < 0.0 {
+            return Err(Error::invalid("max_distance", length, "0 or more"));
+        }
+        Ok(Self { origin, direction, length })
+    }
+
+    /// This global ray in the local metres of a map that stands at `frame`.
+    pub fn to_local(self, frame: &Frame) -> Self {
+        Self {
+            origin: frame.to_local(self.origin),
+            direction: frame.direction_to_local(self.direction),
+            ..self
+        }
+    }
+
+    fn height_at(&self, distance: f64) -> f64 {
+        self.origin.y + self.direction.y * distance
+    }
+}
+
+/// Where `ray` first meets the surface from above or in front. Like the drawn ground, it has no underside.
+pub fn raycast(map: &Map, ray: Ray, holes: HoleRule) -> Option<Hit> {
+    let layout = map.layout();
+    let line = Line {
+        start: layout.in_cells(Local::under(ray.origin)),
+        step: layout.in_cells(Local(ray.direction.xz())),
+    };
+    let mut walk = Walk { map, ray, line, holes, was_above: false };
+
+    let corner = layout.cells().end.as_dvec2();
+    let over_map = clip(
+        line.start,
+        line.step,
+        [DVec2::splat(-EDGE_TOLERANCE / 2.0), corner + EDGE_TOLERANCE / 2.0],
+        0.0..ray.length,
+    )?;
+    let span = walk.within_heights(over_map, map.surface_bounds())?;
+    line.pieces(span, PAGE_SIDE.into()).find_map(|piece| walk.cross_page(piece))
+}
+
+/// The part of `span` over which `start + step * t` lies in a box.
+pub(crate) fn clip(
+    start: DVec2,
+    step: DVec2,
+    [low, high]: [DVec2; 2],
+    span: Range<f64>,
+) -> Option<Range<f64>> {
+    let span = clip_axis(start.x, step.x, low.x..high.x, span)?;
+    clip_axis(start.y, step.y, low.y..high.y, span)
+}
+
+fn clip_axis(start: f64, step: f64, allowed: Range<f64>, span: Range<f64>) -> Option<Range<f64>> {
+    if step == 0.0 {
+        return (allowed.start..=allowed.end).contains(&start).then_some(span);
+    }
+    let (a, b) = ((allowed.start - start) / step, (allowed.end - start) / step);
+    let span = span.start.max(a.min(b))..span.end.min(a.max(b));
+    (span.start <= span.end).then_some(span)
+}
+
+/// The ray seen from above, in cells.
+#[derive(Clone, Copy)]
+struct Line {
+    start: DVec2,
+    /// Cells for each metre along the ray.
+    step: DVec2,
+}
+
+impl Line {
+    fn at(&self, distance: f64) -> DVec2 {
+        self.start + self.step * distance
+    }
+
+    fn middle(&self, span: &Range<f64>) -> DVec2 {
+        self.at(span.start.midpoint(span.end))
+    }
+
+    /// Cuts `span` wherever the line crosses a grid of squares `side` cells wide.
+    fn pieces(self, span: Range<f64>, side: f64) -> impl Iterator<Item = Range<f64>> {
+        let (start, step) = (self.start.to_array(), self.step.to_array());
+        let first = (self.at(span.start) / side).floor().to_array();
+        let mut grid_line = [0, 1].map(|axis| first[axis] + f64::from(step[axis] > 0.0));
+        let mut from = Some(span.start);
+        std::iter::from_fn(move || {
+            let piece_start = from?;
+            let crossing = [0, 1].map(|axis| match step[axis] {
+                0.0 => f64::INFINITY,
+                step => (grid_line[axis] * side - start[axis]) / step,
+            });
+            let axis = usize::from(crossing[1] < crossing[0]);
+            let next = grid_line[axis] + step[axis].signum();
+            // From far enough away the numbers are too coarse to tell grid lines apart.
+            let end = if next * side - start[axis] == grid_line[axis] * side - start[axis] {
+                span.end
+            } else {
+                crossing[axis].clamp(piece_start, span.end)
+            };
+            grid_line[axis] = next;
+            from = (end < span.end).then_some(end);
+            Some(piece_start..end)
+        })
+    }
+}
+
+struct Walk<'a> {
+    map: &'a Map,
+    ray: Ray,
+    line: Line,
+    holes: HoleRule,
+    /// Whether the ray left the last piece above ground.
+    was_above: bool,
+}
+
+impl Walk<'_> {
+    fn within_heights(&self, span: Range<f64>, range: HeightRange) -> Option<Range<f64>> {
+        let (low, high) = (f64::from(range.low), f64::from(range.high));
+        // The margin outweighs rounding, so the span starts and ends clear of the ground.
+        let margin = 1e-3 + 1e-6 * (low.abs() + high.abs());
+        clip_axis(self.ray.origin.y, self.ray.direction.y, low - margin..high + margin, span)
+    }
+
+    fn cross_page(&mut self, span: Range<f64>) -> Option<Hit> {
+        let cells = self.map.layout().cells();
+        let middle = (self.line.middle(&span) / f64::from(PAGE_SIDE)).as_ivec2();
+        let page = cells.blocks(PAGE_SIDE).clamp(PageIndex::new(middle.x, middle.y));
+        let bounds = self.map.surface_bounds_over(Area::of_block(page, PAGE_SIDE).intersection(cells));
+        let Some(span) = self.within_heights(span, bounds) else {
+            self.was_above = false;
+            return None;
+        };
+        self.line.pieces(span, 1.0).find_map(|piece| self.cross_cell(piece))
+    }
+
+    fn cross_cell(&mut self, span: Range<f64>) -> Option<Hit> {
+        let Some(mut spot) = Spot::find(self.map, self.line.middle(&span), self.holes) else {
+            self.was_above = false;
+            return None;
+        };
+        let top = |values: [f32; 4]| HeightRange::of(values).high;
+        let ceiling =
+            top(spot.tile.heights) + top(spot.tile.levels.map(f32::from)) * self.map.layout().level_height();
+        if self.ray.height_at(span.start).min(self.ray.height_at(span.end)) > f64::from(ceiling) + 1e-3 {
+            self.was_above = true;
+            return None;
+        }
+
+        // The ground is one plane between the diagonal and the lines that walls stand on.
+        let (start, step) = (self.line.start - spot.cell.as_dvec2(), self.line.step);
+        let wall =
+            |axis: DVec2| ((0.5 - start.dot(axis)) / step.dot(axis), Some(axis * -step.dot(axis).signum()));
+        let mut cuts =
+            [wall(DVec2::X), wall(DVec2::Y), ((1.0 - start.element_sum()) / step.element_sum(), None)];
+        cuts.sort_by(|a, b| a.0.total_cmp(&b.0));
+        let cuts = cuts.into_iter().filter(|&(at, _)| at > span.start && at < span.end);
+
+        let (mut from, mut wall_behind) = (span.start, None);
+        for (to, wall_ahead) in cuts.chain([(span.end, None)]) {
+            if to > from || span.is_empty() {
+                spot.within = (start + step * from.midpoint(to)).clamp(DVec2::ZERO, DVec2::ONE);
+                if let Some(hit) = self.cross_plane(&spot, from..to, wall_behind.take()) {
+                    return Some(hit);
+                }
+            }
+            (from, wall_behind) = (to, wall_ahead.or(wall_behind));
+        }
+        None
+    }
+
+    /// Crosses the plane that `spot`, under the middle of `span`, lies in. `wall` faces back from its start.
+    fn cross_plane(&mut self, spot: &Spot, span: Range<f64>, wall: Option<DVec2>) -> Option<Hit> {
+        let layout = self.map.layout();
+        let middle = span.start.midpoint(span.end);
+        let climb = self.ray.direction.y - spot.tile.slope(spot.within).dot(self.line.step);
+        let clearance = |at: f64| self.ray.height_at(middle) - spot.height(layout) + climb * (at - middle);
+        let (before, after) = (clearance(span.start), clearance(span.end));
+        let was_above = std::mem::replace(&mut self.was_above, after > 0.0);
+
+        // A ray that starts on the ground, or ends on it, touches it.
+        let touch = EDGE_TOLERANCE * 1e-3 * f64::from(layout.cell_size());
+        let (distance, normal) = if was_above && before < 0.0 {
+            let wall = wall.filter(|_| spot.tile.is_cliff()).map(|facing| Local(facing).at_height(0.0));
+            (span.start, wall.unwrap_or_else(|| spot.face_normal(layout)))
+        } else if before >= -touch && after <= touch && climb < 0.0 {
+            ((span.start - before / climb).clamp(span.start, span.end), spot.face_normal(layout))
+        } else {
+            return None;
+        };
+        Some(Hit { position: self.ray.origin + self.ray.direction * distance, normal, distance })
+    }
+}

@@ -1,0 +1,66 @@
+use crate::grid::{Area, Cells, Chunk, Chunks};
+use crate::map::{Changes, Layout, Map};
+use crate::workers;
+
+/// Below this many cells, waking other threads costs more than it saves.
+const PARALLEL_CELLS: usize = 16_384;
+/// Chunks are handed on in batches of this many cells, so that a whole map's worth is never held at once.
+const BATCH_CELLS: usize = 1 << 18;
+
+/// How a map is cut into squares that are derived, and derived again, one at a time.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Chunking {
+    /// Cells along the side of a chunk.
+    side: i32,
+    /// How many cells beyond itself a chunk depends on.
+    margin: i32,
+}
+
+impl Chunking {
+    /// For meshes, whose normals at the rim depend on the ground beyond it.
+    pub const fn meshes(side: i32) -> Self {
+        Self { side, margin: 1 }
+    }
+
+    pub const COLLIDERS: Self = Self { side: super::COLLIDER_SIDE, margin: 0 };
+
+    pub fn cells(&self, layout: &Layout, chunk: Chunk) -> Area<Cells> {
+        Area::of_block(chunk, self.side).intersection(layout.cells())
+    }
+
+    /// The chunks that `changes` outdate, in order; all of them for `None`.
+    pub fn outdated(&self, layout: &Layout, changes: Option<&Changes>) -> Vec<Chunk> {
+        let whole = [layout.cells()];
+        let areas = changes.map_or(&whole[..], |changes| &changes.cells);
+        chunks_under(
+            areas.iter().map(|area| area.grown(self.margin).intersection(layout.cells()).blocks(self.side)),
+        )
+    }
+
+    /// Derives something for each chunk that `changes` outdate, on several threads if that pays.
+    pub fn derive<T: Send>(
+        &self,
+        map: &Map,
+        changes: Option<&Changes>,
+        build: impl Fn(&Map, Area<Cells>) -> T + Sync,
+        mut take: impl FnMut(Chunk, T),
+    ) {
+        let chunk_cells = (self.side * self.side) as usize;
+        let build = |&chunk: &Chunk| (chunk, build(map, self.cells(map.layout(), chunk)));
+        for batch in self.outdated(map.layout(), changes).chunks(BATCH_CELLS.div_ceil(chunk_cells)) {
+            let built: Vec<_> = if batch.len() > 1 && batch.len() * chunk_cells >= PARALLEL_CELLS {
+                workers::map(batch, build)
+            } else {
+                batch.iter().map(build).collect()
+            };
+            built.into_iter().for_each(|(chunk, value)| take(chunk, value));
+        }
+    }
+}
+
+pub(super) fn chunks_under(areas: impl Iterator<Item = Area<Chunks>>) -> Vec<Chunk> {
+    let mut chunks: Vec<Chunk> = areas.flat_map(Area::iter).collect();
+    chunks.sort_unstable();
+    chunks.dedup();
+    chunks
+}

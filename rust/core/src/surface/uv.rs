@@ -1,0 +1,26 @@
+use glam::{Vec2, Vec3, Vec4};
+
+use super::Mesh;
+
+/// Texture coordinates in metres and tangents, which materials other than ours expect.
+pub struct Unwrap {
+    pub uvs: Vec<Vec2>,
+    /// The direction of U, and 1 for the handedness.
+    pub tangents: Vec<Vec4>,
+}
+
+impl Unwrap {
+    /// Ground is projected from above with north at the top, and walls from the front.
+    pub fn of(mesh: &Mesh) -> Self {
+        let vertex = |(position, normal): (&Vec3, &Vec3)| {
+            let (right, down) =
+                if normal.y == 0.0 { (Vec3::Y.cross(*normal), Vec3::NEG_Y) } else { (Vec3::X, Vec3::Z) };
+            (
+                Vec2::new(position.dot(right), position.dot(down)),
+                normal.cross(down).normalize_or(right).extend(1.0),
+            )
+        };
+        let (uvs, tangents) = mesh.positions.iter().zip(&mesh.normals).map(vertex).unzip();
+        Self { uvs, tangents }
+    }
+}
