@@ -1,0 +1,100 @@
+//! The command line.
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, bail, ensure};
+use lexopt::prelude::*;
+
+use crate::cargo::Profile;
+use crate::harness::runner::RENDERERS;
+use crate::suites::{self, SUITES};
+
+const USAGE: &str = "\
+Builds, tests and packages Highground.
+
+Usage: cargo xtask COMMAND
+
+Commands:
+  editor [--release] [-- ARGS]  Open the demo project in Godot, ready to paint. ARGS go to Godot
+  demo [--release] [-- ARGS]    Play the demo
+  install DIR [--debug]         Put the addon into the Godot project in DIR, optimised unless --debug
+  package                       Write dist/highground-VERSION.zip
+  bench [TEXT]                  Run the benchmarks, or those whose names contain TEXT
+  art [-- ARGS]                 Generate the shipped art again
+  test [SUITE...]               Run every lint and test, or the named suites
+      --filter TEXT             Only the cases whose names contain TEXT
+      --renderer NAME           Only one renderer in the rendered suite
+      --no-build                Use the library last built
+
+Environment:
+  GODOT                         The Godot editor, 4.5 or newer. Otherwise it is found on PATH, or fetched
+  GODOT_MIRROR                  Where to fetch Godot's official releases from
+  HIGHGROUND_SAMPLES            A folder of sample files. Tests that need it are skipped without
+  HIGHGROUND_KEEP_SCRATCH       Set to keep the tests' scratch projects
+
+Suites:";
+
+pub enum Task {
+    Help,
+    Editor(Profile, Vec<OsString>),
+    Demo(Profile, Vec<OsString>),
+    Install(PathBuf, Profile),
+    Package,
+    Bench(Option<String>),
+    Art(Vec<OsString>),
+    Test(suites::Options),
+}
+
+pub fn help() -> String {
+    SUITES.iter().fold(USAGE.into(), |text, suite| format!("{text}\n  {:<30}{}", suite.name, suite.about))
+}
+
+pub fn parse(arguments: impl IntoIterator<Item = OsString>) -> Result<Task> {
+    let mut arguments = arguments.into_iter();
+    let ours: Vec<_> = arguments.by_ref().take_while(|argument| argument != "--").collect();
+    let extra: Vec<_> = arguments.collect();
+    if ours.is_empty() || ours[0] == "help" || ours.iter().any(|it| it == "--help" || it == "-h") {
+        return Ok(Task::Help);
+    }
+
+    let command = ours[0].to_string_lossy();
+    let mut parser = lexopt::Parser::from_args(&ours[1..]);
+    let (mut profile, mut operand, mut test) = (None, None, suites::Options::default());
+    while let Some(argument) = parser.next()? {
+        match (&*command, argument) {
+            ("editor" | "demo", Long("release")) => profile = Some(Profile::Release),
+            ("install", Long("debug")) => profile = Some(Profile::Debug),
+            ("install" | "bench", Value(value)) if operand.is_none() => operand = Some(value),
+            ("test", Value(suite)) => test.suites.push(suite.string()?),
+            ("test", Long("filter")) => test.filter = parser.value()?.string()?,
+            ("test", Long("renderer")) => test.renderer = Some(renderer(parser.value()?.string()?)?),
+            ("test", Long("no-build")) => test.no_build = true,
+            (_, other) => bail!("{command}: {}", other.unexpected()),
+        }
+    }
+
+    Ok(match &*command {
+        "editor" => Task::Editor(profile.unwrap_or(Profile::Debug), extra),
+        "demo" => Task::Demo(profile.unwrap_or(Profile::Debug), extra),
+        "art" => Task::Art(extra),
+        _ if !extra.is_empty() => bail!("{command} takes nothing after --"),
+        "install" => {
+            let project = operand.context("install needs the folder of a Godot project")?;
+            Task::Install(project.into(), profile.unwrap_or(Profile::Release))
+        }
+        "package" => Task::Package,
+        "bench" => Task::Bench(operand.map(|text| text.string()).transpose()?),
+        "test" => Task::Test(test),
+        _ => bail!("there is no command {command:?}"),
+    })
+}
+
+fn renderer(name: String) -> Result<String> {
+    ensure!(
+        RENDERERS.contains(&&*name),
+        "there is no renderer {name:?}: choose from {}",
+        RENDERERS.join(", ")
+    );
+    Ok(name)
+}

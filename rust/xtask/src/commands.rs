@@ -1,0 +1,93 @@
+//! Every command but `test`.
+
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use anyhow::{Context, Result, ensure};
+
+use crate::addon::{self, Library};
+use crate::cargo::{self, Profile};
+use crate::harness::log;
+use crate::harness::scratch::{Scratch, TIME_LIMIT};
+use crate::process::{self, Running};
+use crate::tools::godot::Godot;
+use crate::{files, install, package, workspace};
+
+pub fn editor(profile: Profile, extra: &[OsString]) -> Result<()> {
+    let mut godot = prepare_demo(profile)?;
+    let settings = files::read_text(&demo_project().join("project.godot"))?;
+    let main_scene = settings.lines().find_map(|line| line.strip_prefix("run/main_scene="));
+    process::run(godot.arg("--editor").args(main_scene.map(|scene| scene.trim_matches('"'))).args(extra))
+}
+
+pub fn demo(profile: Profile, extra: &[OsString]) -> Result<()> {
+    process::run(prepare_demo(profile)?.args(extra))
+}
+
+fn demo_project() -> PathBuf {
+    workspace::root().join("godot-project")
+}
+
+/// Lays the addon into the demo project, imports it, and returns a command that opens it.
+fn prepare_demo(profile: Profile) -> Result<Command> {
+    let godot = Godot::find()?;
+    if cfg!(target_os = "linux") {
+        let has_screen = ["DISPLAY", "WAYLAND_DISPLAY"].into_iter().find_map(workspace::variable).is_some();
+        ensure!(has_screen, "there is no screen to open a window on: DISPLAY is not set");
+        // Godot can do without some of these, so it is left to try.
+        godot.require_graphics().unwrap_or_else(|error| eprintln!("warning: {error}"));
+    }
+    install(&demo_project(), profile)?;
+
+    let in_project = || {
+        let mut command = godot.command();
+        command.arg("--path").arg(demo_project()).env("GODOT_SILENCE_ROOT_WARNING", "1");
+        command
+    };
+    eprintln!("Importing the demo project");
+    let import = Running::start(in_project().args(["--headless", "--import"]))?.finish(TIME_LIMIT)?;
+    // The editor is the place to mend a broken project, so it still opens.
+    log::require_clean(&import).unwrap_or_else(|error| eprintln!("warning: the import complained: {error}"));
+    Ok(in_project())
+}
+
+pub fn install(project: &Path, profile: Profile) -> Result<()> {
+    install::require_project(project)?;
+    let library = Library::for_this_machine(&cargo::build_library(profile)?);
+    for backup in install::install(project, &addon::assemble(&[library])?)? {
+        eprintln!("A file that had been changed is kept as {}", backup.display());
+    }
+    eprintln!("Installed Highground {} in {}", workspace::VERSION, project.join(addon::FOLDER).display());
+    Ok(())
+}
+
+pub fn package() -> Result<()> {
+    let library = Library::for_this_machine(&cargo::build_library(Profile::Release)?);
+    println!("{}", package::write(&workspace::root().join("dist"), &[library])?.display());
+    Ok(())
+}
+
+/// Runs the core's benchmarks and then those in the engine, or the ones whose names contain `filter`.
+pub fn bench(filter: Option<&str>) -> Result<()> {
+    process::run(cargo::command("bench").args(["--package", "highground-bench", "--"]).args(filter))?;
+
+    let mut scripts = files::list(&workspace::root().join("tests/bench"))?;
+    scripts.retain(|it| it.starts_with("bench_") && it.ends_with(".gd") && it.contains(filter.unwrap_or("")));
+    if scripts.is_empty() {
+        return Ok(());
+    }
+    let scratch = Scratch::for_tests(&Godot::find()?, &cargo::build_library(Profile::Release)?)?;
+    for script in scripts {
+        println!("\n{script}");
+        let arguments = ["--headless", "--no-header", "--script", &format!("res://bench/{script}")];
+        let run = Running::start(scratch.godot().args(arguments))?.finish(4 * TIME_LIMIT)?;
+        log::require_clean(&run).context(script)?;
+        println!("{}", run.lines.join("\n"));
+    }
+    Ok(())
+}
+
+pub fn art(extra: &[OsString]) -> Result<()> {
+    process::run(cargo::command("run").args(["--package", "highground-art", "--"]).args(extra))
+}

@@ -1,0 +1,8 @@
+//! The pieces that test suites are made of.
+
+pub mod display;
+pub mod log;
+pub mod pictures;
+pub mod report;
+pub mod runner;
+pub mod scratch;
