@@ -47,26 +47,57 @@ struct _HighgroundSample {
 	vec3 tilt; // What the normal maps add to the normal.
 };
 
-// A layer with less weight than this is not sampled.
-const float _HIGHGROUND_LEAST_WEIGHT = 0.05;
+// A layer with less than this part of the strongest one's weight is not sampled.
+const float _HIGHGROUND_LEAST_WEIGHT = 0.08;
 
 bool _highground_is_wall(vec3 normal) {
 	return normal.y < 0.002;
 }
 
-// Where the first plane of weights is in highground_paint. The slice is negative if unpainted.
-vec3 _highground_paint_place(vec3 position) {
+// Column p holds the weights of layers 4p to 4p + 3.
+mat4 _highground_weights(vec3 position) {
 	float side = highground_paint_tile_texels;
 	vec2 texel = position.xz * highground_texels_per_metre;
-	vec2 tile = clamp(floor(texel / side), vec2(0.0), vec2(textureSize(highground_paint_slots, 0) - 1));
+	vec2 last_tile = vec2(textureSize(highground_paint_slots, 0) - 1);
+	vec2 tile = clamp(floor(texel / side), vec2(0.0), last_tile);
 	vec2 slot = round(texelFetch(highground_paint_slots, ivec2(tile), 0).rg * 255.0);
-	vec2 uv = (clamp(texel - tile * side, 0.0, side) + 0.5) / (side + 1.0);
-	return vec3(uv, slot.x + 256.0 * slot.y - 1.0);
+	float slice = slot.x + 256.0 * slot.y - 1.0;
+
+	mat4 weights = mat4(0.0);
+	if (slice >= 0.0 && highground_paint_planes > 0) {
+		vec3 next = vec3(0.0, 1.0 / float(highground_paint_planes), 0.0);
+		vec2 uv = (clamp(texel - tile * side, 0.0, side) + 0.5) / (side + 1.0);
+		vec3 first = vec3(uv.x, uv.y * next.y, slice);
+		weights[0] = textureLod(highground_paint, first, 0.0);
+		if (highground_paint_planes > 1) {
+			weights[1] = textureLod(highground_paint, first + next, 0.0);
+		}
+		if (highground_paint_planes > 2) {
+			weights[2] = textureLod(highground_paint, first + 2.0 * next, 0.0);
+		}
+		if (highground_paint_planes > 3) {
+			weights[3] = textureLod(highground_paint, first + 3.0 * next, 0.0);
+		}
+	}
+	weights[0].x += max(1.0 - dot(weights[0] + weights[1] + weights[2] + weights[3], vec4(1.0)), 0.0);
+	return weights;
 }
 
-vec4 _highground_plane_weights(vec3 place, int plane) {
-	float v = (place.y + float(plane)) / float(highground_paint_planes);
-	return textureLod(highground_paint, vec3(place.x, v, place.z), 0.0);
+// A rank is a weight and its layer in one whole number, so that max() finds both.
+mat4 _highground_ranks(mat4 weights) {
+	vec4 layers = vec4(0.0, 1.0, 2.0, 3.0);
+	return mat4(
+			floor(weights[0] * 4096.0) * 16.0 + layers,
+			floor(weights[1] * 4096.0) * 16.0 + (layers + 4.0),
+			floor(weights[2] * 4096.0) * 16.0 + (layers + 8.0),
+			floor(weights[3] * 4096.0) * 16.0 + (layers + 12.0));
+}
+
+float _highground_rank_below(mat4 ranks, float limit) {
+	vec4 best = max(
+			max(ranks[0] * step(ranks[0], vec4(limit - 1.0)), ranks[1] * step(ranks[1], vec4(limit - 1.0))),
+			max(ranks[2] * step(ranks[2], vec4(limit - 1.0)), ranks[3] * step(ranks[3], vec4(limit - 1.0))));
+	return max(max(best.x, best.y), max(best.z, best.w));
 }
 
 // Each axis's share of a triplanar layer. Most pixels get one axis, and so one sample.
@@ -76,30 +107,38 @@ vec3 _highground_axis_shares(vec3 normal) {
 	return shares / (shares.x + shares.y + shares.z);
 }
 
-_HighgroundSample _highground_sample_layer(int layer, _HighgroundPixel pixel) {
+// Adds a share of a layer's image, laid along two axes.
+void _highground_project(
+		int layer, _HighgroundPixel pixel, vec3 right, vec3 down, float share, inout _HighgroundSample sum) {
 	vec4 settings = highground_layer_settings[layer];
-	float slice = highground_layer_colors[layer].a;
-	bool sideways = settings.w > 0.5 || _highground_is_wall(pixel.normal);
+	vec2 uv = vec2(dot(pixel.position, right), dot(pixel.position, down)) * settings.x;
+	vec2 dx = vec2(dot(pixel.dx, right), dot(pixel.dx, down)) * settings.x;
+	vec2 dy = vec2(dot(pixel.dy, right), dot(pixel.dy, down)) * settings.x;
+	vec3 place = vec3(uv, highground_layer_colors[layer].a);
+	sum.color += share * textureGrad(highground_albedo, place, dx, dy);
+	if (settings.z != 0.0) {
+		vec2 lean = (textureGrad(highground_normals, place, dx, dy).rg * 255.0 - 128.0) / 127.0;
+		lean *= inversesqrt(max(1.0 - dot(lean, lean), 0.04));
+		sum.tilt += share * settings.z * (lean.x * right - lean.y * down);
+	}
+}
+
+// From above, the image's top is north. From a side, it is upright and not mirrored.
+_HighgroundSample _highground_sample_layer(int layer, _HighgroundPixel pixel) {
+	bool sideways = highground_layer_settings[layer].w > 0.5 || _highground_is_wall(pixel.normal);
 	vec3 shares = sideways ? _highground_axis_shares(pixel.normal) : vec3(0.0, 1.0, 0.0);
-	vec2 sides = step(0.0, pixel.normal.xz) * 2.0 - 1.0;
 	_HighgroundSample sum = _HighgroundSample(vec4(0.0), vec3(0.0));
-	do {
-		vec3 axis = shares.y > 0.0 ? vec3(0.0, 1.0, 0.0) : (shares.x > 0.0 ? vec3(1.0, 0.0, 0.0) : vec3(0.0, 0.0, 1.0));
-		float share = dot(shares, axis);
-		shares *= 1.0 - axis;
-		// The image is upright and unmirrored from outside; from above, its top is north.
-		vec3 right = vec3(axis.y + axis.z * sides.y, 0.0, -axis.x * sides.x);
-		vec3 down = vec3(0.0, axis.y - 1.0, axis.y);
-		vec3 uv = vec3(vec2(dot(pixel.position, right), dot(pixel.position, down)) * settings.x, slice);
-		vec2 dx = vec2(dot(pixel.dx, right), dot(pixel.dx, down)) * settings.x;
-		vec2 dy = vec2(dot(pixel.dy, right), dot(pixel.dy, down)) * settings.x;
-		sum.color += share * textureGrad(highground_albedo, uv, dx, dy);
-		if (settings.z != 0.0) {
-			vec2 lean = (textureGrad(highground_normals, uv, dx, dy).rg * 255.0 - 128.0) / 127.0;
-			lean *= inversesqrt(max(1.0 - dot(lean, lean), 0.04));
-			sum.tilt += share * settings.z * (lean.x * right - lean.y * down);
-		}
-	} while (shares.x + shares.z > 0.0);
+	if (shares.y > 0.0) {
+		_highground_project(layer, pixel, vec3(1.0, 0.0, 0.0), vec3(0.0, 0.0, 1.0), shares.y, sum);
+	}
+	if (shares.x > 0.0) {
+		vec3 right = vec3(0.0, 0.0, -sign(pixel.normal.x));
+		_highground_project(layer, pixel, right, vec3(0.0, -1.0, 0.0), shares.x, sum);
+	}
+	if (shares.z > 0.0) {
+		vec3 right = vec3(sign(pixel.normal.z), 0.0, 0.0);
+		_highground_project(layer, pixel, right, vec3(0.0, -1.0, 0.0), shares.z, sum);
+	}
 	return sum;
 }
 
@@ -112,7 +151,7 @@ vec4 _highground_layer_factors(int layer) {
 float _highground_prominence(int layer, vec3 color) {
 	vec3 mean = textureLod(highground_albedo, vec3(0.5, 0.5, highground_layer_colors[layer].a), 16.0).rgb;
 	float excess = dot(color - mean, vec3(1.0)) / (dot(mean, vec3(1.0)) + 0.1);
-	return exp2(clamp(excess * 24.0, -3.0, 3.0));
+	return exp2(clamp(excess * 32.0, -3.0, 3.0));
 }
 
 // Value noise from -1 to 1. The hash is in integers so that every GPU agrees.
@@ -148,39 +187,30 @@ HighgroundSurface _highground_finish(_HighgroundSample blend, _HighgroundPixel p
 // The painted ground, or its wall, at a point.
 HighgroundSurface highground_surface(vec3 position, vec3 normal) {
 	_HighgroundPixel pixel = _HighgroundPixel(position, dFdx(position), dFdy(position), normalize(normal));
-	vec3 place = _highground_paint_place(position);
-	bool cliff = highground_cliff_layer >= 0 && _highground_is_wall(pixel.normal);
-	bool painted = !cliff && highground_paint_planes > 0 && place.z >= 0.0;
+	mat4 ranks = _highground_ranks(_highground_weights(position));
+	float strongest = _highground_rank_below(ranks, 1e6);
+	float least = strongest * _HIGHGROUND_LEAST_WEIGHT;
+	if (highground_cliff_layer >= 0 && _highground_is_wall(pixel.normal)) {
+		ranks = mat4(0.0);
+		strongest = 65536.0 + float(highground_cliff_layer);
+	}
 
 	_HighgroundSample blend = _HighgroundSample(vec4(0.0), vec3(0.0));
 	float total = 0.0;
-	float unpainted = 1.0;
-	// Backwards, because layer 0 takes what the others leave.
-	for (int plane = painted ? highground_paint_planes - 1 : 0; plane >= 0; plane--) {
-		vec4 weights = vec4(0.0);
-		if (painted) {
-			weights = _highground_plane_weights(place, plane);
+	float rank = strongest;
+	// Not do-while: Mesa's software Vulkan driver then leaves black specks.
+	while (rank > least) {
+		int layer = int(rank) & 15;
+		_HighgroundSample one = _highground_sample_layer(layer, pixel);
+		float lead = (rank - least) / strongest;
+		float share = lead * lead * lead;
+		rank = _highground_rank_below(ranks, rank);
+		if (rank > least || total > 0.0) {
+			share *= _highground_prominence(layer, one.color.rgb);
 		}
-		unpainted -= dot(weights, vec4(1.0));
-		weights.x += plane == 0 ? unpainted : 0.0;
-		weights = max(weights - _HIGHGROUND_LEAST_WEIGHT, 0.0);
-		while (dot(weights, vec4(1.0)) > 0.0) {
-			int channel = weights.x > 0.0 ? 0 : (weights.y > 0.0 ? 1 : (weights.z > 0.0 ? 2 : 3));
-			vec4 chosen = vec4(equal(ivec4(channel), ivec4(0, 1, 2, 3)));
-			float weight = dot(weights, chosen);
-			weights *= 1.0 - chosen;
-
-			int layer = cliff ? highground_cliff_layer : plane * 4 + channel;
-			_HighgroundSample one = _highground_sample_layer(layer, pixel);
-			float share = weight * weight * weight;
-			// Above this weight a layer is alone.
-			if (weight < 1.0 - 2.0 * _HIGHGROUND_LEAST_WEIGHT) {
-				share *= _highground_prominence(layer, one.color.rgb);
-			}
-			blend.color += share * one.color * _highground_layer_factors(layer);
-			blend.tilt += share * one.tilt;
-			total += share;
-		}
+		blend.color += share * one.color * _highground_layer_factors(layer);
+		blend.tilt += share * one.tilt;
+		total += share;
 	}
 	return _highground_finish(_HighgroundSample(blend.color / total, blend.tilt / total), pixel);
 }
@@ -195,14 +225,7 @@ HighgroundSurface highground_layer_surface(int layer, vec3 position, vec3 normal
 
 // A layer's weight at a point, as TileTerrain.get_layer_weights gives it.
 float highground_layer_weight(int layer, vec3 position) {
-	vec3 place = _highground_paint_place(position);
-	float weight = layer == 0 ? 1.0 : 0.0;
-	for (int plane = 0; plane < highground_paint_planes && place.z >= 0.0; plane++) {
-		vec4 weights = _highground_plane_weights(place, plane);
-		weight += dot(weights, vec4(equal(ivec4(layer - plane * 4), ivec4(0, 1, 2, 3))));
-		weight -= layer == 0 ? dot(weights, vec4(1.0)) : 0.0;
-	}
-	return max(weight, 0.0);
+	return _highground_weights(position)[layer / 4][layer % 4];
 }
 
 // Takes a local normal into view space, where NORMAL is.
