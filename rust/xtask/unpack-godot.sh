@@ -15,8 +15,7 @@ root=$prefix/root
 apt=$prefix/apt
 libs=$root/usr/lib/$(uname -m)-linux-gnu
 packages=(godot godot-template-debug godot-template-release patchelf
-          libvulkan1 mesa-vulkan-drivers libgl1 libglx-mesa0 libgl1-mesa-dri
-          libx11-6 libxcursor1 libxext6 libxi6 libxinerama1 libxrandr2 libxrender1 libxkbcommon0)
+          libvulkan1 mesa-vulkan-drivers libgl1 libglx-mesa0 libgl1-mesa-dri)
 
 debian_mirror() {
   local sources
@@ -29,11 +28,12 @@ unpack_packages() {
   mkdir -p "$apt"/{lists/partial,cache/archives/partial,none} "$root"
   : >"$apt/status"
   echo "deb [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg] $(debian_mirror) $suite main" >"$apt/sources.list"
-  # The system's settings hold its proxy, but its hooks and pins are not meant for this private archive.
-  apt-config dump | grep -E '^Acquire::(https?|Retries)' >"$apt/apt.conf" || true
-  cat >>"$apt/apt.conf" <<SETTINGS
-Dir::Etc::Main "$apt/status";
-Dir::Etc::Parts "$apt/none";
+  # The system's settings still apply, but its hooks and pins are not meant for this private archive.
+  cat >"$apt/apt.conf" <<SETTINGS
+#clear APT::Update::Pre-Invoke;
+#clear APT::Update::Post-Invoke;
+#clear APT::Update::Post-Invoke-Success;
+APT::Default-Release "";
 Dir::Etc::Preferences "$apt/status";
 Dir::Etc::PreferencesParts "$apt/none";
 Dir::Etc::SourceList "$apt/sources.list";
@@ -45,8 +45,8 @@ Dir::Cache "$apt/cache";
 Acquire::Languages "none";
 APT::Sandbox::User "$(id -un)";
 SETTINGS
-  APT_CONFIG=$apt/apt.conf apt-get -qq --error-on=any update
-  APT_CONFIG=$apt/apt.conf apt-get -qq install -y --download-only --no-install-recommends "${packages[@]}"
+  apt-get -c "$apt/apt.conf" -qq --error-on=any update
+  apt-get -c "$apt/apt.conf" -qq install -y --download-only --no-install-recommends "${packages[@]}"
   for deb in "$apt"/cache/archives/*.deb; do dpkg -x "$deb" "$root"; done
 }
 

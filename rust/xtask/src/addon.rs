@@ -77,8 +77,8 @@ fn class_icons(tree: &Tree) -> String {
     if entries.is_empty() { entries } else { format!("\n[icons]\n\n{entries}") }
 }
 
-/// Makes Godot load an extension at start-up. One that is first found during an import aborts the editor
-/// at exit.
+/// Makes Godot load an extension at start-up. One that is first found during `--import` can crash Godot
+/// at exit (godotengine/godot#111048).
 pub fn register_extension(project: &Path, manifest: &str) -> Result<()> {
     let path = project.join(".godot/extension_list.cfg");
     let listed = if path.exists() { files::read_text(&path)? } else { String::new() };

@@ -3,9 +3,9 @@
 use std::process::Command;
 use std::time::{Duration, Instant};
 
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
 
-use crate::process::Running;
+use crate::process::{self, Running};
 use crate::tools::godot::Godot;
 use crate::tools::system;
 
@@ -35,8 +35,16 @@ impl Display {
         bail!("Xvfb did not start:\n{}", server.finish(Duration::ZERO)?.lines.join("\n"))
     }
 
-    /// Points any program at this display.
-    pub fn attach(&self, command: &mut Command) {
+    /// Moves the real mouse and presses real keys on this display, and returns what xdotool prints.
+    pub fn xdotool(&self, arguments: &[&str]) -> Result<String> {
+        ensure!(self.server.is_some(), "input can be sent only to Xvfb, on Linux");
+        system::require_program("xdotool", "xdotool")?;
+        let mut xdotool = Command::new("xdotool");
+        self.attach(&mut xdotool);
+        process::capture(xdotool.args(arguments))
+    }
+
+    fn attach(&self, command: &mut Command) {
         if let Some((_, name)) = &self.server {
             command.env("DISPLAY", name).env_remove("WAYLAND_DISPLAY").env_remove("XMODIFIERS");
         }

@@ -1,6 +1,7 @@
 //! The pieces that test suites are made of.
 
 pub mod display;
+pub mod export;
 pub mod log;
 pub mod pictures;
 pub mod report;

@@ -1,5 +1,6 @@
 //! `cargo xtask test`: the suites, and what they share.
 
+mod export;
 mod headless;
 mod lint;
 mod rendered;
@@ -27,6 +28,7 @@ pub const SUITES: &[Suite] = &[
     Suite { name: "runner", about: "Proof that the in-engine runner can fail", run: runner::run },
     Suite { name: "headless", about: "tests/headless, with both physics engines", run: headless::run },
     Suite { name: "rendered", about: "tests/rendered, in all three renderers", run: rendered::run },
+    Suite { name: "export", about: "The packaged zip, in an exported game", run: export::run },
 ];
 
 #[derive(Default)]

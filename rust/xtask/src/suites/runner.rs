@@ -109,6 +109,7 @@ pub fn run(session: &mut Session) -> Result<()> {
     });
     if cfg!(target_os = "linux") {
         session.case("renderer fallback", || renderer_fallback(&godot, &scratch));
+        session.case("each display has its own mouse", || displays_are_private(&godot));
     }
     session.case("screenshots are compared", || screenshots_are_compared(&godot, &scratch));
     session.case("the type check finds untyped addon code", || type_check_can_fail(&godot));
@@ -186,6 +187,15 @@ fn renderer_fallback(godot: &Godot, scratch: &Scratch) -> Result<()> {
     let run = Run { window: Some(("forward_plus", &display)), ..proofs(scratch, &["drawing"]) };
     let outcomes = outcomes_of(&run, run.command()?.env(VULKAN_DRIVERS, scratch.path("no-driver.json")))?;
     require(&outcomes, "start-up", Fails("renderer fallback: asked for forward_plus, got gl_compatibility"))
+}
+
+fn displays_are_private(godot: &Godot) -> Result<()> {
+    let displays = [Display::start(godot, 800, 600)?, Display::start(godot, 800, 600)?];
+    displays[0].xdotool(&["mousemove", "10", "20"])?;
+    displays[1].xdotool(&["mousemove", "30", "40"])?;
+    let mouse = displays[0].xdotool(&["getmouselocation"])?;
+    ensure!(mouse.starts_with("x:10 y:20 "), "the first mouse is at {mouse}");
+    Ok(())
 }
 
 fn screenshots_are_compared(godot: &Godot, scratch: &Scratch) -> Result<()> {

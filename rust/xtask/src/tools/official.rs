@@ -120,3 +120,6 @@ fn sha512(path: &Path) -> Result<String> {
     io::copy(&mut File::open(path)?, &mut hasher)?;
     Ok(format!("{:x}", hasher.finalize()))
 }
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,109 @@
+//! A user's whole way: the packaged zip, an empty project, an export, and the game in `tests/export`.
+
+use std::fs;
+use std::path::Path;
+
+use anyhow::{Result, ensure};
+
+use super::Session;
+use crate::addon::{self, Library};
+use crate::cargo::Profile;
+use crate::harness::display::Display;
+use crate::harness::export::{self, Game};
+use crate::harness::report::Outcome;
+use crate::harness::scratch::Scratch;
+use crate::process::Finished;
+use crate::tools::godot::Godot;
+use crate::{files, package, workspace};
+
+const LAYOUT: &str = "the zip has the Asset Library's layout";
+const NEW_PROJECT: &str = "the zip imports into a project never opened";
+const OPENED_PROJECT: &str = "the zip imports into a project opened before";
+const HEADLESS: &str = "the exported game plays headless";
+const DRAWN: &str = "the exported game plays and draws";
+
+pub fn run(session: &mut Session) -> Result<()> {
+    if ![LAYOUT, NEW_PROJECT, OPENED_PROJECT, HEADLESS, DRAWN].iter().any(|name| session.wants(name)) {
+        return Ok(());
+    }
+    let godot = session.godot()?;
+    let dist = tempfile::tempdir()?;
+    let zip = package::write(dist.path(), &[Library::for_this_machine(&session.library(Profile::Release)?)])?;
+
+    session.case(LAYOUT, || check_layout(&zip));
+    session.case(NEW_PROJECT, || unpack_and_import(&zip, &empty_project(&godot)?));
+    session.case(OPENED_PROJECT, || {
+        let scratch = empty_project(&godot)?;
+        scratch.import()?;
+        unpack_and_import(&zip, &scratch)
+    });
+
+    if !export::IS_SUPPORTED {
+        session.record(HEADLESS, Outcome::Skipped("exports are tested on Linux and Windows".into()));
+    } else if session.wants(HEADLESS) || session.wants(DRAWN) {
+        play(session, &godot, &zip)?;
+    }
+    Ok(())
+}
+
+fn check_layout(zip: &Path) -> Result<()> {
+    let unpacked = tempfile::tempdir()?;
+    package::unzip(zip, unpacked.path())?;
+    let folder = unpacked.path().join(addon::FOLDER);
+    let names = files::list(&folder)?;
+    ensure!(names.len() == files::list(unpacked.path())?.len(), "it has files outside {}", addon::FOLDER);
+    for needed in ["plugin.cfg", "LICENSE", "shaders/terrain.gdshaderinc", "default_palette/palette.tres"] {
+        ensure!(names.iter().any(|name| name == needed), "it lacks {needed}");
+    }
+    let version = format!("version=\"{}\"", workspace::VERSION);
+    ensure!(files::read_text(&folder.join("plugin.cfg"))?.contains(&version), "plugin.cfg lacks {version}");
+
+    let manifest = files::read_text(&folder.join(addon::MANIFEST))?;
+    let mut listed: Vec<_> = manifest.split('"').filter(|value| value.starts_with("bin/")).collect();
+    listed.sort();
+    let present: Vec<_> = names.iter().filter(|name| name.starts_with("bin/")).collect();
+    ensure!(!present.is_empty() && present == listed, "it lists {listed:?} but holds {present:?}");
+    Ok(())
+}
+
+fn empty_project(godot: &Godot) -> Result<Scratch> {
+    let scratch = Scratch::empty(godot)?;
+    scratch.write("project.godot", "config_version=5\n")?;
+    Ok(scratch)
+}
+
+/// Unlike `install`, a zip cannot register the extension, so Godot finds it in mid-import. It then
+/// reloads its help on a thread, and crashes if it exits before that is done
+/// (godotengine/godot#111048). Slow frames give it the time that a person in the editor would.
+fn unpack_and_import(zip: &Path, scratch: &Scratch) -> Result<()> {
+    package::unzip(zip, &scratch.project())?;
+    scratch.run_headless(&["--import", "--frame-delay", "1000"])?;
+    let loaded = files::read_text(&scratch.project().join(".godot/extension_list.cfg"))?;
+    ensure!(loaded.contains(addon::MANIFEST), "Godot did not find the extension");
+    Ok(())
+}
+
+fn play(session: &mut Session, godot: &Godot, zip: &Path) -> Result<()> {
+    let scratch = empty_project(godot)?;
+    unpack_and_import(zip, &scratch)?;
+    scratch.add("tests/export", "")?;
+    scratch.run_headless(&["--script", "res://make_map.gd"])?;
+    let game = Game::export(godot, &scratch)?;
+    // The game must need nothing that stayed behind.
+    fs::remove_dir_all(scratch.project())?;
+
+    session.case(HEADLESS, || require_ending(&game.play(None, &[])?));
+    session.case(DRAWN, || {
+        let folder = workspace::target().join("screenshots/forward_plus");
+        files::create_dir(&folder)?;
+        let picture = folder.join("exported_game.png");
+        let display = Display::start(godot, 1280, 720)?;
+        require_ending(&game.play(Some(&display), &[&picture.to_string_lossy()])?)
+    });
+    Ok(())
+}
+
+fn require_ending(run: &Finished) -> Result<()> {
+    ensure!(run.lines.iter().any(|line| line == "the game played to its end"), "the game stopped early");
+    Ok(())
+}

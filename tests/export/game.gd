@@ -1,0 +1,118 @@
+extends Node3D
+## Plays itself in the exported build. A failed check is an error in the log, which xtask reads.
+## Given a path after "--", it also draws the ground and saves the picture there.
+
+const Landscape := preload("landscape.gd")
+
+const SPEED := 6.0
+const RADIUS := 0.4
+## On these slopes a capsule's lowest point is up to 2 cm above the ground beneath it.
+const FOOT_TOLERANCE := 0.05
+
+@onready var terrain: TileTerrain = $Terrain
+@onready var walker: CharacterBody3D = $Walker
+@onready var camera: Camera3D = $Camera
+
+
+func _ready():
+	check(OS.has_feature("template") and not OS.is_debug_build(), "this is no release export")
+	# Drawing every step of the walk in software would take minutes.
+	get_viewport().disable_3d = true
+	check_the_saved_map()
+	await walk_to_the_cliff()
+	await fall_into_a_crater()
+	for path in OS.get_cmdline_user_args():
+		await check_the_picture(path)
+	print("the game played to its end")
+	get_tree().quit()
+
+
+func check_the_saved_map():
+	var data := terrain.data
+	check(data.get_content_hash() == data.get_meta("hash_when_saved"), "the map has changed")
+	var low := terrain.get_height(Vector3(6, 0, 16)) - Landscape.hills(6, 16)
+	check(absf(low) < 0.001, "the hills are off by %s" % low)
+	var high := terrain.get_height(Vector3(48, 0, 30)) - Landscape.hills(48, 30)
+	check(absf(high - Landscape.CLIFF_LEVEL) < 0.001, "the plateau is %s high" % high)
+	check(terrain.get_layer(Landscape.SAND_CENTER) == Landscape.SAND, "the sand is gone")
+
+
+func walk_to_the_cliff():
+	await stand(60)
+	var heights := []
+	var widest_gap := 0.0
+	for _frame in 300:
+		await step(SPEED)
+		heights.append(walker.position.y)
+		var gap := absf(gap_underfoot())
+		if is_nan(gap) or gap > widest_gap:
+			widest_gap = gap
+	check(widest_gap < FOOT_TOLERANCE, "the walker left the ground by %s" % widest_gap)
+	check(heights.max() - heights.min() > 2.0, "the walker crossed no hill")
+
+	# The wall stands half a cell before the plateau's first sample.
+	var short_of_wall := Landscape.CLIFF_X - 0.5 - RADIUS - walker.position.x
+	check(absf(short_of_wall) < 0.05, "the walker stopped %s short of the wall" % short_of_wall)
+
+
+func fall_into_a_crater():
+	var spot := Vector3(31, 0, 30)
+	var before := terrain.get_height(spot)
+	terrain.raise(TerrainRegion.circle(spot, 2.0), -1.5, 3.0)
+	check(absf(terrain.get_height(spot) - before + 1.5) < 0.001, "there is no crater")
+	walker.position = Vector3(spot.x, before + 0.5, spot.z)
+	await stand(90)
+	check(walker.is_on_floor(), "the walker did not land")
+	check(absf(gap_underfoot()) < FOOT_TOLERANCE, "the collider is off by %s" % gap_underfoot())
+
+
+func check_the_picture(path: String):
+	var renderer := RenderingServer.get_current_rendering_method()
+	check(renderer == "forward_plus", "the renderer fell back to " + renderer)
+	get_viewport().disable_3d = false
+	for _frame in 3:
+		await RenderingServer.frame_post_draw
+	var picture := get_viewport().get_texture().get_image()
+	check(picture.save_png(path) == OK, "the picture was not saved")
+
+	var grass := look_at_ground(picture, Vector3(33, 0, 42))
+	var sand := look_at_ground(picture, Landscape.SAND_CENTER)
+	check(grass.color.g > maxf(grass.color.r, grass.color.b), "the grass is %s" % grass.color)
+	check(sand.color.r > maxf(sand.color.g, grass.color.r), "the sand is %s" % sand.color)
+	check(grass.grain > 0.004, "the grass has no texture: its grain is %s" % grass.grain)
+
+
+## The mean colour around a point of the ground, and the mean step in brightness between
+## neighbouring pixels, which smooth shading alone leaves near zero.
+func look_at_ground(picture: Image, at: Vector3) -> Dictionary:
+	at.y = terrain.get_height(at)
+	var corner := Vector2i(camera.unproject_position(at)) - Vector2i(16, 16)
+	var seen := {"color": Color(0, 0, 0, 0), "grain": 0.0}
+	for index in 1024:
+		var pixel := corner + Vector2i(index % 32, index >> 5)
+		var color := picture.get_pixelv(pixel)
+		var beside := picture.get_pixelv(pixel + Vector2i.RIGHT)
+		seen.color += color / 1024.0
+		seen.grain += absf(color.get_luminance() - beside.get_luminance()) / 1024.0
+	return seen
+
+
+func stand(frames: int):
+	for _frame in frames:
+		await step(0.0)
+
+
+func step(speed: float):
+	await get_tree().physics_frame
+	var fall := walker.velocity.y - 9.8 * get_physics_process_delta_time()
+	walker.velocity = Vector3(speed, 0.0 if walker.is_on_floor() else fall, 0.0)
+	walker.move_and_slide()
+
+
+func gap_underfoot() -> float:
+	return walker.position.y - terrain.get_height(walker.position)
+
+
+func check(condition: bool, problem: String):
+	if not condition:
+		push_error(problem)

@@ -1,0 +1,12 @@
+## What the map holds. make_map.gd builds it from this, and the game checks it against this.
+
+const SIZE := 65
+const CLIFF_X := 40.0
+const CLIFF_LEVEL := 3
+const SAND := 3
+const SAND_CENTER := Vector3(24, 0, 40)
+const SAND_RADIUS := 5.0
+
+
+static func hills(x: float, z: float) -> float:
+	return 1.2 * sin(x * 0.25) * cos(z * 0.2)

@@ -1,0 +1,26 @@
+extends SceneTree
+## Saves the map that the game's scene refers to. It runs in the editor's binary, before the export.
+
+const Landscape := preload("landscape.gd")
+
+
+func _initialize():
+	var size := Vector2i.ONE * Landscape.SIZE
+	var heights := PackedFloat32Array()
+	for z in size.y:
+		for x in size.x:
+			heights.append(Landscape.hills(x, z))
+	var data := TileTerrainData.create(size)
+	data.set_height_block(Rect2i(Vector2i.ZERO, size), heights)
+
+	var terrain := TileTerrain.new()
+	terrain.data = data
+	root.add_child(terrain)
+	await process_frame
+	var plateau := TerrainRegion.rect(Rect2(Landscape.CLIFF_X, 8, 16, 48))
+	terrain.set_cliff_level(plateau, Landscape.CLIFF_LEVEL)
+	var beach := TerrainRegion.circle(Landscape.SAND_CENTER, Landscape.SAND_RADIUS)
+	terrain.paint_layer(beach, Landscape.SAND, 1.0, 2.0)
+
+	data.set_meta("hash_when_saved", data.get_content_hash())
+	quit(ResourceSaver.save(data, "res://map.res"))
