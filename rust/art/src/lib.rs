@@ -1,0 +1,19 @@
+//! Generates the default palette: six seamless materials, each with albedo, normal and roughness.
+
+mod canvas;
+mod maps;
+mod materials;
+mod noise;
+mod resources;
+
+use std::path::{Path, PathBuf};
+
+pub use canvas::TEXTURE_SIZE;
+pub use maps::{Map, maps};
+pub use materials::MATERIALS;
+pub use resources::{image_name, palette};
+
+/// The default palette's folder in this checkout.
+pub fn palette_folder() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("../..").join(resources::FOLDER)
+}
