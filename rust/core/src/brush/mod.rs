@@ -118,7 +118,7 @@ impl Brush {
             Tool::Raise => self.sculpt(map, selection, |_, height| height + lift),
             Tool::Lower => self.sculpt(map, selection, |_, height| height - lift),
             Tool::TargetHeight => {
-                let aim = Aim::new(seen, selection)?;
+                let aim = Aim::new(map, seen, selection)?;
                 self.sculpt(map, selection, |sample, _| aim.sculpted_for(sample, self.target_height))
             }
             Tool::Smooth => {

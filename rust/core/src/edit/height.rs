@@ -5,17 +5,17 @@ use glam::DVec3;
 use super::Selection;
 use crate::error::{Result, within};
 use crate::grid::{Area, Patch, Sample, Samples};
-use crate::map::{Heights, Levels, MAX_HEIGHT, Map};
+use crate::map::{self, Heights, Levels, Map};
 
 pub fn raise(map: &mut Map, selection: &Selection, amount: f64) -> Result<()> {
-    let amount = checked_height("amount", amount)?;
+    let amount = map::height("amount", amount)?;
     sculpt(map, selection, 1.0, |_, height| height + amount)
 }
 
 /// Brings the ground to `height`. `seen` is the map under its overlay, whose levels count too.
 pub fn flatten(map: &mut Map, seen: &Map, selection: &Selection, height: f64) -> Result<()> {
-    let aim = Aim::new(seen, selection)?;
-    let height = checked_height("height", height)?;
+    let aim = Aim::new(map, seen, selection)?;
+    let height = map::height("height", height)?;
     sculpt(map, selection, 1.0, |sample, _| aim.sculpted_for(sample, height))
 }
 
@@ -35,8 +35,8 @@ pub fn shape_inputs(seen: &Map, selection: &Selection) -> Result<Vec<(Sample, DV
 
 /// Flattens each sample to a height of its own. `targets` is sorted by sample.
 pub fn shape(map: &mut Map, seen: &Map, selection: &Selection, targets: &[(Sample, f64)]) -> Result<()> {
-    targets.iter().try_for_each(|&(_, height)| checked_height("a returned height", height).map(drop))?;
-    let aim = Aim::new(seen, selection)?;
+    targets.iter().try_for_each(|&(_, height)| map::height("a returned height", height).map(drop))?;
+    let aim = Aim::new(map, seen, selection)?;
     sculpt(map, selection, 1.0, |sample, height| {
         let found = targets.binary_search_by_key(&sample, |&(sample, _)| sample);
         found.map_or(height, |at| aim.sculpted_for(sample, targets[at].1))
@@ -50,8 +50,8 @@ pub(crate) struct Aim {
 }
 
 impl Aim {
-    pub(crate) fn new(seen: &Map, selection: &Selection) -> Result<Self> {
-        let levels = seen.read::<Levels>(selection.area(seen.layout())?);
+    pub(crate) fn new(map: &Map, seen: &Map, selection: &Selection) -> Result<Self> {
+        let levels = seen.read::<Levels>(selection.area(map.layout())?);
         Ok(Self { levels, level_height: seen.layout().level_height().into() })
     }
 
@@ -84,8 +84,4 @@ pub(crate) fn smoothed(map: &Map, area: Area<Samples>) -> impl Fn(Sample) -> f64
         let around = Area::new(sample.offset(-x, -z), sample.offset(x + 1, z + 1));
         around.iter().map(|at| f64::from(heights.get(at))).sum::<f64>() / around.count() as f64
     }
-}
-
-fn checked_height(name: &'static str, metres: f64) -> Result<f64> {
-    within(name, metres, (-MAX_HEIGHT).into()..=MAX_HEIGHT.into())
 }

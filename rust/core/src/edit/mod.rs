@@ -7,7 +7,8 @@ mod paint;
 mod region;
 mod selection;
 
-pub use cliff::{level_beside, set_level};
+pub(crate) use cliff::level_beside;
+pub use cliff::{set_level, step_level};
 pub(crate) use height::{Aim, sculpt, smoothed};
 pub use height::{flatten, raise, shape, shape_inputs, smooth};
 pub use hole::set_hole;

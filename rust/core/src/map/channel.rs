@@ -125,3 +125,8 @@ impl ChannelId {
 pub fn level(level: i64) -> Result<i16> {
     Ok(within("level", level, i16::MIN.into()..=i16::MAX.into())? as i16)
 }
+
+/// Checks that a height, or a change of height, is one that a map can hold.
+pub fn height(name: &'static str, metres: f64) -> Result<f64> {
+    within(name, metres, (-MAX_HEIGHT).into()..=MAX_HEIGHT.into())
+}

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use bytemuck::Zeroable;
 
 use super::channel::with_channel;
-use super::{Channel, ChannelId, Heights, Holes, Lattice, Levels, Map, Page, Paint};
+use super::{Channel, ChannelId, HeightRange, Heights, Holes, Lattice, Layout, Levels, Map, Page, Paint};
 use crate::error::{Error, Result};
 use crate::grid::{Area, Cells, PageIndex, Texels};
 
@@ -23,9 +23,24 @@ impl Changes {
     }
 
     /// One box round all of it.
-    pub fn bounds(&self, layout: &super::Layout) -> Area<Cells> {
-        let painted = self.texels.iter().map(|texels| texels.grown(1).blocks(layout.paint_resolution()));
-        self.cells.iter().copied().chain(painted).fold(Area::EMPTY, Area::union).intersection(layout.cells())
+    pub fn bounds(&self, layout: &Layout) -> Area<Cells> {
+        self.touched_cells(layout).fold(Area::EMPTY, Area::union)
+    }
+
+    /// A range that holds the changed ground of both versions of the map, and maybe more.
+    pub fn height_bounds(&self, maps: [&Map; 2]) -> HeightRange {
+        let ranges = maps
+            .into_iter()
+            .flat_map(|map| self.touched_cells(map.layout()).map(|cells| map.surface_bounds_over(cells)));
+        ranges.fold(HeightRange::NONE, HeightRange::union)
+    }
+
+    fn touched_cells(&self, layout: &Layout) -> impl Iterator<Item = Area<Cells>> {
+        let painted = self.texels.iter().map(|texels| {
+            let faded = Area::new(texels.start.offset(-1, -1), texels.end);
+            faded.blocks(layout.paint_resolution()).intersection(layout.cells())
+        });
+        self.cells.iter().copied().chain(painted)
     }
 }
 
@@ -60,6 +75,10 @@ impl Map {
     pub fn replay(&mut self, from: &Self, to: &Self) -> Result<()> {
         if !self.layout.has_grids_of(&from.layout) || !self.layout.has_grids_of(&to.layout) {
             return Err(Error::OtherLayout);
+        }
+        if self.is_same(from) && from.layout == to.layout {
+            *self = to.clone();
+            return Ok(());
         }
         from.tree.unshared(&to.tree, &mut |index, pages| {
             for id in ChannelId::ALL {

@@ -15,7 +15,7 @@ use std::sync::Arc;
 
 use bytemuck::Zeroable;
 
-pub use channel::{Channel, ChannelId, Heights, Holes, Levels, MAX_HEIGHT, Paint, level};
+pub use channel::{Channel, ChannelId, Heights, Holes, Levels, MAX_HEIGHT, Paint, height, level};
 pub use diff::Changes;
 pub use layout::{Lattice, Layout, MAX_SIDE, STEP_RANGE};
 pub use page::{Block, PAGE_SIDE, Page};

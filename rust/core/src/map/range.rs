@@ -12,7 +12,7 @@ pub struct HeightRange {
 }
 
 impl HeightRange {
-    const NONE: Self = Self { low: f32::INFINITY, high: f32::NEG_INFINITY };
+    pub(super) const NONE: Self = Self { low: f32::INFINITY, high: f32::NEG_INFINITY };
     const FLAT: Self = Self { low: 0.0, high: 0.0 };
 
     pub fn of(heights: impl IntoIterator<Item = f32>) -> Self {

@@ -7,6 +7,9 @@ impl Map {
     /// This map with the scale and paint resolution of `layout`, which must be of the same size.
     pub fn with_layout(&self, layout: Layout) -> Self {
         assert_eq!(layout.size(), self.layout.size(), "a layout of another size");
+        if layout == self.layout {
+            return self.clone();
+        }
         let resampled = layout.paint_resolution() != self.layout.paint_resolution();
         // A new page table, because the cached height ranges depend on the level height.
         let mut map = Self::new(layout);

@@ -72,12 +72,7 @@ pub fn smooth_normal(map: &Map, at: Local) -> Option<DVec3> {
     Some(weighted.map(|(normal, weight)| normal.as_dvec3() * weight).sum::<DVec3>().normalize_or(DVec3::Y))
 }
 
+/// The cliff level, which a hole has too.
 pub fn level(map: &Map, at: Local) -> Option<i16> {
-    Spot::under(map, at).map(|spot| spot.tile.level(spot.within))
-}
-
-/// The level at the place on the map that is nearest to `at`, hole or not.
-pub fn nearest_level(map: &Map, at: Local) -> i16 {
-    let at = map.layout().in_cells(at).clamp(DVec2::ZERO, map.layout().cells().end.as_dvec2());
-    Spot::find(map, at, HoleRule::Solid).map_or(0, |spot| spot.tile.level(spot.within))
+    Spot::find(map, map.layout().in_cells(at), HoleRule::Solid).map(|spot| spot.tile.level(spot.within))
 }

@@ -4,7 +4,7 @@ mod ground;
 mod layers;
 mod ray;
 
-pub use ground::{face_normal, height, height_over_holes, level, nearest_level, smooth_normal};
+pub use ground::{face_normal, height, height_over_holes, level, smooth_normal};
 pub use layers::{dominant_layer, layer_weights};
 pub(crate) use ray::clip;
 pub use ray::{Hit, HoleRule, Ray, raycast};

@@ -1,4 +1,4 @@
-use glam::{Vec2, Vec3, Vec4};
+use glam::{Vec2, Vec3};
 
 use super::Mesh;
 
@@ -6,7 +6,7 @@ use super::Mesh;
 pub struct Unwrap {
     pub uvs: Vec<Vec2>,
     /// The direction of U, and 1 for the handedness.
-    pub tangents: Vec<Vec4>,
+    pub tangents: Vec<[f32; 4]>,
 }
 
 impl Unwrap {
@@ -17,7 +17,7 @@ impl Unwrap {
                 if normal.y == 0.0 { (Vec3::Y.cross(*normal), Vec3::NEG_Y) } else { (Vec3::X, Vec3::Z) };
             (
                 Vec2::new(position.dot(right), position.dot(down)),
-                normal.cross(down).normalize_or(right).extend(1.0),
+                normal.cross(down).normalize_or(right).extend(1.0).to_array(),
             )
         };
         let (uvs, tangents) = mesh.positions.iter().zip(&mesh.normals).map(vertex).unzip();

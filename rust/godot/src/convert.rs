@@ -1,0 +1,65 @@
+//! Between Godot's types and the core's.
+
+use glam::{DVec2, DVec3, IVec2, Vec3};
+use godot::prelude::*;
+use highground_core::grid::{Area, Frame, Index, Space};
+use highground_core::{Error, Result};
+
+pub fn dvec3(vector: Vector3) -> DVec3 {
+    Vec3::new(vector.x, vector.y, vector.z).as_dvec3()
+}
+
+pub fn dvec2(vector: Vector2) -> DVec2 {
+    DVec2::new(vector.x.into(), vector.y.into())
+}
+
+pub fn vector3(vector: DVec3) -> Vector3 {
+    Vector3::from_array(vector.as_vec3().to_array())
+}
+
+pub fn packed_vectors(vectors: &[Vec3]) -> PackedVector3Array {
+    packed(vectors, |vector| Vector3::new(vector.x, vector.y, vector.z))
+}
+
+/// Fills the array in place, which is many times faster than collecting into it.
+pub fn packed<T, U: godot::meta::PackedElement>(
+    values: &[T],
+    mut convert: impl FnMut(&T) -> U,
+) -> PackedArray<U> {
+    let mut array = PackedArray::new();
+    array.resize(values.len());
+    array.as_mut_slice().iter_mut().zip(values).for_each(|(slot, value)| *slot = convert(value));
+    array
+}
+
+pub fn area<S: Space>(rect: Rect2i) -> Area<S> {
+    Area::with_size(Index::new(rect.position.x, rect.position.y), IVec2::new(rect.size.x, rect.size.y))
+}
+
+/// A position seen from above, so its `y` may be anything.
+pub fn place(name: &'static str, at: Vector3) -> Result<DVec3> {
+    if at.x.is_finite() && at.z.is_finite() {
+        Ok(dvec3(at).with_y(0.0))
+    } else {
+        Err(Error::invalid(name, at, "finite"))
+    }
+}
+
+pub fn frame(transform: Transform3D) -> Frame {
+    Frame::new(dvec3(transform.origin), dvec3(transform.basis.col_a()))
+}
+
+pub fn transform(frame: &Frame) -> Transform3D {
+    let [x, y, z] = DVec3::AXES.map(|axis| vector3(frame.direction_to_global(axis)));
+    Transform3D::from_cols(x, y, z, vector3(frame.origin()))
+}
+
+/// The item that an enum constant stands for.
+pub fn choice<T: Copy>(name: &'static str, value: i64, items: &[T]) -> Result<T> {
+    Ok(items[highground_core::error::within(name, value, 0..=items.len() as i64 - 1)? as usize])
+}
+
+pub fn color(name: &'static str, color: Color) -> Result<Color> {
+    let is_valid = [color.r, color.g, color.b].into_iter().all(|part| part.is_finite() && part >= 0.0);
+    is_valid.then_some(color).ok_or_else(|| Error::invalid(name, color, "finite and not negative"))
+}

@@ -1,0 +1,93 @@
+//! Reading and writing rectangles of one channel.
+
+use godot::global::Error as Code;
+use godot::prelude::*;
+use highground_core::map::{Channel, Heights, Holes, Layer, Levels, Map, Paint};
+
+use super::TileTerrainData;
+use crate::convert::{area, packed};
+use crate::report::{attempt, attempt_with_code};
+
+#[godot_api(secondary)]
+impl TileTerrainData {
+    /// Returns the sculpted heights, without cliff levels, of the samples in `rect`.
+    #[func]
+    fn get_height_block(&self, rect: Rect2i) -> PackedFloat32Array {
+        self.read::<Heights>("TileTerrainData.get_height_block", rect).into()
+    }
+
+    /// Sets the sculpted heights of the samples in `rect`. They must lie within 1,000,000 m of zero.
+    #[func(gd_self)]
+    fn set_height_block(this: Gd<Self>, rect: Rect2i, heights: PackedFloat32Array) -> Code {
+        Self::write(&this, "TileTerrainData.set_height_block", |map| {
+            map.write_heights(area(rect), heights.as_slice())
+        })
+    }
+
+    /// Returns the cliff levels of the samples in `rect`. A new map is at level 0.
+    #[func]
+    fn get_level_block(&self, rect: Rect2i) -> PackedInt32Array {
+        packed(&self.read::<Levels>("TileTerrainData.get_level_block", rect), |&level| level.into())
+    }
+
+    /// Sets the cliff levels of the samples in `rect`, from -32768 to 32767. Neighbours may differ by any step.
+    #[func(gd_self)]
+    fn set_level_block(this: Gd<Self>, rect: Rect2i, levels: PackedInt32Array) -> Code {
+        Self::write(&this, "TileTerrainData.set_level_block", |map| {
+            map.write_levels(area(rect), levels.as_slice())
+        })
+    }
+
+    /// Returns 1 for each cell in `rect` that is a hole, and 0 for the others.
+    #[func]
+    fn get_hole_block(&self, rect: Rect2i) -> PackedByteArray {
+        self.read::<Holes>("TileTerrainData.get_hole_block", rect).into()
+    }
+
+    /// Makes each cell in `rect` ground where `holes` has 0, and a hole where it has anything else.
+    #[func(gd_self)]
+    fn set_hole_block(this: Gd<Self>, rect: Rect2i, holes: PackedByteArray) -> Code {
+        Self::write(&this, "TileTerrainData.set_hole_block", |map| {
+            map.write_block::<Holes>(area(rect), holes.as_slice())
+        })
+    }
+
+    /// Returns the number of paint texels along X and Z: one on every sample, and `paint_resolution` to a cell.
+    #[func]
+    fn get_paint_size(&self) -> Vector2i {
+        let end = self.layout().texels().end;
+        Vector2i::new(end.x, end.z)
+    }
+
+    /// Returns how strongly `layer` is painted on each texel in `rect`, from 0 to 1. Unpainted ground shows layer 0 but has no weight in it.
+    #[func]
+    fn get_paint_block(&self, rect: Rect2i, layer: i64) -> PackedFloat32Array {
+        let weights = attempt("TileTerrainData.get_paint_block", || {
+            let layer = Layer::new(layer)?;
+            Ok(packed(&self.map.read().read_block::<Paint>(area(rect))?, |splat| splat.weight(layer)))
+        });
+        weights.unwrap_or_default()
+    }
+
+    /// Sets the weight of `layer` on each texel in `rect`, from 0 to 1 in steps of 1/255. Other layers shrink only where the sum would pass 1, and a texel keeps its four strongest.
+    #[func(gd_self)]
+    fn set_paint_block(this: Gd<Self>, rect: Rect2i, layer: i64, weights: PackedFloat32Array) -> Code {
+        Self::write(&this, "TileTerrainData.set_paint_block", |map| {
+            map.write_weights(area(rect), Layer::new(layer)?, weights.as_slice())
+        })
+    }
+}
+
+impl TileTerrainData {
+    fn read<C: Channel>(&self, method: &str, rect: Rect2i) -> Vec<C::Value> {
+        attempt(method, || Ok(self.map.read().read_block::<C>(area(rect))?)).unwrap_or_default()
+    }
+
+    fn write(
+        this: &Gd<Self>,
+        method: &str,
+        change: impl FnOnce(&mut Map) -> highground_core::Result<()>,
+    ) -> Code {
+        attempt_with_code(method, || Self::edit(this, change))
+    }
+}

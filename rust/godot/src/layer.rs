@@ -1,0 +1,171 @@
+use godot::classes::Texture2D;
+use godot::prelude::*;
+use highground_core::error::within;
+
+use crate::report::assign;
+
+/// One kind of ground in a `TileTerrainPalette`, such as grass or rock.
+///
+/// Its textures may have any size and format. The dock shows its `resource_name`.
+#[derive(GodotClass)]
+#[class(tool, init, base = Resource)]
+pub struct TileTerrainLayer {
+    base: Base<Resource>,
+
+    /// The colour texture. It should repeat without a seam.
+    #[export]
+    #[var(set)]
+    pub albedo: Option<Gd<Texture2D>>,
+    /// Multiplies `albedo`. Without a texture, the layer is this plain colour.
+    #[export(color_no_alpha)]
+    #[var(set)]
+    #[init(val = Color::WHITE)]
+    pub albedo_color: Color,
+    /// The metres that one repeat of the textures covers.
+    #[export(range = (0.1, 64.0, 0.01, or_greater, or_less, suffix = "m"))]
+    #[var(set)]
+    #[init(val = 8.0)]
+    pub tiling: f32,
+    /// If `true`, the textures are projected from the sides as well as from above, so that steep slopes do not stretch them. It takes up to three times the texture reads.
+    #[export]
+    #[var(set)]
+    pub triplanar: bool,
+
+    /// A normal map in Godot's convention, with Y up.
+    #[export_group(name = "Normal")]
+    #[export]
+    #[var(set)]
+    pub normal_map: Option<Gd<Texture2D>>,
+    /// How strongly `normal_map` bends the light. At 0 it is not read.
+    #[export(range = (0.0, 4.0, 0.01, or_greater))]
+    #[var(set)]
+    #[init(val = 1.0)]
+    pub normal_strength: f32,
+
+    /// Multiplies the roughness map. Without one, this is the roughness: 0 is a mirror and 1 is matt.
+    #[export_group(name = "Roughness")]
+    #[export(range = (0.0, 1.0, 0.01))]
+    #[var(set)]
+    #[init(val = 1.0)]
+    pub roughness: f32,
+    /// A separate roughness map. `roughness_source` says which of its channels is read.
+    #[export]
+    #[var(set)]
+    pub roughness_map: Option<Gd<Texture2D>>,
+    /// Where the roughness map is, as one of the `ROUGHNESS_SOURCE_` constants.
+    #[export(enum = (Red, Green, Blue, Alpha, AlbedoAlpha, NormalAlpha))]
+    #[var(set)]
+    pub roughness_source: i64,
+}
+
+#[godot_api]
+impl TileTerrainLayer {
+    /// Roughness is the red channel of `roughness_map`, or its only one.
+    #[constant]
+    const ROUGHNESS_SOURCE_RED: i64 = 0;
+    /// Roughness is the green channel of `roughness_map`, as in an ORM texture.
+    #[constant]
+    const ROUGHNESS_SOURCE_GREEN: i64 = 1;
+    /// Roughness is the blue channel of `roughness_map`.
+    #[constant]
+    const ROUGHNESS_SOURCE_BLUE: i64 = 2;
+    /// Roughness is the alpha channel of `roughness_map`.
+    #[constant]
+    const ROUGHNESS_SOURCE_ALPHA: i64 = 3;
+    /// Roughness is packed into the alpha channel of `albedo`.
+    #[constant]
+    const ROUGHNESS_SOURCE_ALBEDO_ALPHA: i64 = 4;
+    /// Roughness is packed into the alpha channel of `normal_map`.
+    #[constant]
+    const ROUGHNESS_SOURCE_NORMAL_ALPHA: i64 = 5;
+
+    #[func]
+    fn set_albedo(&mut self, texture: Option<Gd<Texture2D>>) {
+        self.albedo = texture;
+        self.base_mut().emit_changed();
+    }
+
+    #[func]
+    fn set_albedo_color(&mut self, color: Color) {
+        self.change(
+            "albedo_color",
+            |layer| &mut layer.albedo_color,
+            crate::convert::color("albedo_color", color),
+        );
+    }
+
+    #[func]
+    fn set_tiling(&mut self, metres: f32) {
+        self.change("tiling", |layer| &mut layer.tiling, within("tiling", metres, 0.001..=1_000_000.0));
+    }
+
+    #[func]
+    fn set_triplanar(&mut self, enabled: bool) {
+        self.triplanar = enabled;
+        self.base_mut().emit_changed();
+    }
+
+    #[func]
+    fn set_normal_map(&mut self, texture: Option<Gd<Texture2D>>) {
+        self.normal_map = texture;
+        self.base_mut().emit_changed();
+    }
+
+    #[func]
+    fn set_normal_strength(&mut self, strength: f32) {
+        self.change(
+            "normal_strength",
+            |layer| &mut layer.normal_strength,
+            within("normal_strength", strength, 0.0..=16.0),
+        );
+    }
+
+    #[func]
+    fn set_roughness(&mut self, roughness: f32) {
+        self.change("roughness", |layer| &mut layer.roughness, within("roughness", roughness, 0.0..=1.0));
+    }
+
+    #[func]
+    fn set_roughness_map(&mut self, texture: Option<Gd<Texture2D>>) {
+        self.roughness_map = texture;
+        self.base_mut().emit_changed();
+    }
+
+    #[func]
+    fn set_roughness_source(&mut self, source: i64) {
+        let source = within(
+            "roughness_source",
+            source,
+            Self::ROUGHNESS_SOURCE_RED..=Self::ROUGHNESS_SOURCE_NORMAL_ALPHA,
+        );
+        self.change("roughness_source", |layer| &mut layer.roughness_source, source);
+    }
+}
+
+impl TileTerrainLayer {
+    /// The texture that holds the roughness, and its channel.
+    pub fn roughness_channel(&self) -> Option<(Gd<Texture2D>, usize)> {
+        let (texture, channel) = match self.roughness_source {
+            Self::ROUGHNESS_SOURCE_ALBEDO_ALPHA => (&self.albedo, Self::ROUGHNESS_SOURCE_ALPHA),
+            Self::ROUGHNESS_SOURCE_NORMAL_ALPHA => (&self.normal_map, Self::ROUGHNESS_SOURCE_ALPHA),
+            channel => (&self.roughness_map, channel),
+        };
+        Some((texture.clone()?, channel as usize))
+    }
+
+    /// Whether it was given neither a texture nor a colour.
+    pub fn is_blank(&self) -> bool {
+        self.albedo.is_none() && self.albedo_color == Color::WHITE
+    }
+
+    fn change<T>(
+        &mut self,
+        property: &str,
+        field: fn(&mut Self) -> &mut T,
+        value: highground_core::Result<T>,
+    ) {
+        if assign(&format!("TileTerrainLayer.{property}"), field(self), value) {
+            self.base_mut().emit_changed();
+        }
+    }
+}

@@ -1,0 +1,109 @@
+//! The paint on the graphics card: a slice of one texture array for each painted tile.
+
+use godot::classes::image::Format;
+use godot::classes::{Image, ImageTexture, Texture2DArray};
+use godot::prelude::*;
+use highground_core::grid::{Chunk, Texels};
+use highground_core::map::{Changes, Lattice, Map};
+use highground_core::surface::PaintTiling;
+
+use crate::palette::Uniforms;
+
+pub const UNIFORM_NAMES: [&str; 5] = [
+    "highground_paint",
+    "highground_paint_slots",
+    "highground_paint_planes",
+    "highground_paint_tile_texels",
+    "highground_texels_per_metre",
+];
+
+pub struct PaintTextures {
+    tiling: PaintTiling,
+    planes: usize,
+    slices: Gd<Texture2DArray>,
+    /// For each tile, its slice plus 1, or 0 if it has none.
+    slots: Vec<u16>,
+    used_slices: u16,
+}
+
+impl PaintTextures {
+    pub fn new(map: &Map) -> Self {
+        let tiling = PaintTiling::new(map.layout());
+        let mut painted: Vec<_> =
+            tiling.outdated(map, None).into_iter().map(|tile| (tile, tiling.planes(map, tile))).collect();
+        painted.retain(|(_, planes)| !planes.is_empty());
+        let mut textures = Self {
+            tiling,
+            planes: painted.iter().map(|(_, planes)| planes.len()).max().unwrap_or(0),
+            slices: Texture2DArray::new_gd(),
+            slots: vec![0; tiling.tiles().count()],
+            used_slices: 0,
+        };
+        let mut images = Array::new();
+        for (tile, planes) in painted {
+            textures.claim_slice(tile);
+            images.push(&textures.image(planes));
+        }
+        // Room to spare, so that the array is made again only each time the painted area doubles.
+        let capacity = (2 * images.len()).clamp(1, tiling.tiles().count());
+        images.resize(capacity, &textures.image(Vec::new()));
+        textures.slices.create_from_images(&images);
+        textures
+    }
+
+    /// Uploads the tiles that changed. Returns new uniforms if the old ones no longer do.
+    pub fn update(&mut self, map: &Map, changes: &Changes) -> Option<Uniforms> {
+        let used_before = self.used_slices;
+        for tile in self.tiling.outdated(map, Some(changes)) {
+            let planes = self.tiling.planes(map, tile);
+            let slot = self.slots[self.tiling.tiles().position_of(tile)];
+            if slot == 0 && planes.is_empty() {
+                continue;
+            }
+            if planes.len() > self.planes
+                || (slot == 0 && i32::from(self.used_slices) == self.slices.get_layers())
+            {
+                *self = Self::new(map);
+                return Some(self.uniforms(map));
+            }
+            let slot = if slot == 0 { self.claim_slice(tile) } else { slot };
+            let image = self.image(planes);
+            self.slices.update_layer(&image, i32::from(slot) - 1);
+        }
+        (self.used_slices != used_before).then(|| self.uniforms(map))
+    }
+
+    pub fn uniforms(&self, map: &Map) -> Uniforms {
+        let tiles = self.tiling.tiles();
+        let slots: Vec<u8> = self.slots.iter().flat_map(|slot| slot.to_le_bytes()).collect();
+        let mut table = ImageTexture::new_gd();
+        table.set_image(&image(tiles.end.x, tiles.end.z, Format::RG8, slots));
+        let values = [
+            self.slices.to_variant(),
+            table.to_variant(),
+            (self.planes as i64).to_variant(),
+            f64::from(self.tiling.stride()).to_variant(),
+            (1.0 / Texels::spacing(map.layout())).to_variant(),
+        ];
+        UNIFORM_NAMES.into_iter().zip(values).collect()
+    }
+
+    fn claim_slice(&mut self, tile: Chunk) -> u16 {
+        self.used_slices += 1;
+        self.slots[self.tiling.tiles().position_of(tile)] = self.used_slices;
+        self.used_slices
+    }
+
+    fn image(&self, planes: Vec<Vec<u8>>) -> Gd<Image> {
+        let size = self.tiling.image_size(self.planes.max(1));
+        let mut bytes = planes.concat();
+        bytes.resize(size.element_product() as usize * 4, 0);
+        image(size.x, size.y, Format::RGBA8, bytes)
+    }
+}
+
+fn image(width: i32, height: i32, format: Format, bytes: Vec<u8>) -> Gd<Image> {
+    let mut image = Image::new_gd();
+    image.set_data(width, height, false, format, &bytes.into());
+    image
+}

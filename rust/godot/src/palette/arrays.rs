@@ -1,0 +1,165 @@
+//! Packs textures of any size and format into the two arrays that the shader reads.
+
+use godot::classes::image::{Format, Interpolation};
+use godot::classes::{Image, Texture2D, Texture2DArray};
+use godot::global::Error as Code;
+use godot::prelude::*;
+
+use crate::layer::TileTerrainLayer;
+
+pub const MAX_TEXTURE_SIZE: i32 = 4096;
+const FLAT_NORMAL: Color = Color::from_rgb(128.0 / 255.0, 128.0 / 255.0, 1.0);
+
+#[derive(Clone, Default, PartialEq)]
+struct Textures {
+    albedo: Option<Gd<Texture2D>>,
+    normal: Option<Gd<Texture2D>>,
+    roughness: Option<(Gd<Texture2D>, usize)>,
+}
+
+/// Everything that the arrays depend on.
+#[derive(PartialEq)]
+pub struct Sources {
+    layers: Vec<Textures>,
+    size: i32,
+}
+
+impl Sources {
+    pub fn of(layers: &[Option<Gd<TileTerrainLayer>>], size: i32) -> Self {
+        let textures = |layer: &TileTerrainLayer| Textures {
+            albedo: layer.albedo.clone(),
+            normal: layer.normal_map.clone(),
+            roughness: layer.roughness_channel(),
+        };
+        let layers = layers
+            .iter()
+            .map(|layer| layer.as_ref().map(|layer| textures(&layer.bind())).unwrap_or_default());
+        Self { layers: layers.collect(), size }
+    }
+
+    pub fn textures(&self) -> impl Iterator<Item = &Gd<Texture2D>> {
+        self.layers.iter().flat_map(|layer| {
+            layer.albedo.iter().chain(&layer.normal).chain(layer.roughness.iter().map(|(texture, _)| texture))
+        })
+    }
+
+    fn common_size(&self) -> i32 {
+        let largest = || self.textures().map(|texture| texture.get_width().max(texture.get_height())).max();
+        if self.size > 0 { self.size } else { largest().unwrap_or(1).clamp(1, MAX_TEXTURE_SIZE) }
+    }
+}
+
+/// Where a layer is in the arrays, and which of its textures could be read.
+#[derive(Clone, Copy)]
+pub struct Slice {
+    pub index: usize,
+    pub has_albedo: bool,
+    pub has_normals: bool,
+}
+
+pub struct Arrays {
+    pub sources: Sources,
+    /// Set when a texture's pixels change.
+    pub is_stale: bool,
+    /// sRGB colour, with roughness in alpha.
+    pub albedo: Gd<Texture2DArray>,
+    pub normals: Gd<Texture2DArray>,
+    pub problems: Vec<String>,
+    /// One for each layer, and a plain one for layers that the palette lacks.
+    slices: Vec<Slice>,
+}
+
+impl Arrays {
+    pub fn pack(sources: Sources) -> Self {
+        let size = sources.common_size();
+        let normal_size = if sources.layers.iter().any(|layer| layer.normal.is_some()) { size } else { 1 };
+        let (mut albedos, mut normals, mut slices, mut problems) =
+            (Array::new(), Array::new(), Vec::new(), Vec::new());
+        for (index, layer) in sources.layers.iter().chain([&Textures::default()]).enumerate() {
+            let mut read = |texture: &Gd<Texture2D>, role: &str| {
+                let image = rgba(texture, size, role == "albedo");
+                // A noise texture has no image until its thread is done, and then emits `changed`.
+                if image.is_none() && !texture.is_class("NoiseTexture2D") {
+                    problems.push(format!(
+                        "The {role} texture of layer {index} has no image that can be read, so it is left out. Assign another."
+                    ));
+                }
+                image
+            };
+            let albedo = layer.albedo.as_ref().and_then(|texture| read(texture, "albedo"));
+            let normal = layer.normal.as_ref().and_then(|texture| read(texture, "normal"));
+            let roughness = layer.roughness.as_ref().and_then(|(texture, channel)| {
+                let image = match texture {
+                    texture if Some(texture) == layer.albedo.as_ref() && *channel == 3 => albedo.clone(),
+                    texture if Some(texture) == layer.normal.as_ref() => normal.clone(),
+                    texture => read(texture, "roughness"),
+                };
+                Some((image?.get_data(), *channel))
+            });
+            slices.push(Slice { index, has_albedo: albedo.is_some(), has_normals: normal.is_some() });
+
+            let albedo = albedo.unwrap_or_else(|| plain(size, Color::WHITE));
+            albedos.push(&mipmapped(with_alpha(albedo, roughness), Format::RGBA8));
+            normals.push(&mipmapped(normal.unwrap_or_else(|| plain(normal_size, FLAT_NORMAL)), Format::RG8));
+        }
+        let [albedo, normals] = [albedos, normals].map(|images| {
+            let mut array = Texture2DArray::new_gd();
+            array.create_from_images(&images);
+            array
+        });
+        Self { sources, is_stale: false, albedo, normals, problems, slices }
+    }
+
+    pub fn slice(&self, layer: usize) -> Slice {
+        self.slices[layer.min(self.slices.len() - 1)]
+    }
+}
+
+/// A copy of the texture's pixels as RGBA8, `size` a side.
+fn rgba(texture: &Gd<Texture2D>, size: i32, is_color: bool) -> Option<Gd<Image>> {
+    // Some textures hand out the image that they keep.
+    let mut image = Image::new_gd();
+    image.copy_from(&texture.get_image().filter(|image| !image.is_empty())?);
+    if image.is_compressed() && image.decompress() != Code::OK {
+        return None;
+    }
+    let is_linear = (Format::RF.ord()..=Format::RGBE9995.ord()).contains(&image.get_format().ord());
+    image.clear_mipmaps();
+    image.convert(Format::RGBA8);
+    if is_color && is_linear {
+        image.linear_to_srgb();
+    }
+    if image.get_size() != Vector2i::splat(size) {
+        // Trilinear averages when it shrinks, where the others would alias.
+        image.resize_ex(size, size).interpolation(Interpolation::TRILINEAR).done();
+    }
+    Some(image)
+}
+
+fn plain(size: i32, color: Color) -> Gd<Image> {
+    let mut image = Image::new_gd();
+    image.set_data(1, 1, false, Format::RGBA8, &[color.r8(), color.g8(), color.b8(), u8::MAX].into());
+    image.resize_ex(size, size).interpolation(Interpolation::NEAREST).done();
+    image
+}
+
+/// Replaces the alpha of an RGBA8 image with one channel of another's pixels, or makes it opaque.
+fn with_alpha(mut image: Gd<Image>, source: Option<(PackedByteArray, usize)>) -> Gd<Image> {
+    let mut data = image.get_data();
+    let alphas = data.as_mut_slice().iter_mut().skip(3).step_by(4);
+    match source {
+        Some((pixels, channel)) => {
+            alphas.zip(pixels.as_slice()[channel..].iter().step_by(4)).for_each(|(to, from)| *to = *from)
+        }
+        None => alphas.for_each(|alpha| *alpha = u8::MAX),
+    }
+    let size = image.get_size();
+    image.set_data(size.x, size.y, false, Format::RGBA8, &data);
+    image
+}
+
+fn mipmapped(mut image: Gd<Image>, format: Format) -> Gd<Image> {
+    image.convert(format);
+    image.generate_mipmaps();
+    image
+}

@@ -1,0 +1,56 @@
+//! A palette as the uniforms of `terrain.gdshaderinc`.
+
+use godot::prelude::*;
+use highground_core::map::LAYER_COUNT;
+
+use super::arrays::Arrays;
+use crate::layer::TileTerrainLayer;
+
+pub type Uniforms = Vec<(&'static str, Variant)>;
+
+pub const UNIFORM_NAMES: [&str; 5] = [
+    "highground_albedo",
+    "highground_normals",
+    "highground_layer_settings",
+    "highground_layer_colors",
+    "highground_cliff_layer",
+];
+
+/// What a layer that is missing, or has nothing to show, is drawn in.
+const MISSING: Color = Color::from_rgb(0.5, 0.5, 0.5);
+
+pub fn of(
+    layers: &[Option<Gd<TileTerrainLayer>>],
+    arrays: &Arrays,
+    tint: Color,
+    cliff_layer: i64,
+) -> Uniforms {
+    let describe = |index: usize| {
+        let slice = arrays.slice(index);
+        let (settings, color) = match layers.get(index).and_then(Option::as_ref).map(Gd::bind) {
+            None => (Vector4::new(1.0, 1.0, 0.0, 0.0), MISSING),
+            Some(layer) => {
+                let normal_strength = if slice.has_normals { layer.normal_strength } else { 0.0 };
+                let settings = Vector4::new(
+                    1.0 / layer.tiling,
+                    layer.roughness,
+                    normal_strength,
+                    layer.triplanar.into(),
+                );
+                let is_missing = !slice.has_albedo && layer.albedo_color == Color::WHITE;
+                (settings, if is_missing { MISSING } else { layer.albedo_color })
+            }
+        };
+        let color = color * tint;
+        (settings, Vector4::new(color.r, color.g, color.b, slice.index as f32))
+    };
+    let (settings, colors): (Vec<_>, Vec<_>) = (0..LAYER_COUNT).map(describe).unzip();
+    let values = [
+        arrays.albedo.to_variant(),
+        arrays.normals.to_variant(),
+        PackedVector4Array::from(settings).to_variant(),
+        PackedVector4Array::from(colors).to_variant(),
+        cliff_layer.to_variant(),
+    ];
+    UNIFORM_NAMES.into_iter().zip(values).collect()
+}

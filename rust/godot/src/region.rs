@@ -1,0 +1,45 @@
+use glam::Vec3Swizzles;
+use godot::prelude::*;
+use highground_core::edit::Region;
+
+use crate::convert::{dvec2, dvec3};
+use crate::report::attempt;
+
+/// An area seen from above, in global X and Z, that tells a `TileTerrain` where to edit.
+///
+/// Its edge belongs to it. It takes the samples inside it, and for holes the cells whose centres are inside it.
+#[derive(GodotClass)]
+#[class(tool, no_init, base = RefCounted)]
+pub struct TerrainRegion {
+    pub region: Region,
+}
+
+#[godot_api]
+impl TerrainRegion {
+    /// Returns a circle round `center`, whose `y` is ignored.
+    #[func]
+    fn circle(center: Vector3, radius: f64) -> Option<Gd<Self>> {
+        Self::wrap("TerrainRegion.circle", Region::circle(dvec3(center).xz(), radius))
+    }
+
+    /// Returns a rectangle, with the `y` of `area` along Z.
+    #[func]
+    fn rect(area: Rect2) -> Option<Gd<Self>> {
+        Self::wrap("TerrainRegion.rect", Region::rect(dvec2(area.position), dvec2(area.size)))
+    }
+
+    /// Returns a polygon of 3 to 4096 points, with their `y` along Z. It may be concave and wind either way.
+    #[func]
+    fn polygon(points: PackedVector2Array) -> Option<Gd<Self>> {
+        Self::wrap(
+            "TerrainRegion.polygon",
+            Region::polygon(points.as_slice().iter().copied().map(dvec2).collect()),
+        )
+    }
+}
+
+impl TerrainRegion {
+    fn wrap(method: &str, region: highground_core::Result<Region>) -> Option<Gd<Self>> {
+        attempt(method, || Ok(Gd::from_object(Self { region: region? })))
+    }
+}
