@@ -1,10 +1,10 @@
 //! Packs textures of any size and format into the two arrays that the shader reads.
 
-use godot::classes::image::{Format, Interpolation};
-use godot::classes::{Image, Texture2D, Texture2DArray};
-use godot::global::Error as Code;
+use godot::classes::image::Format;
+use godot::classes::{Texture2D, Texture2DArray};
 use godot::prelude::*;
 
+use super::pixels::{mipmapped, plain, rgba, with_alpha};
 use crate::layer::TileTerrainLayer;
 
 pub const MAX_TEXTURE_SIZE: i32 = 4096;
@@ -113,53 +113,4 @@ impl Arrays {
     pub fn slice(&self, layer: usize) -> Slice {
         self.slices[layer.min(self.slices.len() - 1)]
     }
-}
-
-/// A copy of the texture's pixels as RGBA8, `size` a side.
-fn rgba(texture: &Gd<Texture2D>, size: i32, is_color: bool) -> Option<Gd<Image>> {
-    // Some textures hand out the image that they keep.
-    let mut image = Image::new_gd();
-    image.copy_from(&texture.get_image().filter(|image| !image.is_empty())?);
-    if image.is_compressed() && image.decompress() != Code::OK {
-        return None;
-    }
-    let is_linear = (Format::RF.ord()..=Format::RGBE9995.ord()).contains(&image.get_format().ord());
-    image.clear_mipmaps();
-    image.convert(Format::RGBA8);
-    if is_color && is_linear {
-        image.linear_to_srgb();
-    }
-    if image.get_size() != Vector2i::splat(size) {
-        // Trilinear averages when it shrinks, where the others would alias.
-        image.resize_ex(size, size).interpolation(Interpolation::TRILINEAR).done();
-    }
-    Some(image)
-}
-
-fn plain(size: i32, color: Color) -> Gd<Image> {
-    let mut image = Image::new_gd();
-    image.set_data(1, 1, false, Format::RGBA8, &[color.r8(), color.g8(), color.b8(), u8::MAX].into());
-    image.resize_ex(size, size).interpolation(Interpolation::NEAREST).done();
-    image
-}
-
-/// Replaces the alpha of an RGBA8 image with one channel of another's pixels, or makes it opaque.
-fn with_alpha(mut image: Gd<Image>, source: Option<(PackedByteArray, usize)>) -> Gd<Image> {
-    let mut data = image.get_data();
-    let alphas = data.as_mut_slice().iter_mut().skip(3).step_by(4);
-    match source {
-        Some((pixels, channel)) => {
-            alphas.zip(pixels.as_slice()[channel..].iter().step_by(4)).for_each(|(to, from)| *to = *from)
-        }
-        None => alphas.for_each(|alpha| *alpha = u8::MAX),
-    }
-    let size = image.get_size();
-    image.set_data(size.x, size.y, false, Format::RGBA8, &data);
-    image
-}
-
-fn mipmapped(mut image: Gd<Image>, format: Format) -> Gd<Image> {
-    image.convert(format);
-    image.generate_mipmaps();
-    image
 }

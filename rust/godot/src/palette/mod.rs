@@ -1,4 +1,5 @@
 mod arrays;
+mod pixels;
 mod uniforms;
 
 use godot::classes::Engine;
