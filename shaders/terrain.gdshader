@@ -1,4 +1,6 @@
 shader_type spatial;
+// As StandardMaterial3D, so that the ground is lit like the things that stand on it.
+render_mode diffuse_burley;
 
 #include "terrain.gdshaderinc"
 
