@@ -1,0 +1,156 @@
+@tool
+extends PanelContainer
+## The panel beside the 3D view: the toolbox, or the form for a new terrain.
+
+enum MapItem { NEW, MOVE_TO_FILE, MAKE_UNIQUE }
+
+const MapActions := preload("map_actions.gd")
+const NewTerrainForm := preload("new_terrain_form.gd")
+const Toolbox := preload("toolbox.gd")
+const Widgets := preload("widgets.gd")
+
+const WIDTH := 228.0
+
+var toolbox := Toolbox.new()
+var terrain: TileTerrain:
+	set(value):
+		terrain = value
+		_is_replacing = false
+		_is_stale = true
+
+var _form := NewTerrainForm.new()
+var _menu := MenuButton.new()
+var _notice := VBoxContainer.new()
+var _notice_text := Widgets.note()
+var _is_replacing := false
+var _is_stale := true
+var _can_save_edits := false
+var _shown_data: TileTerrainData
+var _shown_palette: TileTerrainPalette
+
+
+func _init() -> void:
+	name = "Highground"
+	custom_minimum_size.x = Widgets.scaled(WIDTH)
+	var margin := StyleBoxEmpty.new()
+	margin.set_content_margin_all(Widgets.scaled(4.0))
+	add_theme_stylebox_override("panel", margin)
+
+	var column := VBoxContainer.new()
+	column.size_flags_horizontal = SIZE_EXPAND_FILL
+	for part: Control in [_notice, toolbox, _form]:
+		column.add_child(part)
+	var scroll := ScrollContainer.new()
+	scroll.horizontal_scroll_mode = ScrollContainer.SCROLL_MODE_DISABLED
+	scroll.add_child(column)
+	add_child(scroll)
+
+	_build_menu()
+	_build_notice()
+	_form.closed.connect(_set_replacing.bind(false))
+	var history := EditorInterface.get_editor_undo_redo()
+	history.history_changed.connect(mark_stale)
+	history.version_changed.connect(mark_stale)
+
+
+func _process(_delta: float) -> void:
+	# A script can assign these two with no signal at all.
+	if _has_terrain():
+		if _is_stale or terrain.data != _shown_data or terrain.palette != _shown_palette:
+			_refresh()
+
+
+func mark_stale() -> void:
+	_is_stale = true
+
+
+## Whether a click in the 3D view should paint.
+func has_brush() -> bool:
+	var is_ready := _has_terrain() and terrain.data != null and _can_save_edits
+	return is_ready and toolbox.is_visible_in_tree() and not toolbox.tool.is_empty()
+
+
+func _has_terrain() -> bool:
+	return is_instance_valid(terrain) and terrain.is_part_of_edited_scene()
+
+
+func _build_menu() -> void:
+	_menu.name = "Map"
+	_menu.text = "Map"
+	_menu.icon = Widgets.editor_icon("GuiOptionArrow")
+	_menu.icon_alignment = HORIZONTAL_ALIGNMENT_RIGHT
+	_menu.flat = false
+	_menu.theme_type_variation = &"FlatMenuButton"
+	var items := _menu.get_popup()
+	items.add_item("New terrain...", MapItem.NEW)
+	items.add_item("Move to a file", MapItem.MOVE_TO_FILE)
+	items.set_item_tooltip(-1, "Moves an embedded map to a binary file beside the scene.")
+	items.add_item("Make unique", MapItem.MAKE_UNIQUE)
+	items.set_item_tooltip(-1, "Gives this terrain its own copy of the map.")
+	items.id_pressed.connect(_on_map_item)
+	toolbox.header.add_child(_menu)
+
+
+func _build_notice() -> void:
+	var warning := EditorInterface.get_editor_theme().get_color("warning_color", "Editor")
+	_notice.name = "Notice"
+	_notice_text.add_theme_color_override("font_color", warning)
+	_notice_text.self_modulate.a = 1.0
+	_notice.add_child(_notice_text)
+	var tip := "Gives this terrain its own copy of the map."
+	_notice.add_child(Widgets.button("Make unique", tip, _on_map_item.bind(MapItem.MAKE_UNIQUE)))
+	_notice.add_child(HSeparator.new())
+
+
+func _on_map_item(item: MapItem) -> void:
+	match item:
+		MapItem.NEW:
+			_set_replacing(true)
+		MapItem.MOVE_TO_FILE:
+			MapActions.move_to_file(terrain)
+		MapItem.MAKE_UNIQUE:
+			MapActions.make_unique(terrain)
+
+
+func _set_replacing(is_replacing: bool) -> void:
+	_is_replacing = is_replacing
+	mark_stale()
+
+
+func _refresh() -> void:
+	_is_stale = false
+	_shown_data = terrain.data
+	_follow_palette()
+	_form.visible = _is_replacing or not terrain.data
+	toolbox.visible = not _form.visible
+	_notice.hide()
+	if _form.visible:
+		_form.show_terrain(terrain)
+	else:
+		toolbox.show_terrain(terrain)
+		_show_storage()
+
+
+func _follow_palette() -> void:
+	if _shown_palette:
+		_shown_palette.changed.disconnect(mark_stale)
+	_shown_palette = terrain.palette
+	if _shown_palette:
+		_shown_palette.changed.connect(mark_stale)
+
+
+func _show_storage() -> void:
+	var data := terrain.data
+	var foreign_scene := MapActions.foreign_scene(data)
+	_can_save_edits = foreign_scene.is_empty()
+	var can_move := data.is_built_in() and _can_save_edits
+	_menu.get_popup().set_item_disabled(MapItem.MOVE_TO_FILE, not can_move)
+	_menu.tooltip_text = "The map is embedded." if data.is_built_in() else data.resource_path
+
+	var sharers := MapActions.sharers(terrain)
+	_notice.visible = not _can_save_edits or not sharers.is_empty()
+	if not _can_save_edits:
+		var text := "This map is embedded in %s. Paint it there, or make a copy for this scene."
+		_notice_text.text = text % foreign_scene.get_file()
+	elif sharers:
+		_notice_text.text = "%s has the same map, so painting changes both." % sharers[0].name

@@ -1,0 +1,69 @@
+@tool
+extends EditorPlugin
+## Shows the dock while a TileTerrain is selected, and hands the 3D view's input to the painter.
+
+const Dock := preload("dock.gd")
+const Painter := preload("painter.gd")
+
+# Beside the 3D view, so that it hides neither the Inspector nor the scene tree.
+const DOCK_PLACE := CONTAINER_SPATIAL_EDITOR_SIDE_RIGHT
+
+var _dock: Dock
+var _painter: Painter
+
+
+func _exit_tree() -> void:
+	if _dock:
+		_painter.finish_stroke()
+		_painter.free()
+		remove_control_from_container(DOCK_PLACE, _dock)
+		_dock.free()
+		update_overlays()
+
+
+func _get_plugin_name() -> String:
+	return "Highground"
+
+
+func _handles(object: Object) -> bool:
+	return object is TileTerrain
+
+
+func _edit(object: Object) -> void:
+	if object and not _dock:
+		_add_dock()
+	if _dock:
+		_dock.terrain = object
+		_dock.visible = object != null
+
+
+## Called before a scene is saved or played.
+func _apply_changes() -> void:
+	if _painter:
+		_painter.finish_stroke()
+
+
+## The only call that comes before a change of scene, while a stroke can still join its own history.
+func _get_state() -> Dictionary:
+	_apply_changes()
+	return {}
+
+
+func _forward_3d_gui_input(camera: Camera3D, event: InputEvent) -> int:
+	var is_used := _painter and _painter.handle(camera, event)
+	return AFTER_GUI_INPUT_STOP if is_used else AFTER_GUI_INPUT_PASS
+
+
+func _forward_3d_draw_over_viewport(view: Control) -> void:
+	if _painter:
+		_painter.draw_cursor(view)
+
+
+## Not done on entering the tree, which in a fresh project comes before the icons are imported.
+func _add_dock() -> void:
+	_dock = Dock.new()
+	add_control_to_container(DOCK_PLACE, _dock)
+	scene_saved.connect(_dock.mark_stale.unbind(1))
+	_painter = Painter.new(_dock)
+	_painter.cursor_changed.connect(update_overlays)
+	add_child(_painter)

@@ -1,0 +1,73 @@
+@tool
+## The pieces that the dock's parts share, so that they line up and look alike.
+
+const ICONS := "res://addons/highground/icons"
+const LABEL_WIDTH := 68.0
+
+
+static func scaled(pixels: float) -> int:
+	return roundi(pixels * EditorInterface.get_editor_scale())
+
+
+## "Height Raise" is height_raise.svg.
+static func icon(title: String) -> Texture2D:
+	return load(ICONS.path_join(title.to_snake_case() + ".svg"))
+
+
+static func editor_icon(icon_name: String) -> Texture2D:
+	return EditorInterface.get_editor_theme().get_icon(icon_name, "EditorIcons")
+
+
+## Puts `control` after a label, in a row of their own.
+static func row(text: String, control: Control, tip: String = "") -> HBoxContainer:
+	var label := Label.new()
+	label.text = text
+	label.tooltip_text = tip
+	label.mouse_filter = Control.MOUSE_FILTER_PASS
+	label.custom_minimum_size.x = scaled(LABEL_WIDTH)
+	control.size_flags_horizontal = Control.SIZE_EXPAND_FILL
+	control.tooltip_text = tip
+	var line := HBoxContainer.new()
+	line.add_child(label)
+	line.add_child(control)
+	return line
+
+
+static func button(text: String, tip: String, on_pressed: Callable) -> Button:
+	var made := Button.new()
+	made.name = text
+	made.text = text
+	made.tooltip_text = tip
+	made.size_flags_horizontal = Control.SIZE_EXPAND_FILL
+	made.pressed.connect(on_pressed)
+	return made
+
+
+## One of a group of buttons that show only the icon for `title`.
+static func toggle(title: String, tip: String, group: ButtonGroup) -> Button:
+	var made := Button.new()
+	made.name = title
+	made.icon = icon(title)
+	made.tooltip_text = tip
+	made.accessibility_name = title
+	made.theme_type_variation = &"FlatButton"
+	made.toggle_mode = true
+	made.button_group = group
+	return made
+
+
+## `properties` are those of EditorSpinSlider.
+static func number(properties: Dictionary) -> EditorSpinSlider:
+	var slider := EditorSpinSlider.new()
+	for property: String in properties:
+		slider.set(property, properties[property])
+	return slider
+
+
+## Faint text that wraps.
+static func note(text: String = "") -> Label:
+	var label := Label.new()
+	label.text = text
+	label.autowrap_mode = TextServer.AUTOWRAP_WORD_SMART
+	label.self_modulate.a = 0.7
+	return label
