@@ -64,7 +64,19 @@ impl TileTerrain {
             return;
         };
         let area = Ground { map, frame }.bounds(cells, heights.low, heights.high);
+        if self.view.colliders.is_disturbed() {
+            self.unsettled = Some(self.unsettled.map_or(area, |earlier| earlier.merge(area)));
+            self.base_mut().set_physics_process_internal(true);
+        }
         self.signals().committed().emit(area);
+    }
+
+    /// It waits for a physics step, because threaded physics can be queried only then.
+    pub(super) fn wake_resting_bodies(&mut self) {
+        self.base_mut().set_physics_process_internal(false);
+        if let Some(area) = self.unsettled.take() {
+            self.view.colliders.wake(area);
+        }
     }
 
     fn show(&mut self, map: Option<Map>) -> Option<Extent> {

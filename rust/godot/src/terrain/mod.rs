@@ -34,6 +34,8 @@ pub struct TileTerrain {
     watch: Watch,
     is_in_world: bool,
     is_update_queued: AtomicBool,
+    /// The ground that has moved since the last physics step.
+    unsettled: Option<Aabb>,
 
     /// The map. Terrains that share one show each other's edits.
     #[export]
@@ -109,6 +111,7 @@ impl INode3D for TileTerrain {
             Node3DNotification::EXIT_WORLD => self.exit_world(),
             Node3DNotification::TRANSFORM_CHANGED | Node3DNotification::VISIBILITY_CHANGED => self.place(),
             Node3DNotification::INTERNAL_PROCESS => self.view.look.follow_custom_material(),
+            Node3DNotification::INTERNAL_PHYSICS_PROCESS => self.wake_resting_bodies(),
             _ => {}
         }
     }

@@ -8,11 +8,11 @@ impl TileTerrain {
         let mut warnings = Vec::new();
         match &self.data {
             None => warnings.push("There is no map yet. Create one in the Highground dock, or assign Data.".into()),
-            Some(data) if data.bind().is_unreadable() => warnings.push(
-                "The map could not be read, and is locked so that it is not saved over. The Output panel gives the \
-                 cause: restore the file from a backup, or update Highground if it is from a newer version."
-                    .into(),
-            ),
+            Some(data) if data.bind().is_unreadable() => warnings.push(format!(
+                "The map {} could not be read, and is locked so that it is not saved over. The Output panel gives the \
+                 cause: restore the file from a backup, or update Highground if it is from a newer version.",
+                data.get_path()
+            )),
             Some(_) => {}
         }
         warnings.extend(self.map.as_ref().and_then(|map| view::too_large(map.read().layout())));

@@ -1,7 +1,10 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use godot::classes::physics_server_3d::{BodyMode, BodyParameter, BodyState};
-use godot::classes::{ConcavePolygonShape3D, HeightMapShape3D, PhysicsServer3D, Shape3D};
+use godot::classes::{
+    BoxShape3D, ConcavePolygonShape3D, HeightMapShape3D, PhysicsServer3D, PhysicsShapeQueryParameters3D,
+    Shape3D,
+};
 use godot::obj::NewGd;
 use godot::prelude::*;
 use highground_core::grid::Chunk;
@@ -13,6 +16,9 @@ use crate::convert::packed_vectors;
 /// Shapes along the side of one body. A body for each would pass Jolt's default limit of 10,240, and one
 /// for all would make every edit dear.
 const SHAPES_PER_SIDE: i32 = 4;
+/// Metres that a body may rest above the ground.
+const RESTING_GAP: f32 = 0.1;
+const MOST_WOKEN: i32 = 4096;
 
 #[derive(Clone, Copy, PartialEq)]
 pub struct BodySettings {
@@ -30,6 +36,8 @@ pub struct BodySettings {
 pub struct Colliders {
     bodies: BTreeMap<Chunk, Body>,
     settings: Option<BodySettings>,
+    /// The bodies that changed since the last waking.
+    disturbed: BTreeSet<Chunk>,
 }
 
 impl Colliders {
@@ -37,6 +45,31 @@ impl Colliders {
         let old = self.settings.replace(settings);
         if old != self.settings {
             self.bodies.values().for_each(|body| body.configure(&settings, old));
+        }
+    }
+
+    pub fn is_disturbed(&self) -> bool {
+        !self.disturbed.is_empty()
+    }
+
+    /// Wakes the rigid bodies in a global box, which Jolt would leave asleep over a new crater.
+    pub fn wake(&mut self, area: Aabb) {
+        let own = std::mem::take(&mut self.disturbed);
+        let mut server = PhysicsServer3D::singleton();
+        let space = self.settings.map(|settings| settings.space).filter(Rid::is_valid);
+        let Some(mut space) = space.and_then(|space| server.space_get_direct_state(space)) else { return };
+        let mut shape = BoxShape3D::new_gd();
+        shape.set_size(area.grow(RESTING_GAP).size);
+        let mut query = PhysicsShapeQueryParameters3D::new_gd();
+        query.set_shape(&shape);
+        query.set_transform(Transform3D::IDENTITY.translated(area.center()));
+        query.set_exclude(&own.iter().filter_map(|key| Some(self.bodies.get(key)?.rid)).collect());
+        for hit in space.intersect_shape_ex(&query).max_results(MOST_WOKEN).done().iter_shared() {
+            let body = hit.get("rid").and_then(|rid| rid.try_to::<Rid>().ok());
+            if let Some(body) = body.filter(|&body| server.body_get_mode(body).ord() >= BodyMode::RIGID.ord())
+            {
+                server.body_set_state(body, BodyState::SLEEPING, &false.to_variant());
+            }
         }
     }
 
@@ -49,6 +82,7 @@ impl Colliders {
         let mut restocked = BTreeSet::new();
         Chunking::COLLIDERS.derive(map, changes, Collider::build, |chunk, collider| {
             let key: Chunk = chunk.block(SHAPES_PER_SIDE);
+            self.disturbed.insert(key);
             if self.bodies.entry(key).or_insert_with(Body::new).set_shape(
                 chunk,
                 collider,

@@ -39,7 +39,7 @@ pub struct View {
     // Meshes are dropped before the material that they are drawn with.
     pub meshes: Meshes,
     pub look: Look,
-    colliders: Colliders,
+    pub colliders: Colliders,
     shown: Option<Map>,
 }
 
