@@ -1,0 +1,110 @@
+use std::collections::BTreeMap;
+
+use glam::{Vec3, Vec3Swizzles};
+use highground_core::grid::{Area, Cells, Chunk, Local, Sample};
+use highground_core::map::{Changes, Heights, Holes, Levels, Map};
+use highground_core::query;
+use highground_core::surface::{Chunking, Collider, Mesh, PaintTiling};
+use proptest::prelude::*;
+
+use crate::oracle;
+use crate::random::{cases, edited, edits, flat, rugged};
+
+fn derive_into<T: Send>(
+    chunks: &mut BTreeMap<Chunk, T>,
+    chunking: Chunking,
+    map: &Map,
+    changes: Option<&Changes>,
+    build: fn(&Map, Area<Cells>) -> T,
+) {
+    chunking.derive(map, changes, build, |chunk, built| drop(chunks.insert(chunk, built)));
+}
+
+fn derive<T: Send>(chunking: Chunking, map: &Map, build: fn(&Map, Area<Cells>) -> T) -> BTreeMap<Chunk, T> {
+    let mut chunks = BTreeMap::new();
+    derive_into(&mut chunks, chunking, map, None, build);
+    chunks
+}
+
+#[test]
+fn every_pattern_of_four_levels_is_closed_over_uneven_ground() {
+    for pattern in 0..256 {
+        let mut map = flat(4, 4, 0.3);
+        map.update::<Heights>(map.layout().samples(), |at, _| ((at.x * 7 + at.z * 13) % 5) as f32 * 0.11);
+        let corners = Area::new(Sample::new(1, 1), Sample::new(3, 3));
+        map.update::<Levels>(corners, |at, _| [-2, 0, 1, 40][pattern >> (2 * corners.position_of(at)) & 3]);
+        let triangles = oracle::surface(&map);
+        assert_eq!(oracle::cracks(&map, &triangles).len(), 0, "pattern {pattern}");
+        assert!(triangles.iter().all(|&triangle| oracle::normal(triangle).y >= 0.0), "pattern {pattern}");
+    }
+}
+
+proptest! {
+    #![proptest_config(cases(60))]
+
+    #[test]
+    fn chunks_meet_without_cracks_or_lighting_seams(mut map in rugged(), side in 1..4) {
+        map.update::<Holes>(map.layout().cells(), |_, _| 0);
+        let meshes = derive(Chunking::meshes(side), &map, Mesh::build);
+        let faces: Vec<Vec3> = meshes.values().flat_map(Mesh::faces).collect();
+        prop_assert_eq!(oracle::cracks(&map, &oracle::triangles(&faces)).len(), 0);
+
+        let mut normals = BTreeMap::new();
+        for mesh in meshes.values() {
+            for (position, normal) in mesh.positions.iter().zip(&mesh.normals).filter(|(_, normal)| normal.y > 0.0) {
+                let first = normals.entry(position.to_array().map(f32::to_bits)).or_insert(*normal);
+                prop_assert_eq!(first, normal);
+            }
+        }
+    }
+}
+
+proptest! {
+    #![proptest_config(cases(12))]
+
+    #[test]
+    fn updating_what_changed_equals_a_full_rebuild(mut map in edited(), edits in edits(8), side in 8..40) {
+        let (chunking, tiling) = (Chunking::meshes(side), PaintTiling::new(map.layout()));
+        let all_paint = |map: &Map| -> BTreeMap<_, _> {
+            tiling.tiles().iter().map(|tile| (tile, tiling.planes(map, tile))).collect()
+        };
+        let mut meshes = derive(chunking, &map, Mesh::build);
+        let mut colliders = derive(Chunking::COLLIDERS, &map, Collider::build);
+        let mut paint = all_paint(&map);
+        for edit in edits {
+            let before = map.clone();
+            edit.apply(&mut map);
+            let changes = map.changes_since(&before);
+            derive_into(&mut meshes, chunking, &map, changes.as_ref(), Mesh::build);
+            derive_into(&mut colliders, Chunking::COLLIDERS, &map, changes.as_ref(), Collider::build);
+            paint.extend(tiling.outdated(&map, changes.as_ref()).into_iter().map(|tile| (tile, tiling.planes(&map, tile))));
+        }
+        prop_assert!(meshes == derive(chunking, &map, Mesh::build));
+        prop_assert!(colliders == derive(Chunking::COLLIDERS, &map, Collider::build));
+        prop_assert!(paint == all_paint(&map));
+    }
+
+    #[test]
+    fn height_fields_stand_where_the_ground_does(map in edited()) {
+        for collider in derive(Chunking::COLLIDERS, &map, Collider::build).into_values() {
+            let Collider::HeightField { size, centre, heights } = collider else { continue };
+            let corner = centre.xz().as_dvec2() - (size - 1).as_dvec2() / 2.0;
+            let samples = Area::with_size(Sample::new(0, 0), size);
+            for (sample, height) in samples.iter().zip(heights) {
+                let ground = query::height(&map, Local(corner + sample.as_dvec2())).unwrap();
+                prop_assert!((ground - f64::from(height)).abs() < 1e-4);
+            }
+        }
+    }
+}
+
+#[test]
+fn a_small_edit_outdates_as_few_chunks_on_the_largest_map_as_on_a_small_one() {
+    for side in [257, 32769] {
+        let before = flat(side, side, 1.0);
+        let mut map = before.clone();
+        map.update::<Heights>(Area::single(Sample::new(100, 110)), |_, _| 1.0);
+        let outdated = Chunking::meshes(32).outdated(map.layout(), map.changes_since(&before).as_ref());
+        assert_eq!(outdated, [Chunk::new(3, 3)]);
+    }
+}

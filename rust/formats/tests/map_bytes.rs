@@ -1,0 +1,96 @@
+use glam::IVec2;
+use highground_core::grid::{Area, Cell, Sample, Texel};
+use highground_core::map::{Heights, Holes, Layer, Layout, Levels, MAX_SIDE, Map, Paint};
+use highground_formats::Error;
+use highground_formats::map_bytes::{decode, encode};
+use xxhash_rust::xxh3::xxh3_64;
+
+/// Never regenerate this: it stands for the maps that people have saved.
+const VERSION_1: &[u8] = include_bytes!("frozen/map_v1.bin");
+const VERSION_1_HASH: u64 = 0x5af2_b4a5_5044_dfd1;
+/// Where the first block starts.
+const HEADER: usize = 32;
+
+/// What the frozen file holds.
+fn example() -> Map {
+    let layout = Layout::new(IVec2::new(70, 66), 0.3).and_then(|layout| layout.with_level_height(1.5));
+    let mut map = Map::new(layout.unwrap().with_paint_resolution(2).unwrap());
+    map.update::<Heights>(Area::new(Sample::new(60, 60), Sample::new(70, 66)), |at, _| {
+        (at.x - at.z) as f32 / 3.0
+    });
+    map.update::<Levels>(Area::new(Sample::new(3, 4), Sample::new(6, 6)), |at, _| (at.x - 5) as i16);
+    map.update::<Holes>(Area::single(Cell::new(68, 2)), |_, _| 1);
+    for (layer, opacity) in [(15, 1.0), (2, 0.4)] {
+        let area = Area::new(Texel::new(126, 0), Texel::new(130, 2));
+        map.update::<Paint>(area, |_, splat| splat.coated(Layer::new(layer).ok(), opacity));
+    }
+    map
+}
+
+/// The frozen bytes after `change`, with a checksum that matches again.
+fn forged(change: impl FnOnce(&mut Vec<u8>)) -> Vec<u8> {
+    let mut bytes = VERSION_1[..VERSION_1.len() - 8].to_vec();
+    change(&mut bytes);
+    bytes.extend(xxh3_64(&bytes).to_le_bytes());
+    bytes
+}
+
+#[test]
+fn the_frozen_file_opens_whole() {
+    let map = decode(VERSION_1).unwrap();
+    assert!(map.changes_since(&example()).unwrap().is_empty());
+    assert_eq!(map.content_hash(), VERSION_1_HASH);
+}
+
+#[test]
+fn a_map_comes_back_bit_for_bit() {
+    let mut map = example();
+    map.update::<Heights>(map.layout().samples(), |at, _| {
+        f32::from_bits(xxh3_64(&[at.x as u8, at.z as u8]) as u32)
+    });
+    assert!(decode(&encode(&map)).unwrap().changes_since(&map).unwrap().is_empty());
+}
+
+#[test]
+fn the_largest_empty_map_is_a_header_and_a_checksum() {
+    let map = Map::new(Layout::new(IVec2::splat(MAX_SIDE), 1.0).unwrap());
+    assert_eq!(encode(&map).len(), HEADER + 8);
+    assert_eq!(decode(&encode(&map)).unwrap().layout(), map.layout());
+}
+
+#[test]
+fn every_truncation_is_refused() {
+    for length in 0..VERSION_1.len() {
+        assert!(matches!(decode(&VERSION_1[..length]), Err(Error::Truncated | Error::Checksum)), "{length}");
+    }
+}
+
+#[test]
+fn every_bit_flip_is_refused() {
+    for bit in 0..VERSION_1.len() * 8 {
+        let mut bytes = VERSION_1.to_vec();
+        bytes[bit / 8] ^= 1 << (bit % 8);
+        assert!(matches!(decode(&bytes), Err(Error::NotAMap | Error::Checksum)), "bit {bit}");
+    }
+}
+
+#[test]
+fn damage_under_a_good_checksum_is_refused_or_gives_a_sound_map() {
+    let mut refused = 0;
+    for at in 0..VERSION_1.len() - 8 {
+        match decode(&forged(|bytes| bytes[at] ^= 0x81)) {
+            Ok(map) => assert_eq!(decode(&encode(&map)).unwrap().content_hash(), map.content_hash()),
+            Err(_) => refused += 1,
+        }
+        assert!(decode(&forged(|bytes| bytes.truncate(at))).is_err(), "cut at {at}");
+    }
+    assert!(refused > 0);
+}
+
+#[test]
+fn what_a_newer_version_wrote_says_so() {
+    for (at, cause) in [(4, "format 9"), (HEADER + 4, "channel \\tGHT"), (HEADER + 8, "packing 9")] {
+        let error = decode(&forged(|bytes| bytes[at] = 9)).unwrap_err().to_string();
+        assert!(error.contains("newer version") && error.contains(cause), "{error}");
+    }
+}
