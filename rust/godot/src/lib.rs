@@ -16,17 +16,34 @@ mod terrain;
 mod view;
 mod watch;
 
-use godot::init::InitStage;
+use godot::init::{InitLevel, InitStage};
 use godot::prelude::*;
 
 struct Highground;
 
 #[gdextension]
 unsafe impl ExtensionLibrary for Highground {
+    fn min_level() -> InitLevel {
+        // No other hook runs before gdext decides on that warning.
+        allow_help_in_exports();
+        InitLevel::Scene
+    }
+
     fn on_stage_deinit(stage: InitStage) {
         if stage == InitStage::Scene {
             // A thread that outlived the library would crash the editor when it reloads it.
             highground_core::workers::stop();
         }
+    }
+}
+
+/// One library serves the editor and exported games, so it carries its F1 help into both. gdext would warn
+/// of that at the start of every game, and only this variable stops it.
+fn allow_help_in_exports() {
+    const VARIABLE: &str = "GDRUST_SUPPRESSED_WARNINGS";
+    if std::env::var_os(VARIABLE).is_none() {
+        // SAFETY: a game loads the library on its main thread as it starts, while its other threads wait
+        // for work.
+        unsafe { std::env::set_var(VARIABLE, "RegisterDocsInExport") };
     }
 }
