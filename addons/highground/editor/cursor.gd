@@ -5,7 +5,7 @@ extends RefCounted
 
 const Widgets := preload("widgets.gd")
 
-const SHADOW := Color(0.0, 0.0, 0.0, 0.55)
+const SHADOW := Color(0.0, 0.0, 0.0, 0.4)
 
 var _color: Color
 ## Each is pairs of points in the view. The first is the rim.
@@ -33,7 +33,7 @@ func draw(overlay: Control) -> void:
 	for index in _rings.size():
 		if not _rings[index].is_empty():
 			var width := Widgets.scaled(2.0 if index == 0 else 1.0)
-			overlay.draw_multiline(_rings[index], SHADOW, width + Widgets.scaled(2.0))
+			overlay.draw_multiline(_rings[index], SHADOW, width + Widgets.scaled(2.0), true)
 			overlay.draw_multiline(_rings[index], _color, width, true)
 
 

@@ -2,6 +2,9 @@
 extends RefCounted
 ## One stroke, from the press of the button to its step in the undo history.
 
+## The undo histories that hold strokes, by id. Each is freed when its scene is closed.
+static var _histories: Dictionary[int, WeakRef] = {}
+
 var _brush: TerrainBrush
 var _terrain: TileTerrain
 var _data: TileTerrainData
@@ -19,6 +22,14 @@ func _init(brush: TerrainBrush, terrain: TileTerrain, at: Vector3, title: String
 	_scene_root = EditorInterface.get_edited_scene_root()
 	_title = title
 	_last_height = at.y
+
+
+## Strokes do not outlive their library. The maps do, and their scenes stay marked as unsaved.
+static func clear_histories() -> void:
+	for id in _histories:
+		if _histories[id].get_ref():
+			EditorInterface.get_editor_undo_redo().clear_history(id)
+	_histories.clear()
 
 
 func is_on(terrain: TileTerrain) -> bool:
@@ -50,4 +61,6 @@ func finish() -> void:
 	history.create_action(_title, UndoRedo.MERGE_DISABLE, context)
 	history.add_do_method(stroke, "redo")
 	history.add_undo_method(stroke, "undo")
+	var id := history.get_object_history_id(context)
+	_histories[id] = weakref(history.get_history_undo_redo(id))
 	history.commit_action(false)

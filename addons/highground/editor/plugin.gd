@@ -3,6 +3,7 @@ extends EditorPlugin
 ## Shows the dock while a TileTerrain is selected, and hands the 3D view's input to the painter.
 
 const Dock := preload("dock.gd")
+const Drag := preload("drag.gd")
 const Painter := preload("painter.gd")
 
 # Beside the 3D view, so that it hides neither the Inspector nor the scene tree.
@@ -10,6 +11,10 @@ const DOCK_PLACE := CONTAINER_SPATIAL_EDITOR_SIDE_RIGHT
 
 var _dock: Dock
 var _painter: Painter
+
+
+func _init() -> void:
+	GDExtensionManager.extension_unloading.connect(_on_library_unloading)
 
 
 func _exit_tree() -> void:
@@ -57,6 +62,12 @@ func _forward_3d_gui_input(camera: Camera3D, event: InputEvent) -> int:
 func _forward_3d_draw_over_viewport(view: Control) -> void:
 	if _painter:
 		_painter.draw_cursor(view)
+
+
+func _on_library_unloading(library: GDExtension) -> void:
+	if library.resource_path.get_file() == "highground.gdextension":
+		_apply_changes()
+		Drag.clear_histories()
 
 
 ## Not done on entering the tree, which in a fresh project comes before the icons are imported.

@@ -2,7 +2,7 @@
 ## The pieces that the dock's parts share, so that they line up and look alike.
 
 const ICONS := "res://addons/highground/icons"
-const LABEL_WIDTH := 68.0
+const LABEL_WIDTH := 76.0
 
 
 static func scaled(pixels: float) -> int:

@@ -4,7 +4,7 @@ extends "setting.gd"
 
 const MapActions := preload("../map_actions.gd")
 
-const THUMBNAIL := 48.0
+const THUMBNAIL := 44.0
 const MOST_LAYERS := 16
 
 var _list := ItemList.new()
@@ -21,7 +21,7 @@ func build(entry: Dictionary) -> void:
 	_list.same_column_width = true
 	_list.auto_height = true
 	_list.fixed_icon_size = Vector2i.ONE * Widgets.scaled(THUMBNAIL)
-	_list.fixed_column_width = Widgets.scaled(THUMBNAIL + 6.0)
+	_list.fixed_column_width = Widgets.scaled(THUMBNAIL + 4.0)
 	_list.texture_filter = TEXTURE_FILTER_LINEAR_WITH_MIPMAPS
 	_list.item_selected.connect(func(index: int) -> void: value = index)
 	add_child(_list)

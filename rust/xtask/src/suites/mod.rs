@@ -1,5 +1,6 @@
 //! `cargo xtask test`: the suites, and what they share.
 
+mod editor;
 mod export;
 mod headless;
 mod lint;
@@ -28,6 +29,7 @@ pub const SUITES: &[Suite] = &[
     Suite { name: "runner", about: "Proof that the in-engine runner can fail", run: runner::run },
     Suite { name: "headless", about: "tests/headless, with both physics engines", run: headless::run },
     Suite { name: "rendered", about: "tests/rendered, in all three renderers", run: rendered::run },
+    Suite { name: "editor", about: "tests/editor, with a real mouse in a real editor", run: editor::run },
     Suite { name: "export", about: "The packaged zip, in an exported game", run: export::run },
 ];
 

@@ -1,0 +1,72 @@
+//! `tests/editor` in a real editor, with a real mouse and keyboard. A second editor then reopens what the
+//! first one saved, and an exported game walks on it.
+
+use anyhow::{Result, ensure};
+
+use super::Session;
+use crate::cargo::Profile;
+use crate::harness::display::Display;
+use crate::harness::export::Game;
+use crate::harness::report::Outcome;
+use crate::harness::runner::{self, Run};
+use crate::harness::scratch::Scratch;
+use crate::tools::godot::Godot;
+use crate::tools::system;
+use crate::{files, workspace};
+
+/// A small laptop's, which the dock must fit.
+const SCREEN: (u32, u32) = (1366, 768);
+const RENDERER: &str = "gl_compatibility";
+/// Written by `test_journey.gd`.
+const PAINTED_SCENE: &str = "journey.tscn";
+
+pub fn run(session: &mut Session) -> Result<()> {
+    if !cfg!(target_os = "linux") {
+        session.record("(the suite)", Outcome::Skipped("it needs Xvfb and xdotool".into()));
+        return Ok(());
+    }
+    let (godot, filter) = (session.godot()?, session.options.filter.clone());
+    let scratch = Scratch::empty(&godot)?;
+    scratch.add("tests/editor", "")?;
+    scratch.add("tests/runner", "runner")?;
+    let test_files = runner::test_files(&scratch, "cases", &filter)?;
+    if test_files.is_empty() {
+        return Ok(());
+    }
+    scratch.install_addon(&session.library(Profile::Debug)?)?;
+    scratch.import_cached()?;
+
+    system::require_program("xdotool", "xdotool")?;
+    let display = Display::start(&godot, SCREEN.0, SCREEN.1)?;
+    let window = Some((RENDERER, &display));
+    edit(session, &Run { window, filter: &filter, ..Run::new(&scratch, test_files) }, &display)?;
+    edit(session, &Run { window, ..Run::new(&scratch, vec!["reopen.gd".into()]) }, &display)?;
+
+    if scratch.project().join(PAINTED_SCENE).exists() {
+        session.record("a character walks on the painted ground, exported", play(&godot, &scratch));
+    } else {
+        ensure!(!filter.is_empty(), "no case painted {PAINTED_SCENE}");
+    }
+    Ok(())
+}
+
+fn edit(session: &mut Session, run: &Run, display: &Display) -> Result<()> {
+    files::create_dir(&run.screenshots())?;
+    let mut editor = run.scratch.godot();
+    display.show(&mut editor);
+    // With no window manager, only the main window would get the keyboard.
+    editor.args(["--editor", "--single-window", "--position", "0,0", "--resolution"]);
+    editor.arg(format!("{}x{}", SCREEN.0, SCREEN.1));
+    editor.args(["res://empty.tscn", "--"]);
+    editor.args(run.files.iter().map(|file| format!("res://{file}")));
+    editor.arg(format!("filter={}", run.filter));
+    editor.arg(format!("screenshots={}", run.screenshots().display()));
+    run.judge(&mut editor, |name, outcome| session.record(name, outcome))?;
+    files::copy_tree(&run.screenshots(), &workspace::target().join("screenshots").join(RENDERER))
+}
+
+fn play(godot: &Godot, scratch: &Scratch) -> Result<()> {
+    let run = Game::export(godot, scratch)?.play(None, &[])?;
+    ensure!(run.lines.iter().any(|line| line == "the game played to its end"), "the game stopped early");
+    Ok(())
+}

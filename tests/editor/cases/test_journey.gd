@@ -1,0 +1,68 @@
+@tool
+extends "res://editor_case.gd"
+## A first map, from an empty scene. game.gd then walks on it in the exported game.
+
+const Journey := preload("res://journey.gd")
+
+
+func test_a_first_map_is_painted_undone_and_saved():
+	await open_new_scene(Journey.SCENE.get_file().get_basename())
+	await add_a_terrain_from_the_dialog()
+	await screenshot("editor_new_terrain")
+	await create_map()
+	check_eq(terrain.data.resource_path, "res://journey_tile_terrain.res")
+
+	var contents := [content()]
+	await choose("Height Raise")
+	await enter("Size", 12)
+	await hold(Journey.HILL, func(): return terrain.get_height(Journey.HILL) > 1.5)
+	contents.append(content())
+
+	await choose("Cliff Up")
+	await enter("Size", 5)
+	await drag(Journey.PLATEAU - 10 * SOUTH, Journey.PLATEAU + 10 * SOUTH)
+	contents.append(content())
+
+	await choose("Hole Cut")
+	await drag(Journey.HOLE, Journey.HOLE + EAST)
+	contents.append(content())
+
+	await choose("Texture Paint")
+	await choose_item("Layer", "Sand")
+	await enter("Size", 3)
+	await drag(Journey.START - 4 * EAST, Journey.PLATEAU)
+	contents.append(content())
+	await point_at(Journey.PLATEAU - 6 * EAST + 6 * SOUTH)
+	await screenshot("editor_painted")
+
+	for step in [3, 2, 1, 0]:
+		await undo()
+		check_eq(content(), contents[step], "undone to step %d" % step)
+	for step in [1, 2, 3, 4]:
+		await redo()
+		check_eq(content(), contents[step], "redone to step %d" % step)
+	check(is_marked_unsaved())
+	await save()
+
+
+func add_a_terrain_from_the_dialog():
+	await select(scene())
+	await point_at_the_view()
+	await key("ctrl+a")
+	await type("TileTerrain")
+	var is_offered := func():
+		for tree: Tree in get_window().get_last_exclusive_window().find_children(
+			"*", "Tree", true, false
+		):
+			if tree.get_selected() and tree.get_selected().get_text(0) == "TileTerrain":
+				return true
+		return false
+	await until(is_offered, "the dialog to offer TileTerrain")
+	await key("Return")
+	await until(func(): return dock() and dock().is_visible_in_tree(), "the dock")
+	terrain = scene().get_node("TileTerrain")
+
+
+func point_at_the_view():
+	var view: Control = camera().get_viewport().get_parent()
+	await move_mouse(place_in(view, view.size / 2.0))

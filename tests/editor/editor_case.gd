@@ -1,0 +1,247 @@
+@tool
+extends "hands.gd"
+## The base of the editor's cases. Each starts in a new scene, with the addon enabled.
+
+const PLUGIN := "highground"
+## The content hashes that a fresh editor must find: a section for each scene, a key for each node.
+const SAVED_HASHES := "user://saved_hashes.cfg"
+## The middle of a map made from the first preset.
+const MIDDLE := Vector3(64, 0, 64)
+const EAST := Vector3.RIGHT
+const SOUTH := Vector3.BACK
+
+var terrain: TileTerrain
+## The case runner, for the signals that only a plugin gets.
+var plugin: EditorPlugin
+## The method that the case goes on in when the library has been reloaded.
+var continuation := ""
+
+var _reload_frame := INF
+
+
+func before_each():
+	# A new dock, so that no case inherits another's settings.
+	if EditorInterface.is_plugin_enabled(PLUGIN):
+		EditorInterface.set_plugin_enabled(PLUGIN, false)
+	EditorInterface.set_plugin_enabled(PLUGIN, true)
+	await open_new_scene("level_%d" % Time.get_ticks_usec())
+
+
+func after_each():
+	await let_go()
+	if not EditorInterface.is_plugin_enabled(PLUGIN):
+		EditorInterface.set_plugin_enabled(PLUGIN, true)
+	for _scene in EditorInterface.get_open_scenes():
+		EditorInterface.close_scene()
+		await frames(2)
+
+
+func open_new_scene(title: String):
+	var path := "res://%s.tscn" % title
+	DirAccess.copy_absolute("res://empty.tscn", path)
+	EditorInterface.get_resource_filesystem().update_file(path)
+	await open_scene(path)
+
+
+func open_scene(path: String):
+	EditorInterface.open_scene_from_path(path)
+	await until(func(): return scene() and scene().scene_file_path == path, path)
+	EditorInterface.set_main_screen_editor("3D")
+	await frames(2)
+
+
+func scene() -> Node:
+	return EditorInterface.get_edited_scene_root()
+
+
+func select(node: Node):
+	EditorInterface.get_selection().clear()
+	if node:
+		EditorInterface.get_selection().add_node(node)
+		EditorInterface.edit_node(node)
+	await frames(3)
+
+
+func add_empty_terrain():
+	terrain = TileTerrain.new()
+	terrain.name = "Terrain"
+	scene().add_child(terrain)
+	terrain.owner = scene()
+	await select(terrain)
+
+
+## Makes a tile map through the dock, and looks at its middle.
+func add_terrain(embed := false):
+	await add_empty_terrain()
+	await create_map(embed)
+
+
+func create_map(embed := false):
+	if control("Embed").button_pressed != embed:
+		await click(control("Embed"))
+	await click(control("Tile map"))
+	await click(control("Create"))
+	await look_at_ground(MIDDLE)
+
+
+func look_at_ground(at: Vector3):
+	camera().look_at_from_position(at + Vector3(0, 42, 30), at)
+	await frames(3)
+
+
+func camera() -> Camera3D:
+	return EditorInterface.get_editor_viewport_3d().get_camera_3d()
+
+
+func dock() -> Control:
+	return EditorInterface.get_editor_main_screen().find_child("Highground", true, false)
+
+
+## A control of the dock by its name. A tool's is its group's and its own, such as "Cliff Up".
+func control(title: String) -> Control:
+	return dock().find_child(title, true, false)
+
+
+func choose(title: String):
+	await click(control(title))
+
+
+## Types a value into the number with this label.
+func enter(label: String, value):
+	var named := control(label)
+	var inside := named.find_children("*", "EditorSpinSlider", true, false)
+	var slider: Control = inside[0] if inside else named
+	await click_at(place_in(slider, Vector2(12, 8)))
+	await key("ctrl+a")
+	await type(str(value))
+	await key("Return")
+
+
+## Clicks a thumbnail of the list with this label.
+func choose_item(label: String, text: String):
+	var list: ItemList = control(label).find_children("*", "ItemList", true, false)[0]
+	for index in list.item_count:
+		if list.get_item_text(index) == text:
+			await click_at(place_in(list, list.get_item_rect(index).get_center()))
+			return
+	check(false, "%s offers no %s" % [label, text])
+
+
+func choose_from_map_menu(text: String):
+	await choose("Map")
+	var menu: PopupMenu = control("Map").get_popup()
+	for _item in menu.item_count:
+		await key("Down")
+		if menu.get_item_text(menu.get_focused_item()) == text:
+			await key("Return")
+			return
+	check(false, "the menu offers no " + text)
+
+
+## Moves the mouse over the ground at `at`, whatever its height.
+func point_at(at: Vector3):
+	var height := terrain.get_height(at) if terrain.is_inside_tree() and terrain.data else NAN
+	var pixel := camera().unproject_position(Vector3(at.x, 0.0 if is_nan(height) else height, at.z))
+	await move_mouse(place_in(camera().get_viewport().get_parent(), pixel))
+
+
+## Leaves the button down.
+func start_drag(from: Vector3, to: Vector3):
+	await point_at(from)
+	await press()
+	await point_at(to)
+
+
+func drag(from: Vector3, to: Vector3):
+	await start_drag(from, to)
+	await release()
+
+
+## Holds the brush still until `condition` is true.
+func hold(at: Vector3, condition: Callable):
+	await point_at(at)
+	await press()
+	await until(condition, "the held brush to do its work")
+	await release()
+
+
+func undo():
+	await key("ctrl+z")
+
+
+func redo():
+	await key("ctrl+shift+z")
+
+
+func history() -> UndoRedo:
+	var manager := EditorInterface.get_editor_undo_redo()
+	return manager.get_history_undo_redo(manager.get_object_history_id(scene()))
+
+
+func content() -> int:
+	return terrain.data.get_content_hash()
+
+
+func is_marked_unsaved() -> bool:
+	for tabs: TabBar in get_tree().root.find_children("*", "TabBar", true, false):
+		for tab in tabs.tab_count:
+			if tabs.get_tab_title(tab) == scene().scene_file_path.get_file().get_basename() + "(*)":
+				return true
+	return false
+
+
+## Presses Ctrl+S and checks the files. reopen.gd checks them again from a fresh editor.
+func save():
+	var path := scene().scene_file_path
+	var saves := []
+	var on_saved := func(_path): saves.append(true)
+	plugin.scene_saved.connect(on_saved)
+	await key("ctrl+s")
+	await until(func(): return not saves.is_empty(), "the scene to be saved")
+	plugin.scene_saved.disconnect(on_saved)
+	await frames(3)
+
+	var hashes := ConfigFile.new()
+	hashes.load(SAVED_HASHES)
+	var packed := ResourceLoader.load(path, "", ResourceLoader.CACHE_MODE_IGNORE_DEEP)
+	var stored: Node = packed.instantiate()
+	for node in scene().find_children("*", "TileTerrain"):
+		var place := scene().get_path_to(node)
+		var expected: int = node.data.get_content_hash()
+		check_eq(stored.get_node(place).data.get_content_hash(), expected, "%s on disk" % place)
+		hashes.set_value(path, place, expected)
+	stored.free()
+	hashes.save(SAVED_HASHES)
+	check(not is_marked_unsaved(), "the scene is marked as saved")
+
+
+## Replaces the library as an update does. The case must return next.
+func reload_library_then(method: String):
+	continuation = method
+	var folder := "res://addons/highground/bin"
+	var library := folder.path_join(DirAccess.get_files_at(folder)[0])
+	DirAccess.copy_absolute(library, "res://new_library")
+	DirAccess.rename_absolute("res://new_library", library)
+	GDExtensionManager.extensions_reloaded.connect(_on_reloaded, CONNECT_ONE_SHOT)
+	# The editor looks for a newer library when it gets the focus.
+	get_tree().root.propagate_notification.call_deferred(NOTIFICATION_APPLICATION_FOCUS_IN)
+
+
+func take_continuation() -> String:
+	if Engine.get_process_frames() < _reload_frame + 3:
+		return ""
+	var method := continuation
+	continuation = ""
+	return method
+
+
+func screenshot(picture_name: String) -> Image:
+	await frames(2)
+	RenderingServer.force_draw()
+	var image := get_viewport().get_texture().get_image()
+	image.save_png(run_options["screenshots"].path_join(picture_name + ".png"))
+	return image
+
+
+func _on_reloaded():
+	_reload_frame = Engine.get_process_frames()
