@@ -9,7 +9,7 @@ const NewTerrainForm := preload("new_terrain_form.gd")
 const Toolbox := preload("toolbox.gd")
 const Widgets := preload("widgets.gd")
 
-const WIDTH := 236.0
+const WIDTH := 256.0
 
 var toolbox := Toolbox.new()
 var terrain: TileTerrain:

@@ -32,9 +32,11 @@ func _init() -> void:
 	header.add_child(_select)
 	header.add_spacer(false)
 	add_child(header)
-	add_child(HSeparator.new())
+	var groups := VBoxContainer.new()
+	groups.add_theme_constant_override("separation", 0)
 	for group in Tools.GROUPS:
-		_add_group(group)
+		groups.add_child(_make_group(group))
+	add_child(groups)
 	add_child(HSeparator.new())
 	_title.theme_type_variation = &"HeaderSmall"
 	add_child(_title)
@@ -61,7 +63,7 @@ func put_brush_down() -> void:
 	_select.button_pressed = true
 
 
-func _add_group(group: Dictionary) -> void:
+func _make_group(group: Dictionary) -> Control:
 	var line := HFlowContainer.new()
 	line.add_theme_constant_override("h_separation", 0)
 	for entry: Dictionary in group.tools:
@@ -70,7 +72,7 @@ func _add_group(group: Dictionary) -> void:
 		button.set_meta("tool", entry.merged({"title": title, "color": group.color}))
 		button.toggled.connect(_show_tool.unbind(1))
 		line.add_child(button)
-	add_child(Widgets.row(group.name, line))
+	return Widgets.row(group.name, line)
 
 
 func _add_setting(property: String, entry: Dictionary) -> void:

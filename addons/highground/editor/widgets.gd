@@ -2,7 +2,8 @@
 ## The pieces that the dock's parts share, so that they line up and look alike.
 
 const ICONS := "res://addons/highground/icons"
-const LABEL_WIDTH := 76.0
+const ICON_SIZE := 20.0
+const LABEL_WIDTH := 80.0
 
 
 static func scaled(pixels: float) -> int:
@@ -48,6 +49,7 @@ static func toggle(title: String, tip: String, group: ButtonGroup) -> Button:
 	var made := Button.new()
 	made.name = title
 	made.icon = icon(title)
+	made.add_theme_constant_override("icon_max_width", scaled(ICON_SIZE))
 	made.tooltip_text = tip
 	made.accessibility_name = title
 	made.theme_type_variation = &"FlatButton"

@@ -8,6 +8,7 @@ const Journey := preload("res://journey.gd")
 func test_a_first_map_is_painted_undone_and_saved():
 	await open_new_scene(Journey.SCENE.get_file().get_basename())
 	await add_a_terrain_from_the_dialog()
+	await until(func(): return not has_no_warning_sign(), "a warning that there is no map")
 	await screenshot("editor_new_terrain")
 	await create_map()
 	check_eq(terrain.data.resource_path, "res://journey_tile_terrain.res")
@@ -15,6 +16,8 @@ func test_a_first_map_is_painted_undone_and_saved():
 	var contents := [content()]
 	await choose("Height Raise")
 	await enter("Size", 12)
+	# Gently, so that a late release on a slow machine leaves no slope too steep to walk.
+	await enter("Strength", 0.15)
 	await hold(Journey.HILL, func(): return terrain.get_height(Journey.HILL) > 1.5)
 	contents.append(content())
 
@@ -30,6 +33,7 @@ func test_a_first_map_is_painted_undone_and_saved():
 	await choose("Texture Paint")
 	await choose_item("Layer", "Sand")
 	await enter("Size", 3)
+	await enter("Strength", 0.5)
 	await drag(Journey.START - 4 * EAST, Journey.PLATEAU)
 	contents.append(content())
 	await point_at(Journey.PLATEAU - 6 * EAST + 6 * SOUTH)
@@ -42,6 +46,7 @@ func test_a_first_map_is_painted_undone_and_saved():
 		await redo()
 		check_eq(content(), contents[step], "redone to step %d" % step)
 	check(is_marked_unsaved())
+	await until(has_no_warning_sign, "the warning about a missing map to go")
 	await save()
 
 
@@ -66,3 +71,14 @@ func add_a_terrain_from_the_dialog():
 func point_at_the_view():
 	var view: Control = camera().get_viewport().get_parent()
 	await move_mouse(place_in(view, view.size / 2.0))
+
+
+func has_no_warning_sign() -> bool:
+	var scene_dock: Node = get_tree().root.find_children("*", "SceneTreeDock", true, false)[0]
+	var trees := scene_dock.find_children("*", "Tree", true, false)
+	var tree: Tree = trees.filter(func(it): return it.is_visible_in_tree())[0]
+	var row := tree.get_root().get_child(terrain.get_index())
+	for button in row.get_button_count(0):
+		if "warning" in row.get_button_tooltip_text(0, button):
+			return false
+	return true

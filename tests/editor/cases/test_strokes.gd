@@ -181,7 +181,7 @@ func paint_after_the_reload():
 	check_eq(content(), painted)
 	check(is_marked_unsaved())
 	var color := (await screenshot("editor_reloaded")).get_pixel(600, 400)
-	check(color.g > color.b + 0.1, "the grass is %s" % color)
+	check(color.g > maxf(color.r, color.b) + 0.05, "the grass is %s" % color)
 
 	await drag(FROM - 14 * SOUTH, TO - 14 * SOUTH)
 	check(content() != painted, "the brush still works")

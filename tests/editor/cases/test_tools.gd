@@ -119,7 +119,7 @@ func test_hole_fill():
 
 
 func test_each_tool_shows_only_its_settings_and_fits_the_screen():
-	var scroll: ScrollContainer = dock().get_child(0)
+	check_eq(EditorInterface.get_editor_scale(), 1.0)
 	for group in Tools.GROUPS:
 		for tool in group.tools:
 			var title := "%s %s" % [group.name, tool.name]
@@ -127,7 +127,8 @@ func test_each_tool_shows_only_its_settings_and_fits_the_screen():
 			for property in Tools.SETTINGS:
 				var is_shown := control(Tools.SETTINGS[property].label).is_visible_in_tree()
 				check_eq(is_shown, property in tool.settings, "%s of %s" % [property, title])
-			check(not scroll.get_v_scroll_bar().visible, title + " needs no scrolling")
+				var rect := control(Tools.SETTINGS[property].label).get_global_rect()
+				check(not is_shown or dock().get_global_rect().encloses(rect), property + " fits")
 	var needed := (
 		EditorInterface.get_base_control().get_child(0).get_combined_minimum_size() as Vector2
 	)

@@ -17,6 +17,11 @@ use crate::{files, workspace};
 /// A small laptop's, which the dock must fit.
 const SCREEN: (u32, u32) = (1366, 768);
 const RENDERER: &str = "gl_compatibility";
+/// At 100%, where the editor would choose 75% for that screen. Newer versions read an older one's file.
+const SETTINGS: (&str, &str) = (
+    "home/godot/editor_settings-4.5.tres",
+    "[gd_resource type=\"EditorSettings\" format=3]\n\n[resource]\ninterface/editor/display_scale = 2\n",
+);
 /// Written by `test_journey.gd`.
 const PAINTED_SCENE: &str = "journey.tscn";
 
@@ -33,6 +38,7 @@ pub fn run(session: &mut Session) -> Result<()> {
     if test_files.is_empty() {
         return Ok(());
     }
+    files::write(&scratch.path(SETTINGS.0), SETTINGS.1)?;
     scratch.install_addon(&session.library(Profile::Debug)?)?;
     scratch.import_cached()?;
 
