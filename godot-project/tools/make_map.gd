@@ -87,7 +87,18 @@ func _weight(layer: Layer, at: Vector3) -> float:
 			return smoothstep(5.5, 8.5, height + 4.0 * patchiness)
 		Layer.SNOW:
 			return smoothstep(12.0, 14.0, height + 4.0 * patchiness)
-	return 0.6 * smoothstep(0.25, 0.6, patchiness)
+	return _nearness_to_cliff(at) * (1.0 + patchiness) * 0.6
+
+
+## From 0 on open ground to 1 at a wall.
+func _nearness_to_cliff(at: Vector3) -> float:
+	var level := _terrain.get_cliff_level(at)
+	var across_a_wall := 0
+	for step in 16:
+		var beside := at + Vector3(1.0 + step % 2, 0, 0).rotated(Vector3.UP, step * TAU / 16.0)
+		if not is_nan(_terrain.get_height(beside)) and _terrain.get_cliff_level(beside) != level:
+			across_a_wall += 1
+	return minf(across_a_wall / 4.0, 1.0)
 
 
 func _lay_road(points: Array[Vector2]) -> void:
