@@ -1,8 +1,11 @@
 //! Generates the default palette: six seamless materials, each with albedo, normal and roughness.
 
+pub mod assets;
 mod canvas;
+mod cobbles;
 mod maps;
 mod materials;
+mod models;
 mod noise;
 mod resources;
 

@@ -15,5 +15,5 @@ fn main() -> Result<(), Box<dyn Error>> {
     }
     fs::write(folder.join("palette.tres"), palette())?;
     println!("Wrote {} materials to {}", MATERIALS.len(), folder.canonicalize()?.display());
-    Ok(())
+    highground_art::assets::write()
 }
