@@ -11,6 +11,8 @@ pub enum Error {
     Invalid { name: &'static str, value: String, allowed: String },
     #[error("it covers {count} {unit}, but one call may cover at most {limit}")]
     TooLarge { count: usize, unit: &'static str, limit: usize },
+    #[error("there is no prop with the id {0}")]
+    NoProp(i64),
     #[error("the map's size or paint resolution has changed since the stroke was made")]
     OtherLayout,
 }

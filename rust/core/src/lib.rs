@@ -10,11 +10,14 @@
 compile_error!("channels are hashed and stored as their little-endian bytes");
 
 pub mod brush;
+pub mod dress;
 pub mod edit;
 pub mod error;
 pub mod grid;
 pub mod map;
+mod noise;
 pub mod overlay;
+pub mod props;
 pub mod query;
 pub mod surface;
 pub mod workers;

@@ -31,6 +31,8 @@ impl Modifier for LevelOffsets {
 /// Modifiers, applied in the order of their keys.
 #[derive(Default)]
 pub struct Overlay {
+    /// A bit for each cliff look whose style has square corners.
+    pub square_looks: u32,
     modifiers: BTreeMap<u64, Box<dyn Modifier>>,
     cache: Mutex<Option<Composition>>,
 }
@@ -61,6 +63,13 @@ impl Overlay {
 
     /// `base` with the modifiers on it. Only pages that changed since the last call are redone.
     pub fn view<'a>(&self, base: &'a Map) -> Cow<'a, Map> {
+        match self.square_looks {
+            0 => self.modified(base),
+            looks => Cow::Owned(self.modified(base).with_square_looks(looks)),
+        }
+    }
+
+    fn modified<'a>(&self, base: &'a Map) -> Cow<'a, Map> {
         if self.modifiers.is_empty() {
             return Cow::Borrowed(base);
         }

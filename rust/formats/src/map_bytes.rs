@@ -1,5 +1,6 @@
 //! A whole map as one run of bytes, as resources and scenes store it.
 
+use highground_core::error::within;
 use highground_core::grid::PageIndex;
 use highground_core::map::{Block, ChannelId, Layout, Map};
 use highground_core::workers;
@@ -31,11 +32,14 @@ pub fn encode(map: &Map) -> Vec<u8> {
     let mut bytes = header.concat();
     let packed =
         workers::map(&blocks, |(_, channel, block)| codec::pack(block.bytes(), channel.value_bytes()));
-    for ((page, channel, _), packed) in blocks.into_iter().zip(packed) {
+    for ((page, channel, block), packed) in blocks.into_iter().zip(packed) {
         bytes.extend((page.x as u16).to_le_bytes());
         bytes.extend((page.z as u16).to_le_bytes());
         bytes.extend(channel.tag());
         bytes.push(codec::PLANAR_LZ4);
+        if channel == ChannelId::Props {
+            bytes.extend(((block.bytes().len() / channel.value_bytes()) as u32).to_le_bytes());
+        }
         bytes.extend((packed.len() as u32).to_le_bytes());
         bytes.extend(packed);
     }
@@ -54,7 +58,7 @@ pub fn decode(bytes: &[u8]) -> Result<Map, Error> {
         }
     }
     match reader.0.len() {
-        0 => Ok(map),
+        0 => Ok(map.check_props().map(|()| map)?),
         extra => Err(Error::Malformed(format!("{extra} bytes follow its last block"))),
     }
 }
@@ -93,9 +97,11 @@ fn read_block(reader: &mut Reader, map: &mut Map) -> Result<(PageIndex, ChannelI
     if packing != codec::PLANAR_LZ4 {
         return Err(Error::Newer(format!("packing {packing}")));
     }
+    let most = channel.page_values(map.layout());
+    let count = if channel == ChannelId::Props { reader.u32()? as usize } else { most };
+    within("the number of props in a page", count, 1..=most)?;
     let length = reader.u32()? as usize;
-    let bytes =
-        codec::unpack(reader.bytes(length)?, channel.value_bytes(), channel.page_bytes(map.layout()))?;
+    let bytes = codec::unpack(reader.bytes(length)?, channel.value_bytes(), count * channel.value_bytes())?;
     map.load_block(page, channel, &bytes)?;
     Ok((page, channel))
 }

@@ -1,16 +1,20 @@
 //! Brushes: what one dab of each tool does, and how a stroke strings dabs together.
 
-mod noise;
 mod outline;
 mod stroke;
+mod tool;
 
-pub use outline::outline;
+pub use outline::{outline, preview};
 pub use stroke::Stroke;
+pub use tool::Tool;
 
-use crate::edit::{self, Aim, Region, Selection};
+use crate::edit::{self, Aim, Depth, Placement, Region, Selection};
 use crate::error::Result;
 use crate::grid::{Cells, Local, Sample, Samples, Texels};
-use crate::map::{Lattice, Layer, Layout, Map};
+use crate::map::{Lattice, Layer, Layout, Map, Stack, Water};
+use crate::noise;
+use crate::props::{self, Kinds, Scatter};
+use tool::Mark;
 
 /// One dab at full strength raises the ground by this much of the brush's radius.
 const LIFT_PER_DAB: f64 = 0.05;
@@ -19,40 +23,13 @@ const CELLS_PER_SMOOTHING_PASS: f64 = 6.0;
 const MAX_SMOOTHING_PASSES: usize = 4;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Tool {
-    Raise,
-    Lower,
-    TargetHeight,
-    Smooth,
-    Noise,
-    Paint,
-    ErasePaint,
-    CliffUp,
-    CliffDown,
-    CliffTarget,
-    Hole,
-    FillHole,
-}
-
-impl Tool {
-    pub fn is_cliff(self) -> bool {
-        matches!(self, Self::CliffUp | Self::CliffDown | Self::CliffTarget)
-    }
-
-    /// Whether it sets whole samples or cells, so that strength, hardness and repetition mean nothing.
-    pub fn is_stepped(self) -> bool {
-        self.is_cliff() || matches!(self, Self::Hole | Self::FillHole)
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Tip {
     Circle,
     /// Along the map's axes.
     Square,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Brush {
     pub tool: Tool,
     pub tip: Tip,
@@ -69,6 +46,22 @@ pub struct Brush {
     pub seed: u64,
     /// Sculpting goes no further than this many metres above or below the cliff level.
     pub sculpt_range: Option<f64>,
+    /// The look that the cliff tools give, or `None` to keep what is there.
+    pub look: Option<u8>,
+    pub by_parity: bool,
+    /// Whether a painted tile goes under the higher tiles and the soft paint, instead of clearing them.
+    pub keeps_tiles_over: bool,
+    pub scatter: Scatter,
+    pub kinds: Kinds,
+}
+
+/// What a stroke takes from the ground where it starts, so that scribbling does not stack.
+#[derive(Clone, Copy, Debug)]
+struct Load {
+    level: i16,
+    look: Option<u8>,
+    lake: Water,
+    stack: Stack,
 }
 
 impl Default for Brush {
@@ -84,6 +77,11 @@ impl Default for Brush {
             target_level: 0,
             seed: 0,
             sculpt_range: None,
+            look: Some(0),
+            by_parity: false,
+            keeps_tiles_over: false,
+            scatter: Scatter::default(),
+            kinds: Kinds::default(),
         }
     }
 }
@@ -93,17 +91,23 @@ impl Brush {
     /// mark is symmetrical; no brush is so small that it can fall between the points that it changes.
     fn landing(&self, layout: &Layout, at: Local) -> (Local, f64) {
         let cell_size = Samples::spacing(layout);
-        let (centre, least_radius) = match self.tool {
-            tool if tool.is_cliff() => (layout.position(layout.nearest::<Samples>(at)), cell_size / 2.0),
-            Tool::Hole | Tool::FillHole => (layout.position(layout.nearest::<Cells>(at)), cell_size / 2.0),
-            Tool::Paint | Tool::ErasePaint => (at, Texels::spacing(layout)),
-            _ => (at, cell_size),
+        let (centre, least_radius) = match self.tool.mark() {
+            Mark::Samples => (layout.position(layout.nearest::<Samples>(at)), cell_size / 2.0),
+            Mark::Cells => (layout.position(layout.nearest::<Cells>(at)), cell_size / 2.0),
+            Mark::Paint => (at, Texels::spacing(layout)),
+            Mark::Heights => (at, cell_size),
+            Mark::Free => (at, cell_size / 2.0),
         };
         (centre, self.radius.max(least_radius))
     }
 
-    /// One touch of the brush. `seen` is the map under its overlay, and `level` the stroke's cliff level.
-    fn dab(&self, map: &mut Map, seen: &Map, at: Local, level: i16) -> Result<()> {
+    /// The prop that the move tool would take at `at`.
+    fn prop_under(&self, map: &Map, at: Local) -> Option<crate::map::Prop> {
+        props::nearest(map, at, self.landing(map.layout(), at).1)
+    }
+
+    /// One touch of the brush. `seen` is the map under its overlay.
+    fn dab(&self, map: &mut Map, seen: &Map, at: Local, load: &Load) -> Result<()> {
         let (Local(centre), radius) = self.landing(map.layout(), at);
         let core = if self.tool.is_stepped() { radius } else { radius * self.hardness };
         let region = match self.tip {
@@ -135,7 +139,25 @@ impl Brush {
             }
             Tool::Paint => edit::paint(map, selection, Some(self.layer), self.strength),
             Tool::ErasePaint => edit::paint(map, selection, None, self.strength),
-            Tool::CliffUp | Tool::CliffDown | Tool::CliffTarget => edit::set_level(map, selection, level),
+            Tool::CliffUp | Tool::CliffDown | Tool::CliffTarget | Tool::CliffSmudge | Tool::CliffErase => {
+                edit::set_level(map, selection, load.level, load.look)
+            }
+            Tool::CliffLook => load.look.map_or(Ok(()), |look| edit::set_look(map, selection, look)),
+            Tool::Ramp => {
+                Placement::find(seen, at, radius).iter().for_each(|ramp| ramp.apply(map));
+                Ok(())
+            }
+            Tool::RemoveRamp => edit::set_ramp(map, selection, false),
+            Tool::ShallowWater => edit::add_water(map, selection, load.lake, Depth::Shallow),
+            Tool::DeepWater => edit::add_water(map, selection, load.lake, Depth::Deep),
+            Tool::RemoveWater => edit::remove_water(map, selection, true),
+            Tool::PaintTile => edit::paint_tile(map, selection, self.layer, self.keeps_tiles_over),
+            Tool::SmudgeTile => edit::set_tiles(map, selection, load.stack),
+            Tool::EraseTile => edit::erase_tile(map, selection, None),
+            Tool::ScatterProps => self.scatter.strew(map, selection).map(drop),
+            Tool::EraseProps => map.remove_props(&props::selected(map, selection)),
+            // The stroke carries one prop along instead.
+            Tool::PlaceProp | Tool::MoveProp => Ok(()),
             Tool::Hole | Tool::FillHole => edit::set_hole(map, selection, self.tool == Tool::Hole),
         }
     }

@@ -1,7 +1,8 @@
 use glam::{DVec2, DVec3};
 
-use super::{Brush, Tip};
-use crate::grid::Local;
+use super::{Brush, Tip, Tool};
+use crate::edit::Placement;
+use crate::grid::{Cell, Local};
 use crate::map::Map;
 use crate::query::height_over_holes;
 
@@ -27,4 +28,32 @@ pub fn outline(brush: &Brush, seen: &Map, at: Local, scale: f64) -> Vec<DVec3> {
         height_over_holes(seen, place).map(|height| place.at_height(height))
     };
     square.filter_map(on_ground).collect()
+}
+
+/// What a dab at `at` would take hold of, as pairs of points on the ground, or why there is nothing. Tools that
+/// act on all that their outline holds have no lines.
+pub fn preview(brush: &Brush, seen: &Map, at: Local) -> Result<Vec<DVec3>, String> {
+    let layout = seen.layout();
+    let cells: Vec<Cell> = match brush.tool {
+        Tool::Ramp => {
+            let placement = Placement::find(seen, at, brush.landing(layout, at).1);
+            placement.map_err(|problem| problem.to_string())?.cells().collect()
+        }
+        Tool::MoveProp => {
+            let prop = brush.prop_under(seen, at).ok_or("There is no prop here.")?;
+            brush.kinds.footprint(layout, &prop).collect()
+        }
+        _ => Vec::new(),
+    };
+    let pieces = POINTS_PER_CELL as usize;
+    let along = |from: DVec2, to: DVec2| {
+        (0..pieces)
+            .flat_map(|piece| [piece, piece + 1])
+            .map(move |at| from.lerp(to, at as f64 / POINTS_PER_CELL))
+    };
+    let places = cells.into_iter().flat_map(|cell| {
+        let corners = cell.corners_clockwise().map(|corner| layout.position(corner).0);
+        (0..4).flat_map(move |edge| along(corners[edge], corners[(edge + 1) % 4]))
+    });
+    Ok(places.map(Local).map(|at| at.at_height(height_over_holes(seen, at).unwrap_or_default())).collect())
 }

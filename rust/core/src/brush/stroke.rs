@@ -1,10 +1,11 @@
 use glam::DVec2;
 
-use super::{Brush, Tool};
-use crate::edit::level_beside;
+use super::{Brush, Load, Tool};
+use crate::edit::{self, Step};
 use crate::error::{Result, distance};
-use crate::grid::Local;
-use crate::map::Map;
+use crate::grid::{Local, Samples};
+use crate::map::{Looks, Map, Pose, Prop, PropId, Tiles};
+use crate::props;
 use crate::query::clip;
 
 /// Dabs along a path are this share of the radius apart.
@@ -19,8 +20,9 @@ const LONGEST_STEP_SECONDS: f64 = 0.5;
 #[derive(Clone, Debug)]
 pub struct Stroke {
     brush: Brush,
-    /// Fixed at the start, so that scribbling does not stack cliffs.
-    level: i16,
+    load: Load,
+    /// The prop that is being dragged, and the way to it from the pointer.
+    carried: Option<(PropId, DVec2)>,
     at: Local,
     metres_since_dab: f64,
     seconds_since_dab: f64,
@@ -29,28 +31,60 @@ pub struct Stroke {
 impl Stroke {
     /// Starts with a dab at `at`. `seen` is the map under its overlay.
     pub fn begin(brush: Brush, map: &mut Map, seen: &Map, at: Local) -> Result<Self> {
+        let layout = *map.layout();
+        let sample = layout.samples().clamp(layout.nearest::<Samples>(at));
+        let styled = &map.with_square_looks(seen.layout().square_looks());
         let level = match brush.tool {
-            Tool::CliffUp => level_beside(map, at, 1)?,
-            Tool::CliffDown => level_beside(map, at, -1)?,
+            Tool::CliffUp => edit::stepped_level(styled, at, Step::Up, brush.by_parity)?,
+            Tool::CliffDown => edit::stepped_level(styled, at, Step::Down, brush.by_parity)?,
+            Tool::CliffSmudge => edit::level_near(styled, at),
+            Tool::CliffErase => 0,
             _ => brush.target_level,
         };
-        brush.dab(map, seen, at, level)?;
-        Ok(Self { brush, level, at, metres_since_dab: 0.0, seconds_since_dab: 0.0 })
-    }
-
-    pub fn brush(&self) -> &Brush {
-        &self.brush
+        let look = match brush.tool {
+            Tool::CliffSmudge => Some(map.get::<Looks>(sample)),
+            Tool::CliffErase => None,
+            _ => brush.look,
+        };
+        let load = Load { level, look, lake: edit::lake_at(map, at), stack: map.get::<Tiles>(sample) };
+        if matches!(brush.tool, Tool::PlaceProp | Tool::ScatterProps) {
+            brush.scatter.check_for(&brush.kinds)?;
+        }
+        let carried = match brush.tool {
+            Tool::PlaceProp => {
+                let at = Local(at.0.clamp(DVec2::ZERO, layout.extent()));
+                Some((map.add_prop(brush.scatter.draw_prop(&layout, at)?)?, DVec2::ZERO))
+            }
+            Tool::MoveProp => {
+                brush.prop_under(map, at).map(|prop| (prop.id(), prop.pose(&layout).at.0 - at.0))
+            }
+            _ => None,
+        };
+        let stroke = Self { brush, load, carried, at, metres_since_dab: 0.0, seconds_since_dab: 0.0 };
+        stroke.dab(map, seen, vec![at]).map(|()| stroke)
     }
 
     /// Takes over another brush's size, strength and hardness, as pen pressure needs.
     pub fn follow(&mut self, brush: &Brush) {
-        self.brush =
-            Brush { radius: brush.radius, strength: brush.strength, hardness: brush.hardness, ..self.brush };
+        (self.brush.radius, self.brush.strength, self.brush.hardness) =
+            (brush.radius, brush.strength, brush.hardness);
+    }
+
+    /// Puts down the prop that is carried. Only now does it level its ground, or it would plough a track.
+    pub fn finish(&self, map: &mut Map) -> Result<()> {
+        let prop = self.carried.and_then(|(id, _)| map.prop(id));
+        prop.map_or(Ok(()), |prop| props::settle_under(map, prop, &self.brush.kinds))
     }
 
     /// Drags the brush to `to`, `seconds` after the last call.
     pub fn advance(&mut self, map: &mut Map, seen: &Map, to: Local, seconds: f64) -> Result<()> {
         let seconds = distance("delta", seconds)?.min(LONGEST_STEP_SECONDS);
+        if let Some((prop, offset)) = self.carried.and_then(|(id, offset)| Some((map.prop(id)?, offset))) {
+            let layout = *map.layout();
+            let pose =
+                Pose { at: Local((to.0 + offset).clamp(DVec2::ZERO, layout.extent())), ..prop.pose(&layout) };
+            return map.replace_prop(prop.id(), Prop::new(&layout, prop.kind() as i64, pose)?);
+        }
         let mut dabs = self.dabs_on_the_way(map, to);
         self.seconds_since_dab = if dabs.is_empty() { self.seconds_since_dab + seconds } else { 0.0 };
         if self.brush.tool.is_stepped() {
@@ -60,9 +94,14 @@ impl Stroke {
             self.seconds_since_dab -= due / DABS_PER_SECOND;
             dabs.extend(std::iter::repeat_n(to, due as usize));
         }
+        self.dab(map, seen, dabs)
+    }
+
+    fn dab(&self, map: &mut Map, seen: &Map, places: Vec<Local>) -> Result<()> {
         // Dabs go on a copy, because a later one may be refused.
         let mut painted = map.clone();
-        dabs.into_iter().try_for_each(|at| self.brush.dab(&mut painted, seen, at, self.level))?;
+        places.into_iter().try_for_each(|at| self.brush.dab(&mut painted, seen, at, &self.load))?;
+        props::settle(&mut painted, map, &self.brush.kinds)?;
         *map = painted;
         Ok(())
     }

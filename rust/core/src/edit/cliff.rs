@@ -1,23 +1,49 @@
 use glam::DVec2;
 
-use super::Selection;
+use super::{Earthworks, Selection};
 use crate::error::Result;
-use crate::grid::Local;
-use crate::map::{self, Levels, Map};
+use crate::grid::{Local, Samples};
+use crate::map::{self, Looks, Map};
 use crate::query;
 
-/// Brings every selected sample to one cliff level.
-pub fn set_level(map: &mut Map, selection: &Selection, level: i16) -> Result<()> {
-    selection.update::<Levels>(map, |_, _, _| level)
+/// Which way a cliff edit goes from the level where it starts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Step {
+    Up,
+    Down,
 }
 
-/// Brings every selected sample to the level `steps` above the one at the selection's centre.
-pub fn step_level(map: &mut Map, selection: &Selection, steps: i64) -> Result<()> {
-    set_level(map, selection, level_beside(map, selection.centre(), steps)?)
+/// Brings every selected sample to one cliff level, as far as dams allow. With `look`, the cliffs take it.
+pub fn set_level(map: &mut Map, selection: &Selection, level: i16, look: Option<u8>) -> Result<()> {
+    let layout = *map.layout();
+    let mut works = Earthworks::begin(map, selection.area(&layout)?);
+    works.set_levels(|sample| selection.holds(&layout, sample).then_some(level))?;
+    works.finish(look);
+    Ok(())
 }
 
-/// The level `steps` above the one at `at`, or at the nearest place on the map.
-pub(crate) fn level_beside(map: &Map, at: Local, steps: i64) -> Result<i16> {
-    let nearest = Local(at.0.clamp(DVec2::ZERO, map.layout().extent()));
-    map::level(query::level(map, nearest).map_or(0, i64::from) + steps)
+/// Gives the cliffs that touch the selection another look.
+pub fn set_look(map: &mut Map, selection: &Selection, look: u8) -> Result<()> {
+    let layout = *map.layout();
+    let area = selection.area::<Samples>(&layout)?;
+    // A wall has the look of its upper side, which may be just outside.
+    map.update::<Looks>(area.grown(1), |sample, old| {
+        let mut near = [sample].into_iter().chain(sample.neighbours()).filter(|&other| area.contains(other));
+        if near.any(|other| selection.holds(&layout, other)) { look } else { old }
+    });
+    Ok(())
+}
+
+/// The level one step from that at `at`. By parity, it is two levels up from an even one and two down from
+/// an odd one.
+pub fn stepped_level(map: &Map, at: Local, step: Step, by_parity: bool) -> Result<i16> {
+    let level = i64::from(level_near(map, at));
+    let is_double = by_parity && (level % 2 == 0) == (step == Step::Up);
+    let levels = 1 + i64::from(is_double);
+    map::level(if step == Step::Up { level + levels } else { level - levels })
+}
+
+/// The level at `at`, or at the nearest place on the map.
+pub(crate) fn level_near(map: &Map, at: Local) -> i16 {
+    query::level(map, Local(at.0.clamp(DVec2::ZERO, map.layout().extent()))).unwrap_or_default()
 }

@@ -1,11 +1,12 @@
-//! Edits of the sculpted height. Cliff levels and their walls stay.
+//! Edits of the sculpted height. Cliff levels and their walls stay, and no shore sinks below its water.
 
 use glam::DVec3;
 
 use super::Selection;
 use crate::error::{Result, within};
-use crate::grid::{Area, Patch, Sample, Samples};
-use crate::map::{self, Heights, Levels, Map};
+use crate::grid::{Area, Sample, Samples};
+use crate::map::{self, Heights, Map, Waters};
+use crate::surface::Steps;
 
 pub fn raise(map: &mut Map, selection: &Selection, amount: f64) -> Result<()> {
     let amount = map::height("amount", amount)?;
@@ -28,8 +29,10 @@ pub fn smooth(map: &mut Map, selection: &Selection, strength: f64) -> Result<()>
 /// Where the ground stands at each selected sample, in the order that [`shape`] takes heights for them.
 pub fn shape_inputs(seen: &Map, selection: &Selection) -> Result<Vec<(Sample, DVec3)>> {
     let layout = seen.layout();
-    let selected = selection.area(layout)?.iter().filter(|&sample| selection.weight(layout, sample) > 0.0);
-    let ground = |sample| layout.ground_height(seen.get::<Heights>(sample), seen.get::<Levels>(sample));
+    let area = selection.area(layout)?;
+    let selected = area.iter().filter(|&sample| selection.holds(layout, sample));
+    let steps = Steps::read(seen, area);
+    let ground = |sample| layout.ground_height(seen.get::<Heights>(sample), steps.rise(sample));
     Ok(selected.map(|sample| (sample, layout.position(sample).at_height(ground(sample).into()))).collect())
 }
 
@@ -45,18 +48,18 @@ pub fn shape(map: &mut Map, seen: &Map, selection: &Selection, targets: &[(Sampl
 
 /// Turns heights that the ground should end at into sculpted heights.
 pub(crate) struct Aim {
-    levels: Patch<i16, Samples>,
+    steps: Steps,
     level_height: f64,
 }
 
 impl Aim {
     pub(crate) fn new(map: &Map, seen: &Map, selection: &Selection) -> Result<Self> {
-        let levels = seen.read::<Levels>(selection.area(map.layout())?);
-        Ok(Self { levels, level_height: seen.layout().level_height().into() })
+        let steps = Steps::read(seen, selection.area(map.layout())?);
+        Ok(Self { steps, level_height: seen.layout().level_height().into() })
     }
 
     pub(crate) fn sculpted_for(&self, sample: Sample, ground_height: f64) -> f64 {
-        ground_height - f64::from(self.levels.get(sample)) * self.level_height
+        ground_height - f64::from(self.steps.rise(sample)) * self.level_height
     }
 }
 
@@ -67,9 +70,20 @@ pub(crate) fn sculpt(
     strength: f64,
     target: impl Fn(Sample, f64) -> f64,
 ) -> Result<()> {
-    selection.update::<Heights>(map, |sample, height, weight| {
-        let (height, share) = (f64::from(height), weight * strength);
-        (height * (1.0 - share) + target(sample, height) * share) as f32
+    let layout = *map.layout();
+    let around = selection.area::<Samples>(&layout)?.grown(1);
+    let waters = map.may_hold::<Waters>(around).then(|| map.read::<Waters>(around));
+    selection.update::<Heights>(map, |sample, old, weight| {
+        let (height, share) = (f64::from(old), weight * strength);
+        let new = (height * (1.0 - share) + target(sample, height) * share) as f32;
+        match &waters {
+            Some(waters) if new < old && !waters.get(sample).is_wet() => {
+                let held =
+                    sample.neighbours().map(|other| waters.get(other)).into_iter().filter(|it| it.is_wet());
+                held.fold(new, |new, water| new.max(water.lowest_shore(&layout))).min(old)
+            }
+            _ => new,
+        }
     })
 }
 

@@ -1,18 +1,27 @@
 //! Edits of a region. Each checks its arguments first, so a refused edit changes nothing.
 
 mod cliff;
+mod earthworks;
 mod height;
 mod hole;
 mod paint;
+mod ramp;
 mod region;
 mod selection;
+mod tiles;
+mod water;
 
-pub(crate) use cliff::level_beside;
-pub use cliff::{set_level, step_level};
+pub(crate) use cliff::level_near;
+pub use cliff::{Step, set_level, set_look, stepped_level};
+pub(crate) use earthworks::Earthworks;
+pub use earthworks::MAX_STEP;
 pub(crate) use height::{Aim, sculpt, smoothed};
 pub use height::{flatten, raise, shape, shape_inputs, smooth};
 pub use hole::set_hole;
 pub use paint::paint;
+pub use ramp::{Placement, RampProblem, set_ramp};
 pub use region::{MAX_POLYGON_POINTS, Region};
 pub use selection::Selection;
 pub(crate) use selection::smoothstep;
+pub use tiles::{erase_tile, paint_tile, set_tiles};
+pub use water::{Depth, add_water, lake_at, remove_water};

@@ -21,18 +21,31 @@ impl Selection {
 
     /// The box of indices that can have any weight.
     pub(crate) fn area<S: Lattice>(&self, layout: &Layout) -> Result<Area<S>> {
+        let [low, high] = self.bounds(layout);
+        affordable(layout.between(low, high))
+    }
+
+    pub(crate) fn bounds(&self, layout: &Layout) -> [Local; 2] {
         let (low, high) = self.region.bounds();
         let reach = self.falloff + tolerance(layout);
-        affordable(layout.between(Local(low - reach), Local(high + reach)))
+        [Local(low - reach), Local(high + reach)]
     }
 
     /// 1 inside the region, falling to 0 over the falloff.
     pub(crate) fn weight<S: Lattice>(&self, layout: &Layout, index: Index<S>) -> f64 {
-        match self.region.distance(layout.position(index).0) {
+        self.weight_at(layout, layout.position(index))
+    }
+
+    pub(crate) fn weight_at(&self, layout: &Layout, at: Local) -> f64 {
+        match self.region.distance(at.0) {
             outside if outside <= tolerance(layout) => 1.0,
             outside if outside >= self.falloff => 0.0,
             outside => 1.0 - smoothstep(outside / self.falloff),
         }
+    }
+
+    pub(crate) fn holds<S: Lattice>(&self, layout: &Layout, index: Index<S>) -> bool {
+        self.weight(layout, index) > 0.0
     }
 
     /// Replaces each selected value. `change` is also given its weight, which is above 0.

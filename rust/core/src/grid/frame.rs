@@ -25,6 +25,12 @@ pub struct Frame {
     x_axis: DVec2,
 }
 
+impl Default for Frame {
+    fn default() -> Self {
+        Self::IDENTITY
+    }
+}
+
 impl Frame {
     pub const IDENTITY: Self = Self { origin: DVec3::ZERO, x_axis: DVec2::X };
 
@@ -35,6 +41,11 @@ impl Frame {
 
     pub fn origin(&self) -> DVec3 {
         self.origin
+    }
+
+    /// Radians about Y.
+    pub fn turn(&self) -> f64 {
+        libm::atan2(-self.x_axis.y, self.x_axis.x)
     }
 
     pub fn direction_to_local(&self, direction: DVec3) -> DVec3 {

@@ -63,6 +63,11 @@ impl<S: Space> Index<S> {
         Index::new(self.x.div_euclid(side), self.z.div_euclid(side))
     }
 
+    /// The eight indices round this one.
+    pub fn neighbours(self) -> [Self; 8] {
+        [(-1, -1), (0, -1), (1, -1), (-1, 0), (1, 0), (-1, 1), (0, 1), (1, 1)].map(|(x, z)| self.offset(x, z))
+    }
+
     pub fn as_dvec2(self) -> DVec2 {
         IVec2::new(self.x, self.z).as_dvec2()
     }
@@ -72,6 +77,28 @@ impl Cell {
     /// North-west, north-east, south-west, south-east.
     pub fn corners(self) -> [Sample; 4] {
         [(0, 0), (1, 0), (0, 1), (1, 1)].map(|(x, z)| self.offset(x, z).cast())
+    }
+
+    /// North-west, north-east, south-east, south-west.
+    pub fn corners_clockwise(self) -> [Sample; 4] {
+        clockwise(self.corners())
+    }
+
+    /// The cells across the edge from each of [`Self::corners_clockwise`] to the next.
+    pub fn sides(self) -> [Self; 4] {
+        [(0, -1), (1, 0), (0, 1), (-1, 0)].map(|(x, z)| self.offset(x, z))
+    }
+}
+
+/// Turns the order of [`Cell::corners`] into that of [`Cell::corners_clockwise`].
+pub fn clockwise<T>([north_west, north_east, south_west, south_east]: [T; 4]) -> [T; 4] {
+    [north_west, north_east, south_east, south_west]
+}
+
+impl Sample {
+    /// The cells that have this sample as a corner.
+    pub fn cells(self) -> [Cell; 4] {
+        [(-1, -1), (0, -1), (-1, 0), (0, 0)].map(|(x, z)| self.offset(x, z).cast())
     }
 }
 

@@ -7,7 +7,9 @@ mod patch;
 
 pub use area::Area;
 pub use frame::{Frame, Local};
-pub use index::{Cell, Cells, Chunk, Chunks, Index, PageIndex, Pages, Sample, Samples, Space, Texel, Texels};
+pub use index::{
+    Cell, Cells, Chunk, Chunks, Index, PageIndex, Pages, Sample, Samples, Space, Texel, Texels, clockwise,
+};
 pub use patch::Patch;
 
 /// How near, in cells, counts as exactly on an edge. Godot's single-precision positions cannot name

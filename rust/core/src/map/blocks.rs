@@ -1,7 +1,12 @@
 //! Checked reads and writes of whole rectangles, for callers and files that cannot be trusted.
 
+use std::collections::BTreeMap;
+
 use super::channel::with_channel;
-use super::{Channel, ChannelId, Heights, Lattice, Layer, Levels, MAX_HEIGHT, Map, Paint, affordable};
+use super::{
+    Channel, ChannelId, Heights, Lattice, Layer, Levels, Looks, MAX_HEIGHT, Map, Paint, Stack, Tiles, Water,
+    Waters, affordable,
+};
 use crate::error::{Error, Result, within};
 use crate::grid::{Area, PageIndex, Samples, Space, Texels};
 
@@ -32,6 +37,66 @@ impl Map {
         self.write_block::<Levels>(area, &levels)
     }
 
+    pub fn write_looks(&mut self, area: Area<Samples>, looks: &[u8]) -> Result<()> {
+        looks.iter().try_for_each(|&look| super::look(look.into()).map(drop))?;
+        self.write_block::<Looks>(area, looks)
+    }
+
+    /// The height of the water's surface over each sample, or NaN where there is none.
+    pub fn read_water(&self, area: Area<Samples>) -> Result<Vec<f32>> {
+        let surface = |water: Water| if water.is_wet() { water.surface(&self.layout) } else { f32::NAN };
+        Ok(self.read_block::<Waters>(area)?.into_iter().map(surface).collect())
+    }
+
+    /// Sets what [`Self::read_water`] gives. It builds no dams.
+    pub fn write_water(&mut self, area: Area<Samples>, surfaces: &[f32]) -> Result<()> {
+        self.check_block(area, surfaces.len())?;
+        let mut given = surfaces.iter().filter(|surface| !surface.is_nan());
+        given.try_for_each(|&surface| super::height("a height", surface.into()).map(drop))?;
+        let (layout, levels) = (self.layout, self.read::<Levels>(area));
+        // One bank level for each surface, so that the samples of a lake are equal.
+        let mut banks = BTreeMap::new();
+        for (surface, &level) in surfaces.iter().zip(&levels.values) {
+            banks
+                .entry(surface.to_bits())
+                .and_modify(|bank: &mut i16| *bank = level.max(*bank))
+                .or_insert(level);
+        }
+        self.update::<Waters>(area, |sample, old| match surfaces[area.position_of(sample)] {
+            surface if surface.is_nan() => Water::DRY,
+            surface if old.is_wet() && old.surface(&layout) == surface => old,
+            surface => Water::with_surface(&layout, banks[&surface.to_bits()].saturating_add(1), surface),
+        });
+        Ok(())
+    }
+
+    /// Four numbers for each sample: the layers over, mid and under, and the variation, each -1 for none.
+    pub fn read_tiles(&self, area: Area<Samples>) -> Result<Vec<i32>> {
+        let numbers = |stack: Stack| {
+            let mut layers = stack.layers().map(|layer| layer.index() as i32);
+            [layers.next(), layers.next(), layers.next(), stack.variation().map(i32::from)]
+                .map(|it| it.unwrap_or(-1))
+        };
+        Ok(self.read_block::<Tiles>(area)?.into_iter().flat_map(numbers).collect())
+    }
+
+    /// Sets what [`Self::read_tiles`] gives.
+    pub fn write_tiles(&mut self, area: Area<Samples>, numbers: &[i32]) -> Result<()> {
+        self.check_area(area)?;
+        if numbers.len() != 4 * area.count() {
+            let allowed = format_args!("{}, four for each of {}", 4 * area.count(), describe(area));
+            return Err(Error::invalid("the array's length", numbers.len(), allowed));
+        }
+        numbers.iter().try_for_each(|&number| within("a layer or variation", number, -1..=15).map(drop))?;
+        let stack = |four: &[i32]| {
+            Stack::of(
+                four[..3].iter().filter_map(|&layer| Layer::checked(layer as u8)),
+                four[3].try_into().ok(),
+            )
+        };
+        self.write_block::<Tiles>(area, &numbers.chunks_exact(4).map(stack).collect::<Vec<_>>())
+    }
+
     /// Sets one layer's weights, from 0 to 1. Other layers give way only where there is no room.
     pub fn write_weights(&mut self, area: Area<Texels>, layer: Layer, weights: &[f32]) -> Result<()> {
         self.check_block(area, weights.len())?;
@@ -45,12 +110,17 @@ impl Map {
         if !self.layout.pages().contains(page) {
             return Err(Error::invalid("a page", format_args!("at {page:?}"), "on the map"));
         }
-        let length = channel.page_bytes(&self.layout);
+        with_channel!(channel, C => self.load_grid::<C>(page, bytes), Props => self.load_props(page, bytes))
+    }
+
+    fn load_grid<C: Channel>(&mut self, page: PageIndex, bytes: &[u8]) -> Result<()> {
+        let channel = C::ID;
+        let length = channel.page_values(&self.layout) * channel.value_bytes();
         if bytes.len() != length {
             return Err(Error::invalid("a block's length", bytes.len(), length));
         }
         let mut loaded = Map::new(self.layout);
-        with_channel!(channel, C => loaded.fill_page::<C>(page, bytes));
+        loaded.fill_page::<C>(page, bytes);
         let block =
             loaded.page(page).and_then(|page| page.block(channel)).filter(|block| block.bytes() == bytes);
         let block = block.ok_or_else(|| {

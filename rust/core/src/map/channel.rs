@@ -2,12 +2,15 @@
 
 use bytemuck::Pod;
 
-use super::{Lattice, Layout, Splat};
+use super::{Lattice, Layout, Prop, Splat, Stack, Water};
 use crate::error::{Result, within};
 use crate::grid::{Cells, Samples, Texels};
 
 /// Sculpted heights stay within this many metres of zero.
 pub const MAX_HEIGHT: f32 = 1_000_000.0;
+
+/// The cliff looks that one map can use.
+pub const LOOK_COUNT: usize = 32;
 
 pub trait Channel {
     type Value: Pod + PartialEq + Send + Sync;
@@ -18,107 +21,105 @@ pub trait Channel {
     fn canonical(value: Self::Value) -> Self::Value;
 }
 
-/// Sculpted height in metres, without cliff levels.
-pub enum Heights {}
-/// Cliff levels.
-pub enum Levels {}
-/// 1 where a cell has no ground.
-pub enum Holes {}
-/// Soft paint.
-pub enum Paint {}
+/// Declares the channels, each with its permanent tag. New ones go last, as files and hashes keep this order.
+macro_rules! channels {
+    ($d:tt $($(#[$doc:meta])* $name:ident $tag:literal: $value:ty, in $space:ty, $canonical:expr;)*) => {
+        $(
+            $(#[$doc])*
+            pub enum $name {}
 
-impl Channel for Heights {
-    type Value = f32;
-    type Space = Samples;
-    const ID: ChannelId = ChannelId::Heights;
+            impl Channel for $name {
+                type Value = $value;
+                type Space = $space;
+                const ID: ChannelId = ChannelId::$name;
 
-    fn canonical(height: f32) -> f32 {
-        // Adding zero turns -0.0 into 0.0.
-        if height.is_nan() { 0.0 } else { height.clamp(-MAX_HEIGHT, MAX_HEIGHT) + 0.0 }
-    }
-}
+                fn canonical(value: $value) -> $value {
+                    ($canonical)(value)
+                }
+            }
+        )*
 
-impl Channel for Levels {
-    type Value = i16;
-    type Space = Samples;
-    const ID: ChannelId = ChannelId::Levels;
-
-    fn canonical(level: i16) -> i16 {
-        level
-    }
-}
-
-impl Channel for Holes {
-    type Value = u8;
-    type Space = Cells;
-    const ID: ChannelId = ChannelId::Holes;
-
-    fn canonical(hole: u8) -> u8 {
-        hole.min(1)
-    }
-}
-
-impl Channel for Paint {
-    type Value = Splat;
-    type Space = Texels;
-    const ID: ChannelId = ChannelId::Paint;
-
-    fn canonical(splat: Splat) -> Splat {
-        splat.canonical()
-    }
-}
-
-/// A channel as a value, for code that treats all of them alike.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum ChannelId {
-    Heights,
-    Levels,
-    Holes,
-    Paint,
-}
-
-/// Evaluates `$body` with `$channel` standing for the type of the channel `$id`.
-macro_rules! with_channel {
-    ($id:expr, $channel:ident => $body:expr) => {
-        with_channel!(@arms $id, $channel, $body, Heights Levels Holes Paint)
-    };
-    (@arms $id:expr, $channel:ident, $body:expr, $($name:ident)*) => {
-        match $id {
-            $($crate::map::ChannelId::$name => {
-                type $channel = $crate::map::$name;
-                $body
-            })*
+        /// A channel as a value, for code that treats all of them alike. Props are a list, not a grid.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+        pub enum ChannelId {
+            Props,
+            $($name,)*
         }
+
+        impl ChannelId {
+            pub const ALL: &[Self] = &[Self::Props, $(Self::$name),*];
+
+            /// The channel's permanent name in files and hashes.
+            pub const fn tag(self) -> [u8; 4] {
+                match self {
+                    Self::Props => *b"PROP",
+                    $(Self::$name => *$tag,)*
+                }
+            }
+        }
+
+        /// Evaluates the first body with a name standing for the grid channel's type, or the second for props.
+        macro_rules! with_channel {
+            ($d id:expr, $d channel:ident => $d body:expr, Props => $d props:expr) => {
+                match $d id {
+                    $crate::map::ChannelId::Props => $d props,
+                    $($crate::map::ChannelId::$name => {
+                        type $d channel = $crate::map::$name;
+                        $d body
+                    })*
+                }
+            };
+        }
+        pub(super) use with_channel;
     };
 }
-pub(super) use with_channel;
+
+channels! { $
+    /// Sculpted height in metres, without cliff levels.
+    Heights b"HGHT": f32, in Samples, canonical_metres;
+    /// Cliff levels.
+    Levels b"LEVL": i16, in Samples, |level| level;
+    /// 1 where a cell has no ground.
+    Holes b"HOLE": u8, in Cells, |hole: u8| hole.min(1);
+    /// Soft paint.
+    Paint b"PANT": Splat, in Texels, Splat::canonical;
+    /// 1 where a sample is flagged as part of a ramp.
+    Ramps b"RAMP": u8, in Samples, |flag: u8| flag.min(1);
+    /// Which cliff style dresses the walls below a sample.
+    Looks b"LOOK": u8, in Samples, |look: u8| look.min(LOOK_COUNT as u8 - 1);
+    /// The water over a sample.
+    Waters b"WATR": Water, in Samples, Water::canonical;
+    /// Ground tiles.
+    Tiles b"TILE": Stack, in Samples, Stack::canonical;
+}
+
+pub(super) fn canonical_metres(metres: f32) -> f32 {
+    // Adding zero turns -0.0 into 0.0.
+    if metres.is_nan() { 0.0 } else { metres.clamp(-MAX_HEIGHT, MAX_HEIGHT) + 0.0 }
+}
 
 impl ChannelId {
-    pub const ALL: [Self; 4] = [Self::Heights, Self::Levels, Self::Holes, Self::Paint];
-
-    /// The channel's permanent name in files and hashes.
-    pub const fn tag(self) -> [u8; 4] {
-        match self {
-            Self::Heights => *b"HGHT",
-            Self::Levels => *b"LEVL",
-            Self::Holes => *b"HOLE",
-            Self::Paint => *b"PANT",
-        }
-    }
-
     pub fn from_tag(tag: [u8; 4]) -> Option<Self> {
-        Self::ALL.into_iter().find(|id| id.tag() == tag)
+        Self::ALL.iter().copied().find(|id| id.tag() == tag)
     }
 
     pub fn value_bytes(self) -> usize {
-        with_channel!(self, C => size_of::<<C as Channel>::Value>())
+        with_channel!(self, C => size_of::<<C as Channel>::Value>(), Props => size_of::<Prop>())
     }
 
-    /// The length of this channel's array in one page.
-    pub fn page_bytes(self, layout: &Layout) -> usize {
-        let side = with_channel!(self, C => <C as Channel>::Space::page_side(layout)) as usize;
-        side * side * self.value_bytes()
+    /// The number of this channel's values in one page; for props, the most.
+    pub fn page_values(self, layout: &Layout) -> usize {
+        with_channel!(
+            self,
+            C => <C as Channel>::Space::page_side(layout).pow(2) as usize,
+            Props => super::MAX_PAGE_PROPS
+        )
     }
+}
+
+/// Checks that a cliff look can be stored.
+pub fn look(look: i64) -> Result<u8> {
+    Ok(within("look", look, 0..=LOOK_COUNT as i64 - 1)? as u8)
 }
 
 /// Checks that a cliff level can be stored.

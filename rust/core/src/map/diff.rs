@@ -5,9 +5,12 @@ use std::sync::Arc;
 use bytemuck::Zeroable;
 
 use super::channel::with_channel;
-use super::{Channel, ChannelId, HeightRange, Heights, Holes, Lattice, Layout, Levels, Map, Page, Paint};
+use super::{
+    Channel, ChannelId, HeightRange, Heights, Holes, Lattice, Layout, Levels, Looks, Map, Page, Paint, Ramps,
+    Tiles, Waters,
+};
 use crate::error::{Error, Result};
-use crate::grid::{Area, Cells, PageIndex, Texels};
+use crate::grid::{Area, Cells, PageIndex, Samples, Texels};
 
 /// Boxes round everything that changed, at most one for each channel of each page.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -15,11 +18,15 @@ pub struct Changes {
     /// Cells whose triangles moved, came or went.
     pub cells: Vec<Area<Cells>>,
     pub texels: Vec<Area<Texels>>,
+    pub water: Vec<Area<Cells>>,
+    pub tiles: Vec<Area<Cells>>,
+    /// Cells in which a prop came, went or changed.
+    pub props: Vec<Area<Cells>>,
 }
 
 impl Changes {
     pub fn is_empty(&self) -> bool {
-        self.cells.is_empty() && self.texels.is_empty()
+        *self == Self::default()
     }
 
     /// One box round all of it.
@@ -40,7 +47,7 @@ impl Changes {
             let faded = Area::new(texels.start.offset(-1, -1), texels.end);
             faded.blocks(layout.paint_resolution()).intersection(layout.cells())
         });
-        self.cells.iter().copied().chain(painted)
+        [&self.cells, &self.water, &self.tiles, &self.props].into_iter().flatten().copied().chain(painted)
     }
 }
 
@@ -52,12 +59,21 @@ impl Map {
         }
         let mut changes = Changes::default();
         self.tree.unshared(&earlier.tree, &mut |index, pages| {
-            let samples = [self.difference::<Heights>(index, pages), self.difference::<Levels>(index, pages)];
-            let moved = samples
-                .into_iter()
-                .flatten()
-                .map(|area| area.touching_cells().intersection(self.layout.cells()));
-            changes.cells.extend(moved.chain(self.difference::<Holes>(index, pages)));
+            let around = |samples: Option<Area<Samples>>, margin: i32| {
+                samples.map(|area| area.touching_cells().grown(margin).intersection(self.layout.cells()))
+            };
+            // A tile's walls and ramps depend on the tiles beside it.
+            let moved = [
+                around(self.difference::<Heights>(index, pages), 0),
+                around(self.difference::<Levels>(index, pages), 1),
+                around(self.difference::<Ramps>(index, pages), 1),
+                around(self.difference::<Looks>(index, pages), 0),
+                self.difference::<Holes>(index, pages),
+            ];
+            changes.cells.extend(moved.into_iter().flatten());
+            changes.water.extend(around(self.difference::<Waters>(index, pages), 0));
+            changes.tiles.extend(around(self.difference::<Tiles>(index, pages), 0));
+            changes.props.extend(self.prop_difference(index, pages));
             changes.texels.extend(self.difference::<Paint>(index, pages));
         });
         Some(changes)
@@ -80,12 +96,17 @@ impl Map {
             *self = to.clone();
             return Ok(());
         }
+        let (mut replayed, mut outcome) = (self.clone(), Ok(()));
         from.tree.unshared(&to.tree, &mut |index, pages| {
             for id in ChannelId::ALL {
-                with_channel!(id, C => self.replay_channel::<C>(index, pages, [from, to]));
+                with_channel!(
+                    id,
+                    C => replayed.replay_channel::<C>(index, pages, [from, to]),
+                    Props => outcome = outcome.clone().and(replayed.replay_props(pages, index))
+                );
             }
         });
-        Ok(())
+        outcome.map(|()| *self = replayed)
     }
 
     fn replay_channel<C: Channel>(&mut self, index: PageIndex, pages: [Option<&Page>; 2], maps: [&Self; 2]) {

@@ -18,6 +18,8 @@ pub struct Layout {
     cell_size: f32,
     level_height: f32,
     paint_resolution: i32,
+    /// A bit for each cliff look with square corners. It comes from a node's styles, and is never stored.
+    square_looks: u32,
 }
 
 impl Layout {
@@ -27,7 +29,8 @@ impl Layout {
             let allowed = format_args!("from 2 to {MAX_SIDE} samples a side");
             return Err(Error::invalid("size", format_args!("({}, {})", size.x, size.y), allowed));
         }
-        Self { size, cell_size, level_height: cell_size, paint_resolution: 1 }.with_cell_size(cell_size)
+        Self { size, cell_size, level_height: cell_size, paint_resolution: 1, square_looks: 0 }
+            .with_cell_size(cell_size)
     }
 
     pub fn with_cell_size(self, metres: f32) -> Result<Self> {
@@ -43,6 +46,18 @@ impl Layout {
             1 | 2 | 4 => Ok(Self { paint_resolution: texels as i32, ..self }),
             _ => Err(Error::invalid("paint_resolution", texels, "1, 2 or 4")),
         }
+    }
+
+    pub(super) fn with_square_looks(self, square_looks: u32) -> Self {
+        Self { square_looks, ..self }
+    }
+
+    pub fn square_looks(&self) -> u32 {
+        self.square_looks
+    }
+
+    pub fn has_square_corners(&self, look: u8) -> bool {
+        self.square_looks >> look & 1 == 1
     }
 
     pub fn size(&self) -> IVec2 {
@@ -112,9 +127,9 @@ impl Layout {
         if area.is_empty() { Area::EMPTY } else { area }
     }
 
-    /// The height of ground that is sculpted to `height` on cliff level `level`.
-    pub fn ground_height(&self, height: f32, level: i16) -> f32 {
-        height + f32::from(level) * self.level_height
+    /// The height of ground that is sculpted to `height` and lifted by `rise` levels.
+    pub fn ground_height(&self, height: f32, rise: f32) -> f32 {
+        height + rise * self.level_height
     }
 
     pub(crate) fn vertex(&self, sample: Sample, height: f32) -> glam::Vec3 {

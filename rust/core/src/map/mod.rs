@@ -6,21 +6,32 @@ mod diff;
 mod hash;
 mod layout;
 mod page;
+mod prop;
+mod props;
 mod range;
 mod relayout;
 mod splat;
+mod stack;
 mod tree;
+mod water;
 
 use std::sync::Arc;
 
 use bytemuck::Zeroable;
 
-pub use channel::{Channel, ChannelId, Heights, Holes, Levels, MAX_HEIGHT, Paint, height, level};
+pub use channel::{
+    Channel, ChannelId, Heights, Holes, LOOK_COUNT, Levels, Looks, MAX_HEIGHT, Paint, Ramps, Tiles, Waters,
+    height, level, look,
+};
 pub use diff::Changes;
 pub use layout::{Lattice, Layout, MAX_SIDE, STEP_RANGE};
 pub use page::{Block, PAGE_SIDE, Page};
+pub use prop::{KIND_COUNT, Pose, Prop, PropId, SCALE_RANGE};
+pub use props::MAX_PAGE_PROPS;
 pub use range::HeightRange;
 pub use splat::{LAYER_COUNT, Layer, Splat};
+pub use stack::{Stack, VARIATION_COUNT};
+pub use water::Water;
 
 use crate::error::{Error, Result};
 use crate::grid::{Area, Index, PageIndex, Pages, Patch, Space};
@@ -102,7 +113,7 @@ impl Map {
         area: Area<C::Space>,
         mut change: impl FnMut(Index<C::Space>, C::Value) -> C::Value,
     ) {
-        let page_bytes = C::ID.page_bytes(&self.layout);
+        let page_bytes = C::ID.page_values(&self.layout) * size_of::<C::Value>();
         let mut fresh = Vec::new();
         for (page, whole, part) in self.parts::<C>(area) {
             let values = self.values::<C>(page);
@@ -132,6 +143,15 @@ impl Map {
                 }
             });
         }
+    }
+
+    pub(crate) fn set<C: Channel>(&mut self, index: Index<C::Space>, value: C::Value) {
+        self.update::<C>(Area::single(index), |_, _| value);
+    }
+
+    /// This map with square corners on the cliffs whose looks have their bits set in `looks`.
+    pub fn with_square_looks(&self, looks: u32) -> Self {
+        Self { layout: self.layout.with_square_looks(looks), tree: self.tree.clone() }
     }
 
     /// Shares the page at `index` with `source`, a map of the same layout.

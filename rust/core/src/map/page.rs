@@ -2,7 +2,7 @@ use std::sync::{Arc, OnceLock};
 
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::{Channel, ChannelId};
+use super::{Channel, ChannelId, Prop};
 
 /// Samples along the side of a page. Hashes and files are defined over this, so it is permanent.
 pub const PAGE_SIDE: i32 = 64;
@@ -17,6 +17,10 @@ pub struct Block {
 impl Block {
     pub(super) fn zeroed(bytes: usize) -> Self {
         Self { words: vec![0; bytes / size_of::<u32>()].into(), hash: OnceLock::new() }
+    }
+
+    pub(super) fn of(props: &[Prop]) -> Self {
+        Self { words: bytemuck::cast_slice(props).into(), hash: OnceLock::new() }
     }
 
     pub fn bytes(&self) -> &[u8] {
@@ -54,11 +58,15 @@ impl Page {
 
     /// The channels that hold anything.
     pub fn blocks(&self) -> impl Iterator<Item = (ChannelId, &Block)> {
-        ChannelId::ALL.into_iter().filter_map(|id| Some((id, &**self.block(id)?)))
+        ChannelId::ALL.iter().filter_map(|&id| Some((id, &**self.block(id)?)))
     }
 
     pub fn values<C: Channel>(&self) -> Option<&[C::Value]> {
         self.block(C::ID).map(|block| block.values())
+    }
+
+    pub(super) fn props(&self) -> &[Prop] {
+        self.block(ChannelId::Props).map_or(&[], |block| block.values())
     }
 
     pub(super) fn is_empty(&self) -> bool {

@@ -1,7 +1,7 @@
 //! The lowest and highest ground, cached in the page table.
 
 use super::tree::{Content, Node, Span};
-use super::{Heights, Layout, Levels, Map, PAGE_SIDE, Page};
+use super::{Heights, Layout, Levels, Map, PAGE_SIDE, Page, Ramps};
 use crate::grid::{Area, Cells, PageIndex, Samples};
 
 /// A range of ground heights in local metres, cliff levels included.
@@ -100,12 +100,17 @@ fn page_relief(layout: &Layout, index: PageIndex, page: &Page) -> Relief {
     };
     let (heights, levels) = (page.values::<Heights>(), page.values::<Levels>());
     let sculpted = heights.map_or(HeightRange::FLAT, |heights| range_of(&|at| heights[at]));
+    // A ramp may lift a sample towards a level that only the next page has.
+    let lift = page.values::<Ramps>().map_or(0.0, |_| layout.level_height() / 2.0);
+    let with_ramps = |range: HeightRange| HeightRange { high: range.high + lift, ..range };
     let Some(levels) = levels else {
-        return Relief { ground: sculpted, sculpted, levels: HeightRange::FLAT };
+        return Relief { ground: sculpted, sculpted, levels: with_ramps(HeightRange::FLAT) };
     };
     Relief {
-        ground: range_of(&|at| layout.ground_height(heights.map_or(0.0, |heights| heights[at]), levels[at])),
+        ground: range_of(&|at| {
+            layout.ground_height(heights.map_or(0.0, |heights| heights[at]), levels[at].into())
+        }),
         sculpted,
-        levels: range_of(&|at| layout.ground_height(0.0, levels[at])),
+        levels: with_ramps(range_of(&|at| layout.ground_height(0.0, levels[at].into()))),
     }
 }

@@ -21,6 +21,10 @@ impl Layer {
         Ok(Self(within("layer", index, 0..=LAYER_COUNT as i64 - 1)? as u8))
     }
 
+    pub(super) fn checked(index: u8) -> Option<Self> {
+        (usize::from(index) < LAYER_COUNT).then_some(Self(index))
+    }
+
     pub fn index(self) -> usize {
         self.0.into()
     }

@@ -4,11 +4,11 @@ use glam::{DVec2, DVec3};
 
 use super::HoleRule;
 use crate::grid::{Area, Cell, EDGE_TOLERANCE, Local};
-use crate::map::{Heights, Layout, Map};
-use crate::surface::{Tile, sample_normal};
+use crate::map::{Layout, Map};
+use crate::surface::{Tile, corner_normals, normal_between};
 
 /// A place on the ground.
-pub(super) struct Spot {
+pub(crate) struct Spot {
     pub cell: Cell,
     pub tile: Tile,
     /// From 0 to 1 across the cell.
@@ -41,12 +41,11 @@ impl Spot {
     }
 
     pub fn height(&self, layout: &Layout) -> f64 {
-        self.tile.sculpted_height(self.within)
-            + f64::from(layout.ground_height(0.0, self.tile.level(self.within)))
+        self.tile.height(layout, self.within)
     }
 
     pub fn face_normal(&self, layout: &Layout) -> DVec3 {
-        Local(-self.tile.slope(self.within)).at_height(layout.cell_size().into()).normalize()
+        Local(-self.tile.slope(layout, self.within)).at_height(layout.cell_size().into()).normalize()
     }
 }
 
@@ -66,13 +65,20 @@ pub fn face_normal(map: &Map, at: Local) -> Option<DVec3> {
 /// The normal that the ground is lit with.
 pub fn smooth_normal(map: &Map, at: Local) -> Option<DVec3> {
     let spot = Spot::under(map, at)?;
-    let normals =
-        spot.cell.corners().map(|corner| sample_normal(map.layout(), corner, |at| map.get::<Heights>(at)));
-    let weighted = normals.into_iter().zip(Tile::corner_weights(spot.within));
-    Some(weighted.map(|(normal, weight)| normal.as_dvec3() * weight).sum::<DVec3>().normalize_or(DVec3::Y))
+    Some(normal_between(corner_normals(map, spot.cell), spot.within.as_vec2()).as_dvec3())
 }
 
 /// The cliff level, which a hole has too.
 pub fn level(map: &Map, at: Local) -> Option<i16> {
-    Spot::find(map, map.layout().in_cells(at), HoleRule::Solid).map(|spot| spot.tile.level(spot.within))
+    Spot::find(map, map.layout().in_cells(at), HoleRule::Solid).map(|spot| spot.tile.cliff_level(spot.within))
+}
+
+/// The sample nearest to a place on the map.
+pub fn sample(map: &Map, at: Local) -> Option<crate::grid::Sample> {
+    Spot::find(map, map.layout().in_cells(at), HoleRule::Solid).map(|_| map.layout().nearest(at))
+}
+
+/// The cell under a place on the map.
+pub fn cell(map: &Map, at: Local) -> Option<Cell> {
+    Spot::find(map, map.layout().in_cells(at), HoleRule::Solid).map(|spot| spot.cell)
 }

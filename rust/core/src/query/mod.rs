@@ -1,10 +1,15 @@
 //! Questions about the surface, answered on the triangles that are drawn. All are in local metres.
 
+pub mod cliffs;
 mod ground;
 mod layers;
 mod ray;
+mod walking;
+pub mod water;
 
-pub use ground::{face_normal, height, height_over_holes, level, smooth_normal};
+pub(crate) use ground::Spot;
+pub use ground::{cell, face_normal, height, height_over_holes, level, sample, smooth_normal};
 pub use layers::{dominant_layer, layer_weights};
 pub(crate) use ray::clip;
 pub use ray::{Hit, HoleRule, Ray, raycast};
+pub use walking::{Slopes, is_walkable};

@@ -12,6 +12,19 @@ use crate::error::{Error, Result};
 use crate::grid::{Area, EDGE_TOLERANCE, Frame, Local, PageIndex};
 use crate::map::{HeightRange, Map, PAGE_SIDE};
 
+/// The lines in a cell between which the ground is one plane: a direction across each, and its offset that way.
+/// Plain ground has only the first.
+const CREASES: [(DVec2, f64); 8] = [
+    (DVec2::ONE, 1.0),
+    (DVec2::new(1.0, -1.0), 0.0),
+    (DVec2::X, 0.5),
+    (DVec2::Y, 0.5),
+    (DVec2::ONE, 0.5),
+    (DVec2::ONE, 1.5),
+    (DVec2::new(1.0, -1.0), 0.5),
+    (DVec2::new(1.0, -1.0), -0.5),
+];
+
 /// Whether a ray passes through holes.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum HoleRule {
@@ -183,40 +196,49 @@ impl Walk<'_> {
             return None;
         };
         let top = |values: [f32; 4]| HeightRange::of(values).high;
-        let ceiling =
-            top(spot.tile.heights) + top(spot.tile.levels.map(f32::from)) * self.map.layout().level_height();
+        let ceiling = top(spot.tile.heights) + top(spot.tile.rises) * self.map.layout().level_height();
         if self.ray.height_at(span.start).min(self.ray.height_at(span.end)) > f64::from(ceiling) + 1e-3 {
             self.was_above = true;
             return None;
         }
 
-        // The ground is one plane between the diagonal and the lines that walls stand on.
         let (start, step) = (self.line.start - spot.cell.as_dvec2(), self.line.step);
-        let wall =
-            |axis: DVec2| ((0.5 - start.dot(axis)) / step.dot(axis), Some(axis * -step.dot(axis).signum()));
-        let mut cuts =
-            [wall(DVec2::X), wall(DVec2::Y), ((1.0 - start.element_sum()) / step.element_sum(), None)];
-        cuts.sort_by(|a, b| a.0.total_cmp(&b.0));
-        let cuts = cuts.into_iter().filter(|&(at, _)| at > span.start && at < span.end);
+        let creases = &CREASES[..if spot.tile.is_cliff() { CREASES.len() } else { 1 }];
+        let mut cuts = [0.0; CREASES.len()];
+        let cuts = &mut cuts[..creases.len()];
+        for (cut, &(across, offset)) in cuts.iter_mut().zip(creases) {
+            *cut = (offset - start.dot(across)) / step.dot(across);
+        }
+        cuts.sort_by(f64::total_cmp);
+        let cuts = cuts.iter().copied().filter(|&at| at > span.start && at < span.end);
 
-        let (mut from, mut wall_behind) = (span.start, None);
-        for (to, wall_ahead) in cuts.chain([(span.end, None)]) {
+        let mut from = span.start;
+        for to in cuts.chain([span.end]) {
             if to > from || span.is_empty() {
                 spot.within = (start + step * from.midpoint(to)).clamp(DVec2::ZERO, DVec2::ONE);
-                if let Some(hit) = self.cross_plane(&spot, from..to, wall_behind.take()) {
+                if let Some(hit) = self.cross_plane(&spot, from..to) {
                     return Some(hit);
                 }
             }
-            (from, wall_behind) = (to, wall_ahead.or(wall_behind));
+            from = to;
         }
         None
     }
 
-    /// Crosses the plane that `spot`, under the middle of `span`, lies in. `wall` faces back from its start.
-    fn cross_plane(&mut self, spot: &Spot, span: Range<f64>, wall: Option<DVec2>) -> Option<Hit> {
+    /// Which way the wall faces that the ray meets at `distance`, in the cell of `spot`.
+    fn wall_at(&self, spot: &Spot, distance: f64) -> Option<DVec3> {
+        let within = (self.line.at(distance) - spot.cell.as_dvec2()).as_vec2();
+        let terraces = spot.tile.terraces?;
+        let facing_us = terraces.walls().filter(|wall| wall.facing.as_dvec2().dot(self.line.step) < 0.0);
+        let nearest = facing_us.min_by(|a, b| a.distance(within).total_cmp(&b.distance(within)))?;
+        Some(Local(nearest.facing.as_dvec2()).at_height(0.0))
+    }
+
+    /// Crosses the plane that `spot`, under the middle of `span`, lies in.
+    fn cross_plane(&mut self, spot: &Spot, span: Range<f64>) -> Option<Hit> {
         let layout = self.map.layout();
         let middle = span.start.midpoint(span.end);
-        let climb = self.ray.direction.y - spot.tile.slope(spot.within).dot(self.line.step);
+        let climb = self.ray.direction.y - spot.tile.slope(layout, spot.within).dot(self.line.step);
         let clearance = |at: f64| self.ray.height_at(middle) - spot.height(layout) + climb * (at - middle);
         let (before, after) = (clearance(span.start), clearance(span.end));
         let was_above = std::mem::replace(&mut self.was_above, after > 0.0);
@@ -224,8 +246,7 @@ impl Walk<'_> {
         // A ray that starts on the ground, or ends on it, touches it.
         let touch = EDGE_TOLERANCE * 1e-3 * f64::from(layout.cell_size());
         let (distance, normal) = if was_above && before < 0.0 {
-            let wall = wall.filter(|_| spot.tile.is_cliff()).map(|facing| Local(facing).at_height(0.0));
-            (span.start, wall.unwrap_or_else(|| spot.face_normal(layout)))
+            (span.start, self.wall_at(spot, span.start).unwrap_or_else(|| spot.face_normal(layout)))
         } else if before >= -touch && after <= touch && climb < 0.0 {
             ((span.start - before / climb).clamp(span.start, span.end), spot.face_normal(layout))
         } else {

@@ -14,15 +14,28 @@ pub struct Chunking {
     side: i32,
     /// How many cells beyond itself a chunk depends on.
     margin: i32,
+    follows: Follows,
+}
+
+/// The changes, besides those of the ground, that outdate a chunk.
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Follows {
+    Ground,
+    Water,
+    Props,
 }
 
 impl Chunking {
     /// For meshes, whose normals at the rim depend on the ground beyond it.
     pub const fn meshes(side: i32) -> Self {
-        Self { side, margin: 1 }
+        Self { side, margin: 1, follows: Follows::Ground }
     }
 
-    pub const COLLIDERS: Self = Self { side: super::COLLIDER_SIDE, margin: 0 };
+    pub const COLLIDERS: Self = Self { side: super::COLLIDER_SIDE, margin: 0, follows: Follows::Ground };
+    /// A cliff's dressing has many triangles to a cell, so its chunks are small.
+    pub const DRESSING: Self = Self::meshes(16);
+    pub const WATER: Self = Self { side: 32, margin: 0, follows: Follows::Water };
+    pub const PROPS: Self = Self { side: 32, margin: 1, follows: Follows::Props };
 
     pub fn cells(&self, layout: &Layout, chunk: Chunk) -> Area<Cells> {
         Area::of_block(chunk, self.side).intersection(layout.cells())
@@ -31,10 +44,15 @@ impl Chunking {
     /// The chunks that `changes` outdate, in order; all of them for `None`.
     pub fn outdated(&self, layout: &Layout, changes: Option<&Changes>) -> Vec<Chunk> {
         let whole = [layout.cells()];
-        let areas = changes.map_or(&whole[..], |changes| &changes.cells);
-        chunks_under(
-            areas.iter().map(|area| area.grown(self.margin).intersection(layout.cells()).blocks(self.side)),
-        )
+        let areas: [&[Area<Cells>]; 2] = match (changes, self.follows) {
+            (None, _) => [&whole, &[]],
+            (Some(changes), Follows::Ground) => [&changes.cells, &[]],
+            (Some(changes), Follows::Water) => [&changes.cells, &changes.water],
+            (Some(changes), Follows::Props) => [&changes.cells, &changes.props],
+        };
+        let chunks =
+            |area: &Area<Cells>| area.grown(self.margin).intersection(layout.cells()).blocks(self.side);
+        chunks_under(areas.into_iter().flatten().map(chunks))
     }
 
     /// Derives something for each chunk that `changes` outdate, on several threads if that pays.

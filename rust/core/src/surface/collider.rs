@@ -1,6 +1,6 @@
 use glam::{IVec2, Vec3};
 
-use super::Mesh;
+use super::{Mesh, Steps};
 use crate::grid::{Area, Cells, Local, Patch, Samples};
 use crate::map::{HeightRange, Heights, Holes, Levels, Map};
 
@@ -31,18 +31,22 @@ impl Collider {
 
     fn height_field(map: &Map, cells: Area<Cells>) -> Option<Self> {
         let (layout, samples) = (map.layout(), cells.corners());
-        let level = map.get::<Levels>(samples.start);
-        let has_holes = map.may_hold::<Holes>(cells) && map.read::<Holes>(cells).values.contains(&1);
-        let has_cliffs = map.may_hold::<Levels>(samples)
-            && map.read::<Levels>(samples).values.iter().any(|&other| other != level);
-        if has_holes || has_cliffs {
+        if map.may_hold::<Holes>(cells) && map.read::<Holes>(cells).values.contains(&1) {
             return None;
         }
         let mut patch = map.read::<Heights>(samples);
+        let mut rise = 0.0;
+        if map.may_hold::<Levels>(samples.grown(1)) {
+            let steps = Steps::read(map, samples);
+            rise = steps.rise(samples.start);
+            if samples.iter().any(|sample| steps.rise(sample) != rise) {
+                return None;
+            }
+        }
         patch
             .values
             .iter_mut()
-            .for_each(|height| *height = layout.ground_height(*height, level) / layout.cell_size());
+            .for_each(|height| *height = layout.ground_height(*height, rise) / layout.cell_size());
         let centre = layout.position(samples.start).0.midpoint(layout.position(samples.last()).0);
         (!is_too_steep(&patch)).then(|| Self::HeightField {
             size: IVec2::new(samples.width() as i32, samples.depth() as i32),

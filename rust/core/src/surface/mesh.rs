@@ -1,8 +1,9 @@
-use glam::Vec3;
+use glam::{Vec2, Vec3};
 
-use super::tile::{Face, Tile};
+use super::terraces::{CENTRE, Point, split_at_diagonal};
+use super::{Post, Steps, Terraces, Tile};
 use crate::grid::{Area, Cell, Cells, Local, Sample};
-use crate::map::{Heights, Holes, Layout, Levels, Map};
+use crate::map::{Heights, Holes, Layout, Map};
 
 /// Clockwise triangles in the map's local metres. Every mesh of a map uses that one frame, so the
 /// vertices that neighbours share are equal to the bit.
@@ -19,7 +20,8 @@ impl Mesh {
         let layout = map.layout();
         let samples = cells.corners();
         let heights = map.read::<Heights>(samples.grown(1));
-        let levels = map.read::<Levels>(samples);
+        let steps = Steps::read(map, samples.grown(1));
+        let rises: Vec<f32> = samples.iter().map(|sample| steps.rise(sample)).collect();
         let holes = map.read::<Holes>(cells);
 
         let mut mesh = Self {
@@ -27,21 +29,22 @@ impl Mesh {
             normals: Vec::with_capacity(samples.count()),
             indices: Vec::with_capacity(cells.count() * 6),
         };
-        samples.iter().for_each(|sample| {
-            mesh.positions
-                .push(layout.vertex(sample, layout.ground_height(heights.get(sample), levels.get(sample))));
-            mesh.normals.push(sample_normal(layout, sample, |at| heights.get(at)));
+        samples.iter().zip(&rises).for_each(|(sample, &rise)| {
+            mesh.positions.push(layout.vertex(sample, layout.ground_height(heights.get(sample), rise)));
+            mesh.normals.push(sample_normal(layout, &steps, sample, |at| heights.get(at)));
         });
         cells.iter().filter(|&cell| holes.get(cell) == 0).for_each(|cell| {
-            let corners = cell.corners();
-            let vertices = corners.map(|corner| samples.position_of(corner) as u32);
-            let corner_levels = vertices.map(|vertex| levels.values[vertex as usize]);
-            if corner_levels == [corner_levels[0]; 4] {
-                mesh.indices.extend([0, 1, 2, 1, 3, 2].map(|corner| vertices[corner]));
-            } else {
-                let tile = Tile { heights: corners.map(|corner| heights.get(corner)), levels: corner_levels };
-                tile.cliff_faces(|face| mesh.add_cliff_face(layout, cell, &tile, vertices, &face));
+            let vertices = cell.corners().map(|corner| samples.position_of(corner) as u32);
+            let corner_rises = vertices.map(|vertex| rises[vertex as usize]);
+            if corner_rises != [corner_rises[0]; 4] {
+                let tile = Tile::among(map, &steps, cell, cell.corners().map(|corner| heights.get(corner)));
+                if let Some(terraces) = &tile.terraces {
+                    let mut cliff = Cliff { mesh: &mut mesh, layout, cell, tile: &tile, vertices };
+                    terraces.ground(|points| cliff.add(points, None));
+                    return cliff.add_walls(terraces, &steps);
+                }
             }
+            mesh.indices.extend([0, 1, 2, 1, 3, 2].map(|corner| vertices[corner]));
         });
         mesh
     }
@@ -50,39 +53,92 @@ impl Mesh {
     pub fn faces(&self) -> Vec<Vec3> {
         self.indices.iter().map(|&index| self.positions[index as usize]).collect()
     }
+}
 
-    fn add_cliff_face(
-        &mut self,
-        layout: &Layout,
-        cell: Cell,
-        tile: &Tile,
-        corner_vertices: [u32; 4],
-        face: &Face,
-    ) {
-        for point in face.points {
-            let [a, b] = point.between;
-            if a == b {
-                self.indices.push(corner_vertices[a]);
+/// A cliff tile on its way into a mesh.
+struct Cliff<'a> {
+    mesh: &'a mut Mesh,
+    layout: &'a Layout,
+    cell: Cell,
+    tile: &'a Tile,
+    /// Those of its corners.
+    vertices: [u32; 4],
+}
+
+impl Cliff<'_> {
+    /// No vertex lies part way along another triangle's edge, here or in a neighbour, because that would
+    /// show as pinholes. So a wall's end has a vertex wherever other ground may meet it.
+    fn add_walls(&mut self, terraces: &Terraces, steps: &Steps) {
+        let corners = self.cell.corners_clockwise();
+        let column = |post: Post| {
+            let mut rises = vec![post.foot, post.top];
+            match post.edge {
+                Some(edge) => rises.extend(steps.rises_beside(corners[edge], corners[(edge + 1) % 4])),
+                None if post.place == CENTRE => rises.extend(terraces.inner_rises()),
+                None => {}
+            }
+            rises.retain(|rise| (post.foot..=post.top).contains(rise));
+            rises.sort_by(f32::total_cmp);
+            rises.dedup();
+            rises.into_iter().map(|rise| (post.place, rise)).collect::<Vec<Point>>()
+        };
+        for wall in terraces.walls() {
+            let post_at = |place| {
+                let end = wall.ends.into_iter().find(|end| end.place == place);
+                end.unwrap_or(Post { place, edge: None, ..wall.ends[0] })
+            };
+            for places in split_at_diagonal(wall.ends[0].place, wall.ends[1].place) {
+                let [left, right] = places.map(post_at).map(column);
+                for pair in left.windows(2) {
+                    self.add([pair[0], pair[1], right[0]], Some(wall.facing));
+                }
+                for pair in right.windows(2) {
+                    self.add([left[left.len() - 1], pair[1], pair[0]], Some(wall.facing));
+                }
+            }
+        }
+    }
+
+    fn add(&mut self, points: [Point; 3], wall_facing: Option<Vec2>) {
+        for (place, rise) in points {
+            if place.fract() == Vec2::ZERO {
+                self.mesh.indices.push(self.vertices[(place.x + 2.0 * place.y) as usize]);
                 continue;
             }
-            let place = Local((cell.as_dvec2() + point.offset().as_dvec2()) * f64::from(layout.cell_size()));
-            let height = layout.ground_height((tile.heights[a] + tile.heights[b]) * 0.5, point.level);
-            let [normal_a, normal_b] = [a, b].map(|corner| self.normals[corner_vertices[corner] as usize]);
-            self.indices.push(self.positions.len() as u32);
-            self.positions.push(place.at_height(height.into()).as_vec3());
-            self.normals.push(match face.wall {
+            let within = place.as_dvec2();
+            let at = Local((self.cell.as_dvec2() + within) * f64::from(self.layout.cell_size()));
+            let height = self.layout.ground_height(self.tile.sculpted_height(within) as f32, rise);
+            let normal = match wall_facing {
                 Some(facing) => Vec3::new(facing.x, 0.0, facing.y),
-                None => (normal_a + normal_b).normalize_or(Vec3::Y),
-            });
+                None => normal_between(self.vertices.map(|vertex| self.mesh.normals[vertex as usize]), place),
+            };
+            self.mesh.indices.push(self.mesh.positions.len() as u32);
+            self.mesh.positions.push(at.at_height(height.into()).as_vec3());
+            self.mesh.normals.push(normal);
         }
     }
 }
 
-/// The smooth normal at a sample. It ignores levels, so the ground is lit evenly up to a cliff's rim.
-pub(crate) fn sample_normal(layout: &Layout, sample: Sample, height: impl Fn(Sample) -> f32) -> Vec3 {
+/// The smooth normals at a cell's corners.
+pub(crate) fn corner_normals(map: &Map, cell: Cell) -> [Vec3; 4] {
+    let steps = Steps::read(map, Area::single(cell).corners().grown(1));
+    cell.corners().map(|corner| sample_normal(map.layout(), &steps, corner, |at| map.get::<Heights>(at)))
+}
+
+pub(crate) fn normal_between(corners: [Vec3; 4], within: Vec2) -> Vec3 {
+    let weighted = corners.into_iter().zip(Tile::corner_weights(within.as_dvec2()));
+    weighted.map(|(normal, weight)| normal * weight as f32).sum::<Vec3>().normalize_or(Vec3::Y)
+}
+
+/// It ignores walls, so the ground is lit evenly up to a cliff's rim.
+fn sample_normal(layout: &Layout, steps: &Steps, sample: Sample, height: impl Fn(Sample) -> f32) -> Vec3 {
+    let ramp_to = |other: Sample| match steps.has_flags() && !steps.is_walled(sample, other) {
+        true => (steps.rise(other) - steps.rise(sample)) * layout.level_height(),
+        false => 0.0,
+    };
     let climb = |x: i32, z: i32| {
         let [from, to] = [sample.offset(-x, -z), sample.offset(x, z)].map(|at| layout.samples().clamp(at));
-        (height(to) - height(from)) / (to.x - from.x + to.z - from.z) as f32
+        (height(to) - height(from) + ramp_to(to) - ramp_to(from)) / (to.x - from.x + to.z - from.z) as f32
     };
     Vec3::new(-climb(1, 0), layout.cell_size(), -climb(0, 1)).normalize()
 }

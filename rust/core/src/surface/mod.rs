@@ -1,20 +1,30 @@
 //! The ground's triangles, and what the engine is given to draw and collide with them.
 //!
 //! A cell is two triangles, split from its north-east to its south-west corner as both physics engines
-//! split it. Each quarter of a cell is lifted by the cliff level of its corner, and vertical walls stand
-//! between quarters that differ.
+//! split it. In a cliff tile, [`Terraces`] lift parts of those triangles by their cliff levels.
 
 mod chunks;
+mod coats;
 mod collider;
 mod mesh;
 mod paint_image;
+mod steps;
+mod terraces;
 mod tile;
 mod uv;
+mod water;
 
 pub use chunks::Chunking;
+pub use coats::Coats;
 pub use collider::{COLLIDER_SIDE, Collider};
 pub use mesh::Mesh;
-pub(crate) use mesh::sample_normal;
+pub(crate) use mesh::{corner_normals, normal_between};
 pub use paint_image::PaintTiling;
+pub use steps::Steps;
+pub(crate) use steps::{can_slope, span};
+pub use terraces::{Post, Terraces, Wall};
 pub use tile::Tile;
+pub(crate) use tile::look;
 pub use uv::Unwrap;
+pub use water::WaterMesh;
+pub(crate) use water::surface_over;

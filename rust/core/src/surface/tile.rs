@@ -1,42 +1,19 @@
 //! The shape of the ground over one cell.
 
-use glam::{DVec2, Vec2};
+use glam::DVec2;
 
-use crate::grid::{Area, Cell, EDGE_TOLERANCE};
-use crate::map::{Heights, Holes, Levels, Map, PAGE_SIDE};
-
-/// Where each corner is in the cell: north-west, north-east, south-west, south-east.
-const CORNERS: [Vec2; 4] = [Vec2::ZERO, Vec2::X, Vec2::Y, Vec2::ONE];
-/// The cell's edges, clockwise from above.
-const EDGES: [(usize, usize); 4] = [(0, 1), (1, 3), (3, 2), (2, 0)];
-/// The ends of the diagonal, midway between which the centre lies.
-const CENTRE: [usize; 2] = [1, 2];
+use super::{Steps, Terraces};
+use crate::grid::{Area, Cell, clockwise};
+use crate::map::{Heights, Holes, Layout, Levels, Looks, Map, PAGE_SIDE, Ramps};
 
 /// A cell's corners, in the order of [`Cell::corners`].
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Tile {
     pub heights: [f32; 4],
-    pub levels: [i16; 4],
-}
-
-/// A vertex of a cliff tile: midway between two corners, or on one named twice, at some level.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Point {
-    pub between: [usize; 2],
-    pub level: i16,
-}
-
-/// A clockwise triangle of a cliff tile.
-pub(super) struct Face {
-    pub points: [Point; 3],
-    /// Which way it faces, if it is part of a wall.
-    pub wall: Option<Vec2>,
-}
-
-impl Point {
-    pub fn offset(self) -> Vec2 {
-        CORNERS[self.between[0]].midpoint(CORNERS[self.between[1]])
-    }
+    /// Levels, and half a level more where a ramp lifts them.
+    pub rises: [f32; 4],
+    /// `None` for plain ground, which a ramp's slope and foot are too.
+    pub terraces: Option<Terraces>,
 }
 
 impl Tile {
@@ -44,39 +21,64 @@ impl Tile {
     pub fn read(map: &Map, cell: Cell) -> (Self, bool) {
         let index = cell.block(PAGE_SIDE);
         let page_area = Area::of_block(index, PAGE_SIDE);
-        if !page_area.contains(cell.offset(1, 1)) {
+        let (heights, levels, flags, hole) = if page_area.contains(cell.offset(1, 1)) {
+            // Most cells have all their corners in one page, which then needs finding only once.
+            let Some(page) = map.page(index) else { return (Self::level([0.0; 4], 0), false) };
+            let at = page_area.position_of(cell);
+            let corners = [at, at + 1, at + PAGE_SIDE as usize, at + PAGE_SIDE as usize + 1];
+            (
+                page.values::<Heights>().map_or([0.0; 4], |heights| corners.map(|at| heights[at])),
+                page.values::<Levels>().map_or([0; 4], |levels| corners.map(|at| levels[at])),
+                page.values::<Ramps>().map_or([0; 4], |flags| corners.map(|at| flags[at])),
+                page.values::<Holes>().map_or(0, |holes| holes[at]),
+            )
+        } else {
             let corners = cell.corners();
-            let tile = Self {
-                heights: corners.map(|corner| map.get::<Heights>(corner)),
-                levels: corners.map(|corner| map.get::<Levels>(corner)),
-            };
-            return (tile, map.get::<Holes>(cell) != 0);
-        }
-        // Most cells have all their corners in one page, which then needs finding only once.
-        let Some(page) = map.page(index) else { return (Self { heights: [0.0; 4], levels: [0; 4] }, false) };
-        let at = page_area.position_of(cell);
-        let corners = [at, at + 1, at + PAGE_SIDE as usize, at + PAGE_SIDE as usize + 1];
-        let tile = Self {
-            heights: page.values::<Heights>().map_or([0.0; 4], |heights| corners.map(|at| heights[at])),
-            levels: page.values::<Levels>().map_or([0; 4], |levels| corners.map(|at| levels[at])),
+            (
+                corners.map(|corner| map.get::<Heights>(corner)),
+                corners.map(|corner| map.get::<Levels>(corner)),
+                corners.map(|corner| map.get::<Ramps>(corner)),
+                map.get::<Holes>(cell),
+            )
         };
-        (tile, page.values::<Holes>().is_some_and(|holes| holes[at] != 0))
+        let tile = if flags != [0; 4] {
+            Self::among(map, &Steps::read(map, Area::single(cell).corners()), cell, heights)
+        } else if levels == [levels[0]; 4] {
+            Self::level(heights, levels[0])
+        } else {
+            let around = clockwise(levels);
+            let walls = [0, 1, 2, 3].map(|edge| around[edge] != around[(edge + 1) % 4]);
+            Self::new(map, cell, heights, levels.map(f32::from), walls)
+        };
+        (tile, hole != 0)
+    }
+
+    /// The tile over `cell`, whose corners `steps` covers.
+    pub(crate) fn among(map: &Map, steps: &Steps, cell: Cell, heights: [f32; 4]) -> Self {
+        let around = cell.corners_clockwise();
+        let walls = [0, 1, 2, 3].map(|edge| steps.is_walled(around[edge], around[(edge + 1) % 4]));
+        Self::new(map, cell, heights, cell.corners().map(|corner| steps.rise(corner)), walls)
+    }
+
+    fn level(heights: [f32; 4], level: i16) -> Self {
+        Self { heights, rises: [level.into(); 4], terraces: None }
+    }
+
+    fn new(map: &Map, cell: Cell, heights: [f32; 4], rises: [f32; 4], walls: [bool; 4]) -> Self {
+        let terraces = walls.contains(&true).then(|| {
+            Terraces::new(clockwise(rises), walls, map.layout().has_square_corners(look(map, cell, rises)))
+        });
+        Self { heights, rises, terraces }
     }
 
     pub fn is_cliff(&self) -> bool {
-        self.levels != [self.levels[0]; 4]
+        self.terraces.is_some()
     }
 
-    /// The level at `within`, which runs from 0 to 1 across the cell. On a wall it is the upper side's.
-    pub fn level(&self, within: DVec2) -> i16 {
-        if !self.is_cliff() {
-            return self.levels[0];
-        }
-        let reaches =
-            |corner: usize| (CORNERS[corner].as_dvec2() - within).abs().max_element() <= 0.5 + EDGE_TOLERANCE;
-        (0..4)
-            .filter(|&corner| reaches(corner))
-            .fold(i16::MIN, |level, corner| level.max(self.levels[corner]))
+    /// The cliff level at `within`, which runs from 0 to 1 across the cell. On a wall it is the upper side's.
+    pub fn cliff_level(&self, within: DVec2) -> i16 {
+        let unwalled = || Terraces::new(clockwise(self.rises), [false; 4], true);
+        self.terraces.unwrap_or_else(unwalled).level(within)
     }
 
     /// How much each corner counts at `within`.
@@ -86,53 +88,41 @@ impl Tile {
     }
 
     pub fn sculpted_height(&self, within: DVec2) -> f64 {
-        Self::corner_weights(within)
-            .into_iter()
-            .zip(self.heights)
-            .map(|(weight, height)| weight * f64::from(height))
-            .sum()
+        between(self.heights, within)
+    }
+
+    pub fn height(&self, layout: &Layout, within: DVec2) -> f64 {
+        let rise = match &self.terraces {
+            Some(terraces) => terraces.plane(within).0,
+            None if self.rises == [self.rises[0]; 4] => self.rises[0].into(),
+            None => between(self.rises, within),
+        };
+        self.sculpted_height(within) + rise * f64::from(layout.level_height())
     }
 
     /// The metres that the triangle at `within` climbs across the cell, along X and along Z.
-    pub fn slope(&self, within: DVec2) -> DVec2 {
-        let [north_west, north_east, south_west, south_east] = self.heights.map(f64::from);
-        if within.x + within.y <= 1.0 {
-            DVec2::new(north_east - north_west, south_west - north_west)
-        } else {
-            DVec2::new(south_east - south_west, south_east - north_east)
-        }
+    pub fn slope(&self, layout: &Layout, within: DVec2) -> DVec2 {
+        let rise = self.terraces.map_or_else(|| climb(self.rises, within), |it| it.plane(within).1);
+        climb(self.heights, within) + rise * f64::from(layout.level_height())
     }
+}
 
-    /// The triangles of a cliff tile, as a fan round its centre. No vertex lies part way along another
-    /// triangle's edge, here or in a neighbour, because that would show as pinholes.
-    pub(super) fn cliff_faces(&self, mut emit: impl FnMut(Face)) {
-        for (a, b) in EDGES {
-            let (level_a, level_b) = (self.levels[a], self.levels[b]);
-            let corner = |corner: usize| Point { between: [corner; 2], level: self.levels[corner] };
-            let middle = |level| Point { between: [a, b], level };
-            let centre = |level| Point { between: CENTRE, level };
-            if level_a == level_b {
-                emit(Face { points: [corner(a), corner(b), centre(level_a)], wall: None });
-                continue;
-            }
-            emit(Face { points: [corner(a), middle(level_a), centre(level_a)], wall: None });
-            emit(Face { points: [middle(level_b), corner(b), centre(level_b)], wall: None });
+/// A cliff tile has the look of its highest corner.
+pub(crate) fn look(map: &Map, cell: Cell, rises: [f32; 4]) -> u8 {
+    let highest =
+        (1..4).fold(0, |highest, corner| if rises[corner] > rises[highest] { corner } else { highest });
+    map.get::<Looks>(cell.corners()[highest])
+}
 
-            let wall =
-                Some(if level_a > level_b { CORNERS[b] - CORNERS[a] } else { CORNERS[a] - CORNERS[b] });
-            emit(Face { points: [middle(level_a), middle(level_b), centre(level_b)], wall });
-            let mut from = level_b;
-            while from != level_a {
-                let to = self.next_level(from, level_a);
-                emit(Face { points: [middle(level_a), centre(from), centre(to)], wall });
-                from = to;
-            }
-        }
-    }
+fn between(corners: [f32; 4], within: DVec2) -> f64 {
+    Tile::corner_weights(within).into_iter().zip(corners).map(|(weight, it)| weight * f64::from(it)).sum()
+}
 
-    /// The first of the corners' levels on the way from `from` to `goal`.
-    fn next_level(&self, from: i16, goal: i16) -> i16 {
-        let on_the_way = self.levels.into_iter().filter(|&level| level.cmp(&from) == goal.cmp(&from));
-        on_the_way.min_by_key(|level| level.abs_diff(from)).unwrap_or(goal)
+fn climb(corners: [f32; 4], within: DVec2) -> DVec2 {
+    let [north_west, north_east, south_west, south_east] = corners.map(f64::from);
+    if within.x + within.y <= 1.0 {
+        DVec2::new(north_east - north_west, south_west - north_west)
+    } else {
+        DVec2::new(south_east - south_west, south_east - north_east)
     }
 }

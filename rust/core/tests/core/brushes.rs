@@ -12,9 +12,10 @@ pub fn drag(map: &mut Map, brush: Brush, path: &[(f64, f64)], seconds: f64) {
     for &(x, z) in &path[1..] {
         stroke.advance(map, &seen, Local::new(x, z), seconds).unwrap();
     }
+    stroke.finish(map).unwrap();
 }
 
-fn tool(tool: Tool) -> Brush {
+pub fn tool(tool: Tool) -> Brush {
     Brush { tool, ..Brush::default() }
 }
 

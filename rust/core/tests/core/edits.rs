@@ -1,11 +1,11 @@
 use glam::{DVec2, DVec3};
-use highground_core::edit::{self, Region, Selection};
+use highground_core::edit::{self, Region, Selection, Step};
 use highground_core::grid::{Cell, Frame, Local, Sample};
 use highground_core::map::{Heights, Holes, Levels, Map};
 use highground_core::query;
 use proptest::prelude::*;
 
-use crate::random::{cases, circle, flat, layer};
+use crate::random::{cases, circle, flat, layer, step};
 
 fn raised_by(region: Region, cell_size: f32) -> Map {
     let mut map = flat(24, 24, cell_size);
@@ -80,7 +80,7 @@ fn a_hole_takes_the_cells_whose_centres_are_inside() {
 #[test]
 fn flatten_aims_at_the_final_height_and_keeps_levels() {
     let mut map = flat(17, 17, 2.0);
-    edit::set_level(&mut map, &circle(16.0, 16.0, 6.0, 0.0), 2).unwrap();
+    edit::set_level(&mut map, &circle(16.0, 16.0, 6.0, 0.0), 2, None).unwrap();
     let seen = map.clone();
     edit::flatten(&mut map, &seen, &circle(16.0, 16.0, 14.0, 0.0), 1.5).unwrap();
     assert_eq!(query::height(&map, Local::new(16.0, 16.0)), Some(1.5));
@@ -105,8 +105,8 @@ fn smoothing_spreads_a_spike_and_leaves_an_even_slope_alone() {
 #[test]
 fn raising_a_cliff_brings_the_region_to_one_level_above_its_centre() {
     let mut map = flat(33, 33, 1.0);
-    edit::set_level(&mut map, &circle(16.0, 16.0, 2.0, 0.0), 1).unwrap();
-    edit::step_level(&mut map, &circle(16.0, 16.0, 6.0, 0.0), 1).unwrap();
+    edit::set_level(&mut map, &circle(16.0, 16.0, 2.0, 0.0), 1, None).unwrap();
+    step(&mut map, &circle(16.0, 16.0, 6.0, 0.0), Step::Up).unwrap();
     assert_eq!([16, 22, 23].map(|x| map.get::<Levels>(Sample::new(x, 16))), [2, 2, 0]);
 }
 
@@ -115,7 +115,7 @@ fn raising_a_cliff_brings_the_region_to_one_level_above_its_centre() {
 fn a_run_of_edits_gives_a_frozen_hash() {
     let mut map = flat(100, 70, 0.3);
     edit::raise(&mut map, &circle(18.7, 9.1, 2.3, 6.1), 3.7).unwrap();
-    edit::step_level(&mut map, &circle(12.0, 12.0, 3.3, 0.0), 1).unwrap();
+    step(&mut map, &circle(12.0, 12.0, 3.3, 0.0), Step::Up).unwrap();
     let seen = map.clone();
     edit::flatten(&mut map, &seen, &circle(15.0, 11.0, 1.0, 2.9), 0.77).unwrap();
     edit::smooth(&mut map, &circle(17.0, 10.0, 4.0, 1.0), 0.6).unwrap();

@@ -1,11 +1,18 @@
 //! The core's tests, as one program so that it is linked once.
 
 mod brushes;
+mod cliffs;
+mod dressing;
 mod edits;
 mod map;
 mod oracle;
 mod overlay;
 mod paint;
+mod props;
 mod queries;
+mod ramps;
 mod random;
+mod strokes;
 mod surface;
+mod tiles;
+mod water;

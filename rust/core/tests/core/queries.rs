@@ -25,7 +25,19 @@ pub fn check_rays(map: &Map, rays: &[[(glam::DVec2, f64); 2]]) {
             (None, None) => {}
             (Some(hit), Some((distance, normal))) => {
                 assert!((hit.distance - distance).abs() < 0.005 * cell, "{hit:?}, not at {distance}");
-                assert!(hit.normal.distance(normal) < 1e-3, "{hit:?}, not facing {normal}");
+                // On the line where two triangles meet, either's normal will do.
+                let beside = DVec3::AXES
+                    .into_iter()
+                    .flat_map(|axis| [axis, -axis])
+                    .map(|way| from + way * 0.001 * cell);
+                let mut normals = [from]
+                    .into_iter()
+                    .chain(beside)
+                    .filter_map(|from| oracle::raycast(&triangles, from, direction));
+                assert!(
+                    normals.any(|(_, it)| hit.normal.distance(it) < 1e-3),
+                    "{hit:?}, not facing {normal}"
+                );
             }
             (hit, expected) => panic!("from {from} along {direction}: {hit:?}, not {expected:?}"),
         }
@@ -35,6 +47,10 @@ pub fn check_rays(map: &Map, rays: &[[(glam::DVec2, f64); 2]]) {
 pub fn check_heights(map: &Map, places: &[glam::DVec2]) {
     let triangles = oracle::surface(map);
     for place in places.iter().map(|&place| at(map, place)) {
+        // Edges are a little wide for the queries, and have tests of their own.
+        if (map.layout().in_cells(place) + 0.001).fract_gl().min_element() < 0.002 {
+            continue;
+        }
         let expected = oracle::raycast(&triangles, place.at_height(100.0), DVec3::NEG_Y);
         let found = query::height(map, place).zip(query::face_normal(map, place));
         assert_eq!(found.is_some(), expected.is_some(), "at {place:?}");
@@ -52,7 +68,7 @@ pub fn check_heights(map: &Map, places: &[glam::DVec2]) {
 }
 
 proptest! {
-    #![proptest_config(cases(100))]
+    #![proptest_config(cases(400))]
 
     #[test]
     fn heights_and_normals_are_those_of_the_triangles(map in rugged(), places in prop::collection::vec(place(), 20)) {

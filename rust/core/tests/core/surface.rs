@@ -10,17 +10,21 @@ use proptest::prelude::*;
 use crate::oracle;
 use crate::random::{cases, edited, edits, flat, rugged};
 
-fn derive_into<T: Send>(
+pub fn derive_into<T: Send>(
     chunks: &mut BTreeMap<Chunk, T>,
     chunking: Chunking,
     map: &Map,
     changes: Option<&Changes>,
-    build: fn(&Map, Area<Cells>) -> T,
+    build: impl Fn(&Map, Area<Cells>) -> T + Sync,
 ) {
     chunking.derive(map, changes, build, |chunk, built| drop(chunks.insert(chunk, built)));
 }
 
-fn derive<T: Send>(chunking: Chunking, map: &Map, build: fn(&Map, Area<Cells>) -> T) -> BTreeMap<Chunk, T> {
+pub fn derive<T: Send>(
+    chunking: Chunking,
+    map: &Map,
+    build: impl Fn(&Map, Area<Cells>) -> T + Sync,
+) -> BTreeMap<Chunk, T> {
     let mut chunks = BTreeMap::new();
     derive_into(&mut chunks, chunking, map, None, build);
     chunks
@@ -28,8 +32,8 @@ fn derive<T: Send>(chunking: Chunking, map: &Map, build: fn(&Map, Area<Cells>) -
 
 #[test]
 fn every_pattern_of_four_levels_is_closed_over_uneven_ground() {
-    for pattern in 0..256 {
-        let mut map = flat(4, 4, 0.3);
+    for pattern in 0..512 {
+        let mut map = flat(4, 4, 0.3).with_square_looks(pattern as u32 >> 8);
         map.update::<Heights>(map.layout().samples(), |at, _| ((at.x * 7 + at.z * 13) % 5) as f32 * 0.11);
         let corners = Area::new(Sample::new(1, 1), Sample::new(3, 3));
         map.update::<Levels>(corners, |at, _| [-2, 0, 1, 40][pattern >> (2 * corners.position_of(at)) & 3]);
@@ -40,7 +44,7 @@ fn every_pattern_of_four_levels_is_closed_over_uneven_ground() {
 }
 
 proptest! {
-    #![proptest_config(cases(60))]
+    #![proptest_config(cases(400))]
 
     #[test]
     fn chunks_meet_without_cracks_or_lighting_seams(mut map in rugged(), side in 1..4) {

@@ -1,0 +1,95 @@
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Tool {
+    Raise,
+    Lower,
+    TargetHeight,
+    Smooth,
+    Noise,
+    Paint,
+    ErasePaint,
+    CliffUp,
+    CliffDown,
+    CliffTarget,
+    Hole,
+    FillHole,
+    CliffSmudge,
+    CliffErase,
+    CliffLook,
+    Ramp,
+    RemoveRamp,
+    ShallowWater,
+    DeepWater,
+    RemoveWater,
+    PaintTile,
+    SmudgeTile,
+    EraseTile,
+    PlaceProp,
+    ScatterProps,
+    MoveProp,
+    EraseProps,
+}
+
+/// What a tool leaves its mark on.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Mark {
+    Heights,
+    Paint,
+    Samples,
+    Cells,
+    Free,
+}
+
+impl Tool {
+    /// In the order of their numbers in scripts, so new ones go last.
+    pub const ALL: [Self; 27] = {
+        use Tool::*;
+        [
+            Raise,
+            Lower,
+            TargetHeight,
+            Smooth,
+            Noise,
+            Paint,
+            ErasePaint,
+            CliffUp,
+            CliffDown,
+            CliffTarget,
+            Hole,
+            FillHole,
+            CliffSmudge,
+            CliffErase,
+            CliffLook,
+            Ramp,
+            RemoveRamp,
+            ShallowWater,
+            DeepWater,
+            RemoveWater,
+            PaintTile,
+            SmudgeTile,
+            EraseTile,
+            PlaceProp,
+            ScatterProps,
+            MoveProp,
+            EraseProps,
+        ]
+    };
+
+    pub(super) fn mark(self) -> Mark {
+        use Tool::*;
+        match self {
+            Raise | Lower | TargetHeight | Smooth | Noise => Mark::Heights,
+            Paint | ErasePaint => Mark::Paint,
+            Hole | FillHole => Mark::Cells,
+            Ramp | PlaceProp | ScatterProps | MoveProp | EraseProps => Mark::Free,
+            CliffUp | CliffDown | CliffTarget | CliffSmudge | CliffErase | CliffLook | RemoveRamp => {
+                Mark::Samples
+            }
+            ShallowWater | DeepWater | RemoveWater | PaintTile | SmudgeTile | EraseTile => Mark::Samples,
+        }
+    }
+
+    /// Whether it does all or nothing, so that strength, hardness and repetition mean nothing.
+    pub fn is_stepped(self) -> bool {
+        !matches!(self.mark(), Mark::Heights | Mark::Paint)
+    }
+}

@@ -1,0 +1,55 @@
+use glam::{Vec2, Vec3, Vec4};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Vertex {
+    pub position: Vec3,
+    pub normal: Vec3,
+    /// The direction of U, and the handedness.
+    pub tangent: Vec4,
+    pub uv: Vec2,
+    /// Used by the built-in rock: how far up its face the vertex is and how far it juts out, both from 0 to 1.
+    pub uv2: Vec2,
+    pub color: Vec4,
+}
+
+/// Clockwise triangles.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Geometry {
+    pub vertices: Vec<Vertex>,
+    pub indices: Vec<u32>,
+}
+
+impl Geometry {
+    pub fn faces(&self) -> impl Iterator<Item = Vec3> {
+        self.indices.iter().map(|&index| self.vertices[index as usize].position)
+    }
+
+    pub(super) fn append(&mut self, other: &Self) {
+        self.append_with(other, |vertex| vertex);
+    }
+
+    pub(super) fn append_with(&mut self, other: &Self, change: impl Fn(Vertex) -> Vertex) {
+        self.indices.extend(other.indices.iter().map(|index| index + self.vertices.len() as u32));
+        self.vertices.extend(other.vertices.iter().copied().map(change));
+    }
+
+    /// Adds a sheet of columns, from left to right, that each have `rows` vertices from the bottom up.
+    pub(super) fn add_sheet(&mut self, vertices: impl IntoIterator<Item = Vertex>, rows: usize) {
+        let first = self.vertices.len();
+        self.vertices.extend(vertices);
+        for left in (first..self.vertices.len() - rows).filter(|left| (left - first) % rows != rows - 1) {
+            let (above, right, across) = (left + 1, left + rows, left + rows + 1);
+            // Alternating the diagonal keeps the facets from lining up.
+            let halves = match ((left - first) / rows + (left - first) % rows) % 2 {
+                0 => [[left, above, across], [left, across, right]],
+                _ => [[left, above, right], [above, across, right]],
+            };
+            for half in halves {
+                let [a, b, c] = half.map(|index| self.vertices[index].position);
+                if a != b && b != c && c != a {
+                    self.indices.extend(half.map(|index| index as u32));
+                }
+            }
+        }
+    }
+}

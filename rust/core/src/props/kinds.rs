@@ -1,0 +1,103 @@
+use std::sync::Arc;
+
+use crate::error::{Error, Result, within};
+use crate::grid::{Area, Cell, Cells};
+use crate::map::{Layout, Map, Prop, SCALE_RANGE};
+
+/// No footprint reaches further than this many cells from its prop.
+const MAX_REACH: f64 = 32.0;
+
+/// What a prop keeps from happening in the cells of its footprint.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Blocking(pub u8);
+
+impl Blocking {
+    pub const WALKING: Self = Self(1);
+    pub const BUILDING: Self = Self(2);
+    pub const SIGHT: Self = Self(4);
+
+    pub fn contains(self, other: Self) -> bool {
+        self.0 & other.0 == other.0
+    }
+}
+
+/// The rules of one entry of a prop palette.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Kind {
+    /// Of the footprint at scale 1, in metres.
+    pub radius: f64,
+    pub blocking: Blocking,
+    /// Whether the ground under the footprint stays flat and moves as one piece.
+    pub levels_ground: bool,
+    /// How far it leans with the slope, from 0 to 1.
+    pub lean: f32,
+}
+
+/// The rules of a whole palette. A prop whose kind it lacks has none.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Kinds {
+    kinds: Arc<[Kind]>,
+    /// The largest radius among those that block, and among those that level, if any do.
+    widest: [Option<f64>; 2],
+}
+
+impl Kinds {
+    pub fn new(kinds: Vec<Kind>) -> Self {
+        let widest =
+            |counts: fn(&&Kind) -> bool| kinds.iter().filter(counts).map(|it| it.radius).reduce(f64::max);
+        Self { widest: [widest(|it| it.blocking.0 != 0), widest(|it| it.levels_ground)], kinds: kinds.into() }
+    }
+
+    /// Checks that the palette has this entry.
+    pub fn check(&self, kind: i64) -> Result<i64> {
+        match self.kinds.len() {
+            0 => Err(Error::invalid("kind", kind, "an entry of the prop palette, which is empty")),
+            count => within("kind", kind, 0..=count as i64 - 1),
+        }
+    }
+
+    pub fn of(&self, prop: &Prop) -> Kind {
+        self.kinds.get(prop.kind()).copied().unwrap_or_default()
+    }
+
+    /// Everything that the props over `cell` block.
+    pub fn blocking(&self, map: &Map, cell: Cell) -> Blocking {
+        let near = reaching(map, Area::single(cell), self.widest[0]);
+        let over = near.filter(|prop| self.covers(map.layout(), prop, cell));
+        Blocking(over.fold(0, |bits, prop| bits | self.of(&prop).blocking.0))
+    }
+
+    /// The cell that a prop stands in, and those whose centres are within its radius.
+    pub fn footprint(&self, layout: &Layout, prop: &Prop) -> impl Iterator<Item = Cell> {
+        let around = Area::single(prop.cell(layout)).grown(self.reach(layout, prop).ceil() as i32);
+        around.intersection(layout.cells()).iter().filter(move |&cell| self.covers(layout, prop, cell))
+    }
+
+    pub(super) fn any_levels_ground(&self) -> bool {
+        self.widest[1].is_some()
+    }
+
+    /// The props that level their ground and may have a corner of `cells` under them.
+    pub(super) fn levellers(&self, map: &Map, cells: Area<Cells>) -> impl Iterator<Item = Prop> {
+        reaching(map, cells.grown(1), self.widest[1]).filter(|prop| self.of(prop).levels_ground)
+    }
+
+    fn covers(&self, layout: &Layout, prop: &Prop, cell: Cell) -> bool {
+        cell == prop.cell(layout)
+            || prop.in_cells().distance(cell.as_dvec2() + 0.5) <= self.reach(layout, prop)
+    }
+
+    fn reach(&self, layout: &Layout, prop: &Prop) -> f64 {
+        in_cells(layout, self.of(prop).radius, prop.pose(layout).scale)
+    }
+}
+
+/// The props that could reach `cells` if they were of this radius, and none without one.
+fn reaching(map: &Map, cells: Area<Cells>, radius: Option<f64>) -> impl Iterator<Item = Prop> {
+    let reach = radius.map(|radius| in_cells(map.layout(), radius, *SCALE_RANGE.end()).ceil() as i32);
+    map.props_in(reach.map_or(Area::EMPTY, |reach| cells.grown(reach)))
+}
+
+fn in_cells(layout: &Layout, radius: f64, scale: f32) -> f64 {
+    (radius * f64::from(scale) / f64::from(layout.cell_size())).min(MAX_REACH)
+}

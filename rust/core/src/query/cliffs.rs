@@ -1,0 +1,26 @@
+//! What kind of tile is under a point. A hole has one too.
+
+use super::{HoleRule, Spot};
+use crate::dress::Pattern;
+use crate::grid::Local;
+use crate::map::{Levels, Map};
+use crate::surface;
+
+/// The look that a cliff there has, or would have.
+pub fn look(map: &Map, at: Local) -> Option<u8> {
+    spot(map, at).map(|spot| surface::look(map, spot.cell, spot.tile.rises))
+}
+
+pub fn pattern(map: &Map, at: Local) -> Option<Pattern> {
+    let spot = spot(map, at).filter(|spot| spot.tile.is_cliff())?;
+    Pattern::of(spot.cell.corners_clockwise().map(|corner| map.get::<Levels>(corner)))
+}
+
+/// Whether it is a ramp's slope or foot.
+pub fn is_ramp(map: &Map, at: Local) -> bool {
+    spot(map, at).is_some_and(|Spot { tile, .. }| !tile.is_cliff() && tile.rises != [tile.rises[0]; 4])
+}
+
+fn spot(map: &Map, at: Local) -> Option<Spot> {
+    Spot::find(map, map.layout().in_cells(at), HoleRule::Solid)
+}

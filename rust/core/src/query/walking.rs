@@ -1,0 +1,41 @@
+use super::{Spot, water};
+use crate::error::{Error, Result, within};
+use crate::grid::Local;
+use crate::map::Map;
+use crate::props::{Blocking, Kinds};
+
+/// The deepest water that can be waded, in levels.
+const WADING_DEPTH: f64 = 0.4;
+
+/// A range of slopes, its ends included.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Slopes {
+    /// The Y of the steepest and the gentlest normal.
+    upward: [f64; 2],
+}
+
+impl Slopes {
+    /// From `least` to `most` degrees.
+    pub fn new(least: f64, most: f64) -> Result<Self> {
+        if within("min_slope", least, 0.0..=90.0)? > within("max_slope", most, 0.0..=90.0)? {
+            return Err(Error::invalid("min_slope", least, format_args!("at most max_slope, {most}")));
+        }
+        Ok(Self { upward: [most, least].map(|degrees| libm::cos(degrees.to_radians())) })
+    }
+
+    pub(crate) fn holds(&self, map: &Map, spot: &Spot) -> bool {
+        // Heights are single precision, so ground that is meant to be at the limit may be just past it.
+        (self.upward[0] - 1e-5..=self.upward[1] + 1e-5).contains(&spot.face_normal(map.layout()).y)
+    }
+}
+
+/// Whether a unit can stand at `at`. It cannot anywhere in a cell that holds a wall.
+pub fn is_walkable(map: &Map, kinds: &Kinds, slopes: Slopes, at: Local) -> bool {
+    Spot::under(map, at).is_some_and(|spot| {
+        let wading_depth = WADING_DEPTH * f64::from(map.layout().level_height());
+        !spot.tile.is_cliff()
+            && slopes.holds(map, &spot)
+            && water::over(map, &spot).is_none_or(|(_, depth)| depth <= wading_depth)
+            && !kinds.blocking(map, spot.cell).contains(Blocking::WALKING)
+    })
+}
