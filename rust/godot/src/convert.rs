@@ -63,3 +63,17 @@ pub fn color(name: &'static str, color: Color) -> Result<Color> {
     let is_valid = [color.r, color.g, color.b].into_iter().all(|part| part.is_finite() && part >= 0.0);
     is_valid.then_some(color).ok_or_else(|| Error::invalid(name, color, "finite and not negative"))
 }
+
+pub fn vec3(vector: Vector3) -> Vec3 {
+    Vec3::from_array(vector.to_array())
+}
+
+pub fn placement(transform: glam::Affine3A) -> Transform3D {
+    let [x, y, z, origin] = transform.to_cols_array_2d().map(Vector3::from_array);
+    Transform3D::from_cols(x, y, z, origin)
+}
+
+/// `None` for -1, which stands for "none" or "as it is".
+pub fn optional<T>(value: i64, check: impl FnOnce(i64) -> Result<T>) -> Result<Option<T>> {
+    (value != -1).then(|| check(value)).transpose()
+}

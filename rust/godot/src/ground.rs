@@ -62,6 +62,15 @@ impl Ground<'_> {
         Ok(query::level(self.map, self.under(at)?).map_or(0, i64::from))
     }
 
+    pub fn water_height(&self, at: Vector3) -> Result<f32> {
+        let water = query::water::height_and_depth(self.map, self.under(at)?);
+        Ok(water.map_or(f32::NAN, |(height, _)| (height + self.frame.origin().y) as f32))
+    }
+
+    pub fn water_depth(&self, at: Vector3) -> Result<f32> {
+        Ok(query::water::height_and_depth(self.map, self.under(at)?).map_or(0.0, |(_, depth)| depth as f32))
+    }
+
     pub fn raycast(
         &self,
         from: Vector3,

@@ -2,14 +2,18 @@
 //! rules. Doc comments on classes and members are the editor's F1 help.
 
 mod brush;
+mod cliff;
 mod convert;
 mod data;
 mod ground;
 mod layer;
 mod look;
 mod palette;
+mod prop;
 mod region;
 mod report;
+mod scene;
+mod setters;
 mod snapshot;
 mod stroke;
 mod terrain;

@@ -5,6 +5,10 @@ use godot::prelude::*;
 pub struct Watch(Vec<Gd<Resource>>);
 
 impl Watch {
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
     /// `method` is named, not a closure, so that the connection survives a reload of the library.
     pub fn follow(&mut self, resources: impl IntoIterator<Item = Gd<Resource>>, method: &Callable) {
         let resources: Vec<_> = resources.into_iter().collect();

@@ -2,7 +2,7 @@
 
 use godot::global::Error as Code;
 use godot::prelude::*;
-use highground_core::brush::{self, Brush, Stroke};
+use highground_core::brush::{self, Brush, Stroke, Tool};
 use highground_core::error::within;
 use highground_core::map::Map;
 use highground_core::query::HoleRule;
@@ -64,6 +64,20 @@ impl TerrainBrush {
         outline.unwrap_or_default()
     }
 
+    /// Returns pairs of global points, as lines on the ground round what a dab at `at` would take hold of: the ramp that fits there, or the prop that would be moved. It is empty for the other tools.
+    #[func]
+    fn get_preview(&self, terrain: Option<Gd<TileTerrain>>, at: Vector3) -> PackedVector3Array {
+        self.preview("TerrainBrush.get_preview", terrain, at).and_then(Result::ok).unwrap_or_default()
+    }
+
+    /// Returns why a dab at `at` would find nothing to take hold of, as a sentence for the user, or `""`.
+    #[func]
+    fn get_problem(&self, terrain: Option<Gd<TileTerrain>>, at: Vector3) -> GString {
+        GString::from(
+            &self.preview("TerrainBrush.get_problem", terrain, at).and_then(Result::err).unwrap_or_default(),
+        )
+    }
+
     /// Starts a stroke on `terrain` with one dab at the global position `at`.
     #[func(gd_self)]
     fn begin_stroke(mut this: Gd<Self>, terrain: Option<Gd<TileTerrain>>, at: Vector3) -> Code {
@@ -71,14 +85,7 @@ impl TerrainBrush {
             if this.bind().is_stroking() {
                 return Err(Refusal::State("a stroke is under way; call end_stroke first"));
             }
-            let terrain = required("terrain", terrain)?;
-            let start = Target::of(&terrain)?;
-            let settings = this.bind().brush;
-            let brush = Brush {
-                target_height: settings.target_height - start.frame.origin().y,
-                sculpt_range: Some(terrain.bind().sculpt_range).filter(|&range| range > 0.0),
-                ..settings
-            };
+            let (brush, start) = this.bind().aimed_at(terrain)?;
             TileTerrainData::edit(&start.data.clone(), |map| {
                 let before = map.clone();
                 let stroke =
@@ -95,15 +102,9 @@ impl TerrainBrush {
         attempt_with_code("TerrainBrush.continue_stroke", || {
             let mut drag = this.bind().drag.clone().ok_or(NO_STROKE)?;
             drag.stroke.follow(&this.bind().brush);
+            let to = drag.start.frame.under(convert::place("at", at)?);
             TileTerrainData::edit(&drag.start.data.clone(), |map| {
-                let previous = map.clone();
-                drag.stroke.advance(
-                    map,
-                    &drag.start.seen,
-                    drag.start.frame.under(convert::place("at", at)?),
-                    delta,
-                )?;
-                drag.after.replay(&previous, map)?;
+                drag.record(map, |stroke, map, seen| stroke.advance(map, seen, to, delta))?;
                 this.bind_mut().drag = Some(drag);
                 Ok(())
             })
@@ -111,18 +112,24 @@ impl TerrainBrush {
     }
 
     /// Ends the stroke and returns it for undoing, or `null` if it changed nothing.
-    #[func]
-    fn end_stroke(&mut self) -> Option<Gd<TerrainStroke>> {
-        let stroke = attempt("TerrainBrush.end_stroke", || self.finish())?;
-        (stroke.before.content_hash() != stroke.after.content_hash()).then(|| Gd::from_object(stroke))
+    #[func(gd_self)]
+    fn end_stroke(mut this: Gd<Self>) -> Option<Gd<TerrainStroke>> {
+        let mut drag = attempt("TerrainBrush.end_stroke", || this.bind_mut().drag.take().ok_or(NO_STROKE))?;
+        attempt("TerrainBrush.end_stroke", || {
+            TileTerrainData::edit(&drag.start.data.clone(), |map| {
+                drag.record(map, |stroke, map, _| stroke.finish(map))
+            })
+        });
+        (drag.before.content_hash() != drag.after.content_hash()).then(|| Gd::from_object(drag.into_step()))
     }
 
     /// Ends the stroke and takes it back.
     #[func(gd_self)]
     fn cancel_stroke(mut this: Gd<Self>) {
-        let stroke = attempt("TerrainBrush.cancel_stroke", || this.bind_mut().finish());
-        if let Some(stroke) = stroke {
-            stroke.undo();
+        if let Some(drag) =
+            attempt("TerrainBrush.cancel_stroke", || this.bind_mut().drag.take().ok_or(NO_STROKE))
+        {
+            drag.into_step().undo();
         }
     }
 
@@ -134,8 +141,52 @@ impl TerrainBrush {
 }
 
 impl TerrainBrush {
-    fn finish(&mut self) -> Outcome<TerrainStroke> {
-        let Drag { start, before, after, .. } = self.drag.take().ok_or(NO_STROKE)?;
-        Ok(TerrainStroke { data: start.data, before, after })
+    /// The core's brush for this terrain.
+    fn aimed_at(&self, terrain: Option<Gd<TileTerrain>>) -> Outcome<(Brush, Target)> {
+        let terrain = required("terrain", terrain)?;
+        let places_props = matches!(self.brush.tool, Tool::PlaceProp | Tool::ScatterProps);
+        let needs_props = places_props || self.brush.tool == Tool::MoveProp;
+        let target = if needs_props { Target::with_props(&terrain) } else { Target::of(&terrain) }?;
+        let scatter = places_props.then(|| required("scatter", self.scatter.clone())).transpose()?;
+        let brush = Brush {
+            target_height: self.brush.target_height - target.frame.origin().y,
+            sculpt_range: Some(terrain.bind().sculpt_range).filter(|&range| range > 0.0),
+            by_parity: self.cliff_parity,
+            keeps_tiles_over: self.keep_tiles_over,
+            scatter: scatter.map(|scatter| scatter.bind().rules()).unwrap_or_default(),
+            kinds: target.kinds.clone(),
+            ..self.brush
+        };
+        Ok((brush, target))
+    }
+
+    fn preview(
+        &self,
+        method: &str,
+        terrain: Option<Gd<TileTerrain>>,
+        at: Vector3,
+    ) -> Option<Result<PackedVector3Array, String>> {
+        attempt(method, || {
+            let (brush, target) = self.aimed_at(terrain)?;
+            let points = brush::preview(&brush, &target.seen, target.frame.under(convert::place("at", at)?));
+            Ok(points.map(|points| convert::packed(&points, |&point| vector3(target.frame.to_global(point)))))
+        })
+    }
+}
+
+impl Drag {
+    /// Lets the stroke change `map`, and keeps that change apart from any others.
+    fn record(
+        &mut self,
+        map: &mut Map,
+        change: impl FnOnce(&mut Stroke, &mut Map, &Map) -> highground_core::Result<()>,
+    ) -> highground_core::Result<()> {
+        let previous = map.clone();
+        change(&mut self.stroke, map, &self.start.seen)?;
+        if map.is_same(&previous) { Ok(()) } else { self.after.replay(&previous, map) }
+    }
+
+    fn into_step(self) -> TerrainStroke {
+        TerrainStroke { data: self.start.data, before: self.before, after: self.after }
     }
 }

@@ -5,25 +5,11 @@ use highground_core::brush::{Brush, Tip, Tool};
 use highground_core::error::within;
 use highground_core::map::{self, Layer};
 
-use crate::convert::choice;
+use crate::convert::{choice, optional};
+use crate::prop::TerrainScatter;
 use crate::report::assign;
 use dragging::Drag;
 
-/// In the order of the `TOOL_` constants.
-const TOOLS: [Tool; 12] = [
-    Tool::Raise,
-    Tool::Lower,
-    Tool::TargetHeight,
-    Tool::Smooth,
-    Tool::Noise,
-    Tool::Paint,
-    Tool::ErasePaint,
-    Tool::CliffUp,
-    Tool::CliffDown,
-    Tool::CliffTarget,
-    Tool::Hole,
-    Tool::FillHole,
-];
 /// In the order of the `SHAPE_` constants.
 const TIPS: [Tip; 2] = [Tip::Circle, Tip::Square];
 
@@ -52,7 +38,7 @@ pub struct TerrainBrush {
     /// The share of the radius, from 0 to 1, in which the height and texture tools have full effect.
     #[var(get, set)]
     hardness: PhantomVar<f64>,
-    /// The palette layer that `TOOL_TEXTURE_PAINT` paints, from 0 to 15.
+    /// The palette layer that `TOOL_TEXTURE_PAINT` and `TOOL_TILE_PAINT` paint, from 0 to 15.
     #[var(get, set)]
     layer: PhantomVar<i64>,
     /// The global height that `TOOL_HEIGHT_TARGET` brings the ground to.
@@ -64,6 +50,19 @@ pub struct TerrainBrush {
     /// Chooses the pattern of `TOOL_HEIGHT_NOISE`.
     #[var(get, set)]
     noise_seed: PhantomVar<i64>,
+    /// The look that the cliff tools give, as an index into `TileTerrain.cliff_styles`. At -1 cliffs keep theirs.
+    #[var(get, set)]
+    cliff_look: PhantomVar<i64>,
+    /// If `true`, `TOOL_CLIFF_UP` goes two levels up from an even level, and `TOOL_CLIFF_DOWN` two down from an odd one.
+    #[var]
+    cliff_parity: bool,
+    /// If `true`, `TOOL_TILE_PAINT` goes under soft paint and the tiles of lower layers, instead of clearing them.
+    #[var]
+    keep_tiles_over: bool,
+    /// What `TOOL_PROP_PLACE` and `TOOL_PROP_SCATTER` place, and how.
+    #[var]
+    #[init(val = Some(TerrainScatter::new_gd()))]
+    scatter: Option<Gd<TerrainScatter>>,
 }
 
 #[godot_api]
@@ -104,6 +103,51 @@ impl TerrainBrush {
     /// Closes holes.
     #[constant]
     const TOOL_HOLE_FILL: i64 = 11;
+    /// Drags along the cliff level and look from where the stroke began.
+    #[constant]
+    const TOOL_CLIFF_SMUDGE: i64 = 12;
+    /// Sets the cliff level 0.
+    #[constant]
+    const TOOL_CLIFF_ERASE: i64 = 13;
+    /// Gives cliffs `cliff_look`, and changes no level.
+    #[constant]
+    const TOOL_CLIFF_LOOK: i64 = 14;
+    /// Makes a ramp over the nearest cliff, as wide as the brush. `get_problem` says why if none fits.
+    #[constant]
+    const TOOL_RAMP_ADD: i64 = 15;
+    /// Turns ramps back into cliffs.
+    #[constant]
+    const TOOL_RAMP_REMOVE: i64 = 16;
+    /// Digs water that can be waded, with banks on the level where the stroke began.
+    #[constant]
+    const TOOL_WATER_SHALLOW: i64 = 17;
+    /// Digs water that is a level deeper.
+    #[constant]
+    const TOOL_WATER_DEEP: i64 = 18;
+    /// Fills water in, up to its banks.
+    #[constant]
+    const TOOL_WATER_REMOVE: i64 = 19;
+    /// Lays `layer` as a ground tile.
+    #[constant]
+    const TOOL_TILE_PAINT: i64 = 20;
+    /// Drags along the tiles from where the stroke began.
+    #[constant]
+    const TOOL_TILE_SMUDGE: i64 = 21;
+    /// Takes the tiles off.
+    #[constant]
+    const TOOL_TILE_ERASE: i64 = 22;
+    /// Places one prop from `scatter`, which follows the pointer until the stroke ends.
+    #[constant]
+    const TOOL_PROP_PLACE: i64 = 23;
+    /// Strews props as `scatter` says.
+    #[constant]
+    const TOOL_PROP_SCATTER: i64 = 24;
+    /// Drags the nearest prop within `radius`.
+    #[constant]
+    const TOOL_PROP_MOVE: i64 = 25;
+    /// Removes props.
+    #[constant]
+    const TOOL_PROP_ERASE: i64 = 26;
     /// A round brush.
     #[constant]
     const SHAPE_CIRCLE: i64 = 0;
@@ -113,12 +157,12 @@ impl TerrainBrush {
 
     #[func]
     fn get_tool(&self) -> i64 {
-        constant_for(self.brush.tool, &TOOLS)
+        constant_for(self.brush.tool, &Tool::ALL)
     }
 
     #[func]
     fn set_tool(&mut self, tool: i64) {
-        assign("TerrainBrush.tool", &mut self.brush.tool, choice("tool", tool, &TOOLS));
+        assign("TerrainBrush.tool", &mut self.brush.tool, choice("tool", tool, &Tool::ALL));
     }
 
     #[func]
@@ -193,6 +237,16 @@ impl TerrainBrush {
     #[func]
     fn set_target_level(&mut self, level: i64) {
         assign("TerrainBrush.target_level", &mut self.brush.target_level, map::level(level));
+    }
+
+    #[func]
+    fn get_cliff_look(&self) -> i64 {
+        self.brush.look.map_or(-1, i64::from)
+    }
+
+    #[func]
+    fn set_cliff_look(&mut self, look: i64) {
+        assign("TerrainBrush.cliff_look", &mut self.brush.look, optional(look, map::look));
     }
 
     #[func]

@@ -2,7 +2,7 @@
 
 use godot::global::Error as Code;
 use godot::prelude::*;
-use highground_core::map::{Channel, Heights, Holes, Layer, Levels, Map, Paint};
+use highground_core::map::{Channel, Heights, Holes, Layer, Levels, Looks, Map, Paint, Ramps};
 
 use super::TileTerrainData;
 use crate::convert::{area, packed};
@@ -35,6 +35,64 @@ impl TileTerrainData {
     fn set_level_block(this: Gd<Self>, rect: Rect2i, levels: PackedInt32Array) -> Code {
         Self::write(&this, "TileTerrainData.set_level_block", |map| {
             map.write_levels(area(rect), levels.as_slice())
+        })
+    }
+
+    /// Returns 1 for each sample in `rect` that has a ramp flag, and 0 for the others.
+    #[func]
+    fn get_ramp_block(&self, rect: Rect2i) -> PackedByteArray {
+        self.read::<Ramps>("TileTerrainData.get_ramp_block", rect).into()
+    }
+
+    /// Clears the ramp flag of each sample in `rect` where `flags` has 0, and sets it where it has anything else.
+    #[func(gd_self)]
+    fn set_ramp_block(this: Gd<Self>, rect: Rect2i, flags: PackedByteArray) -> Code {
+        Self::write(&this, "TileTerrainData.set_ramp_block", |map| {
+            map.write_block::<Ramps>(area(rect), flags.as_slice())
+        })
+    }
+
+    /// Returns the cliff looks of the samples in `rect`. A tile has the look of its highest corner.
+    #[func]
+    fn get_look_block(&self, rect: Rect2i) -> PackedByteArray {
+        self.read::<Looks>("TileTerrainData.get_look_block", rect).into()
+    }
+
+    /// Sets the cliff looks of the samples in `rect`, from 0 to 31.
+    #[func(gd_self)]
+    fn set_look_block(this: Gd<Self>, rect: Rect2i, looks: PackedByteArray) -> Code {
+        Self::write(&this, "TileTerrainData.set_look_block", |map| {
+            map.write_looks(area(rect), looks.as_slice())
+        })
+    }
+
+    /// Returns the height of the water's surface at each sample in `rect`, or `NAN` for a dry one.
+    #[func]
+    fn get_water_block(&self, rect: Rect2i) -> PackedFloat32Array {
+        let read = || Ok(self.map.read().read_water(area(rect))?);
+        attempt("TileTerrainData.get_water_block", read).unwrap_or_default().into()
+    }
+
+    /// Sets the height of the water's surface at each sample in `rect`; `NAN` makes it dry. It digs no bed and builds no dam, so set the levels first.
+    #[func(gd_self)]
+    fn set_water_block(this: Gd<Self>, rect: Rect2i, heights: PackedFloat32Array) -> Code {
+        Self::write(&this, "TileTerrainData.set_water_block", |map| {
+            map.write_water(area(rect), heights.as_slice())
+        })
+    }
+
+    /// Returns four numbers for each sample in `rect`: the layers of its over, mid and under tiles, and which of a sheet's 16 variations the cell to its south-east shows. -1 is no tile, or a variation left to chance.
+    #[func]
+    fn get_tile_block(&self, rect: Rect2i) -> PackedInt32Array {
+        let read = || Ok(self.map.read().read_tiles(area(rect))?);
+        attempt("TileTerrainData.get_tile_block", read).unwrap_or_default().into()
+    }
+
+    /// Sets what `get_tile_block` returns. A sample's layers may come in any order.
+    #[func(gd_self)]
+    fn set_tile_block(this: Gd<Self>, rect: Rect2i, tiles: PackedInt32Array) -> Code {
+        Self::write(&this, "TileTerrainData.set_tile_block", |map| {
+            map.write_tiles(area(rect), tiles.as_slice())
         })
     }
 

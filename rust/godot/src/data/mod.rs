@@ -14,7 +14,7 @@ use crate::report::{Outcome, Refusal, attempt};
 /// Samples a side of a map made with `new()` or in the inspector.
 const DEFAULT_SIDE: i32 = 129;
 
-/// The map that a `TileTerrain` shows: heights, cliff levels, holes and paint.
+/// The map that a `TileTerrain` shows: heights, cliffs, ramps, water, holes, paint and props.
 ///
 /// It works in indices and in local metres, and needs no scene tree. Index (0, 0) is at the origin, `x` runs along +X and `y` along +Z, and arrays are rows of Z. It emits `changed` after every edit, and any number of terrains may share it.
 #[derive(GodotClass)]

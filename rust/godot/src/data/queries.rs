@@ -54,6 +54,18 @@ impl TileTerrainData {
         self.ask("TileTerrainData.get_cliff_level", |ground| ground.cliff_level(at)).unwrap_or_default()
     }
 
+    /// Returns what `TileTerrain.get_water_height` does, in local metres.
+    #[func]
+    fn get_water_height(&self, at: Vector3) -> f32 {
+        self.ask("TileTerrainData.get_water_height", |ground| ground.water_height(at)).unwrap_or(f32::NAN)
+    }
+
+    /// Returns what `TileTerrain.get_water_depth` does, in local metres.
+    #[func]
+    fn get_water_depth(&self, at: Vector3) -> f32 {
+        self.ask("TileTerrainData.get_water_depth", |ground| ground.water_depth(at)).unwrap_or_default()
+    }
+
     /// Returns what `TileTerrain.raycast` does, in local metres.
     #[func]
     fn raycast(

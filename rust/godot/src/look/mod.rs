@@ -1,16 +1,21 @@
-//! The material that one terrain is drawn with.
+//! The materials that one terrain is drawn with.
 
 mod custom;
 mod paint;
+mod shaders;
 
-use godot::classes::{DisplayServer, Material, Shader, ShaderMaterial};
+use std::collections::BTreeMap;
+
+use godot::classes::{DisplayServer, Material, ShaderMaterial};
 use godot::prelude::*;
-use highground_core::map::{Changes, Map};
+use highground_core::map::{Changes, Layout, Map};
 
+use crate::cliff::CliffStyle;
 use crate::palette::{TileTerrainPalette, Uniforms};
 use crate::report::warn;
 use custom::Mirror;
 use paint::PaintTextures;
+use shaders::BuiltIn;
 
 const DEFAULT_PALETTE: &str = "res://addons/highground/default_palette/palette.tres";
 
@@ -25,6 +30,10 @@ pub struct Look {
     /// The palette and its revision that `own` was last given.
     applied: Option<(InstanceId, u64)>,
     paint: Option<PaintTextures>,
+    /// The cliffs' materials, which get the same uniforms as `own`.
+    rocks: Vec<Gd<ShaderMaterial>>,
+    uniforms: BTreeMap<&'static str, Variant>,
+    water: Option<Gd<ShaderMaterial>>,
 }
 
 impl Look {
@@ -45,12 +54,51 @@ impl Look {
         if let Some(mut palette) = palette.cloned().or_else(|| self.default_palette()) {
             self.apply_palette(&mut palette);
         }
-        let Some(own) = &mut self.own else { return };
+        if self.own.is_none() {
+            return;
+        }
         let uniforms = match (&mut self.paint, changes) {
             (Some(paint), Some(changes)) => paint.update(map, changes),
             (paint, _) => Some(paint.insert(PaintTextures::new(map)).uniforms(map)),
         };
-        set_uniforms(own, uniforms.unwrap_or_default());
+        self.set_uniforms(uniforms.unwrap_or_default());
+    }
+
+    /// A material for a style's rock, unless the ground's is one that takes no palette.
+    pub fn rock_material(&mut self, style: &CliffStyle) -> Option<Gd<Material>> {
+        self.own.as_ref()?;
+        let mut rock = BuiltIn::Cliff.material();
+        let own = [
+            ("layer", style.layer.to_variant()),
+            ("color", style.color.to_variant()),
+            ("strata", style.strata.to_variant()),
+            ("uv_scale", style.uv_scale.to_variant()),
+        ];
+        for (name, value) in self.uniforms.clone().into_iter().chain(own) {
+            rock.set_shader_parameter(name, &value);
+        }
+        self.rocks.push(rock.clone());
+        Some(rock.upcast())
+    }
+
+    pub fn forget_rock_materials(&mut self) {
+        self.rocks.clear();
+    }
+
+    pub fn water_material(&mut self, layout: &Layout) -> Option<Gd<Material>> {
+        let water = can_draw().then(|| self.water.get_or_insert_with(|| BuiltIn::Water.material()))?;
+        water.set_shader_parameter("level_height", &layout.level_height().to_variant());
+        Some(water.clone().upcast())
+    }
+
+    fn set_uniforms(&mut self, uniforms: Uniforms) {
+        for (name, value) in uniforms {
+            self.own
+                .iter_mut()
+                .chain(&mut self.rocks)
+                .for_each(|material| material.set_shader_parameter(name, &value));
+            self.uniforms.insert(name, value);
+        }
     }
 
     /// A `ShaderMaterial` gives no notice when a parameter is set, so this runs every frame for one.
@@ -63,13 +111,8 @@ impl Look {
     fn choose_material(&mut self, custom: Option<&Gd<Material>>) {
         let mirror = custom.and_then(|custom| custom.clone().try_cast().ok()).map(Mirror::new);
         let needs_own = (custom.is_none() || mirror.is_some()) && can_draw();
-        let own = needs_own.then(|| {
-            let mut own = ShaderMaterial::new_gd();
-            if mirror.is_none() {
-                own.set_shader(&built_in_shader());
-            }
-            own
-        });
+        let own = needs_own
+            .then(|| if mirror.is_some() { ShaderMaterial::new_gd() } else { BuiltIn::Ground.material() });
         if own.is_some() || custom != self.custom.as_ref() {
             *self = Self {
                 own,
@@ -87,8 +130,8 @@ impl Look {
         let mut palette = palette.bind_mut();
         let state = Some((id, palette.revision()));
         if std::mem::replace(&mut self.applied, state) != state {
-            if let Some(own) = &mut self.own {
-                set_uniforms(own, palette.uniforms());
+            if self.own.is_some() {
+                self.set_uniforms(palette.uniforms());
             }
             palette.report_problems();
         }
@@ -117,26 +160,4 @@ fn can_draw() -> bool {
 
 fn is_set_by_terrain(uniform: &str) -> bool {
     crate::palette::UNIFORM_NAMES.contains(&uniform) || paint::UNIFORM_NAMES.contains(&uniform)
-}
-
-fn set_uniforms(material: &mut Gd<ShaderMaterial>, uniforms: Uniforms) {
-    for (name, value) in uniforms {
-        material.set_shader_parameter(name, &value);
-    }
-}
-
-/// It is built in, so that no export can leave it out. Terrains share it while any of them lives.
-fn built_in_shader() -> Gd<Shader> {
-    static SHARED: std::sync::Mutex<Option<InstanceId>> = std::sync::Mutex::new(None);
-    let mut shared = SHARED.lock().unwrap_or_else(std::sync::PoisonError::into_inner);
-    shared.and_then(|id| Gd::try_from_instance_id(id).ok()).unwrap_or_else(|| {
-        let code = include_str!("../../../../shaders/terrain.gdshader").replace(
-            "#include \"terrain.gdshaderinc\"",
-            include_str!("../../../../shaders/terrain.gdshaderinc"),
-        );
-        let mut shader = Shader::new_gd();
-        shader.set_code(&code);
-        *shared = Some(shader.instance_id());
-        shader
-    })
 }

@@ -4,13 +4,39 @@ use std::sync::atomic::Ordering;
 
 use godot::classes::{Engine, ShaderMaterial};
 use godot::prelude::*;
-use highground_core::map::Map;
+use highground_core::map::{LOOK_COUNT, Map};
 
 use super::TileTerrain;
+use crate::cliff::CliffStyle;
 use crate::ground::Ground;
 use crate::view::{Build, Extent};
 
 impl TileTerrain {
+    /// After any setting has changed. Queries follow at once, in the tree or not.
+    pub(super) fn changed(&mut self) {
+        self.map = self.data.as_ref().map(|data| data.bind().shared_map());
+        self.follow_styles();
+        if self.is_in_world {
+            self.follow_resources();
+            self.place();
+            self.queue_update();
+        }
+    }
+
+    /// Returns the styles as they are now.
+    pub(super) fn follow_styles(&mut self) -> Vec<Option<Gd<CliffStyle>>> {
+        let styles: Vec<_> = self.cliff_styles.iter_shared().take(LOOK_COUNT).collect();
+        if !styles.is_empty() || !self.style_watch.is_empty() {
+            let method = self.base().callable("_on_style_changed");
+            self.style_watch.follow(styles.iter().flatten().map(|style| style.clone().upcast()), &method);
+        }
+        let squares: Vec<bool> =
+            styles.iter().map(|it| it.as_ref().is_some_and(|it| it.bind().is_square())).collect();
+        let is_square = |look: &usize| squares.get(*look).or(squares.first()) == Some(&true);
+        self.overlay.square_looks = (0..LOOK_COUNT).filter(is_square).map(|look| 1 << look).sum();
+        styles
+    }
+
     pub(super) fn enter_world(&mut self) {
         self.is_in_world = true;
         self.base_mut().set_notify_transform(true);
@@ -23,14 +49,6 @@ impl TileTerrain {
     pub(super) fn exit_world(&mut self) {
         self.is_in_world = false;
         self.place();
-    }
-
-    pub(super) fn settings_changed(&mut self) {
-        if self.is_in_world {
-            self.follow_resources();
-            self.place();
-            self.queue_update();
-        }
     }
 
     /// Signals from any thread end up here, so it only leaves a message for the main one.
@@ -50,21 +68,25 @@ impl TileTerrain {
             self.take_in_changes();
         } else {
             // The settings apply all the same, to the map as it was last committed.
-            self.show(self.view.shown().cloned());
+            let styles = self.follow_styles();
+            self.show(self.view.shown().map(|map| map.with_square_looks(self.overlay.square_looks)), styles);
         }
     }
 
     pub(super) fn take_in_changes(&mut self) {
-        let frame = self.frame();
+        if self.rebuilding.is_some() {
+            return self.queue_update();
+        }
+        let (frame, styles) = (self.frame(), self.follow_styles());
         if frame != self.view.frame {
             self.place();
         }
         let map = self.map.as_ref().map(|map| self.overlay.view(&map.read()).into_owned());
-        let (Some(Extent { cells, heights }), Some(map)) = (self.show(map), self.view.shown()) else {
+        let (Some(Extent { cells, heights }), Some(map)) = (self.show(map, styles), self.view.shown()) else {
             return;
         };
         let area = Ground { map, frame }.bounds(cells, heights.low, heights.high);
-        if self.view.colliders.is_disturbed() {
+        if self.view.ground.bodies.is_disturbed() || self.view.props.bodies.is_disturbed() {
             self.unsettled = Some(self.unsettled.map_or(area, |earlier| earlier.merge(area)));
             self.base_mut().set_physics_process_internal(true);
         }
@@ -75,24 +97,42 @@ impl TileTerrain {
     pub(super) fn wake_resting_bodies(&mut self) {
         self.base_mut().set_physics_process_internal(false);
         if let Some(area) = self.unsettled.take() {
-            self.view.colliders.wake(area);
+            self.view.ground.bodies.wake(area);
+            self.view.props.bodies.wake(area);
         }
     }
 
-    fn show(&mut self, map: Option<Map>) -> Option<Extent> {
+    /// The scripts of styles and props run in here and may call back, so the view is taken out meanwhile.
+    fn show(&mut self, map: Option<Map>, cliff_styles: Vec<Option<Gd<CliffStyle>>>) -> Option<Extent> {
+        let prop_palette = self.prop_palette_in_use();
         let build = Build {
+            parent: self.to_gd().upcast(),
             chunk_size: self.chunk_size as i32,
             has_colliders: self.collision_enabled,
-            palette: self.palette.as_ref(),
-            material: self.material.as_ref(),
+            palette: self.palette.clone(),
+            material: self.material.clone(),
+            water_material: self.water_material.clone(),
+            cliff_styles,
+            cliff_revision: self.cliff_revision,
+            prop_palette: &prop_palette,
         };
-        self.view.show(map, &build)
+        let mut view = std::mem::take(&mut self.view);
+        self.rebuilding = Some(false);
+        let base = self.base_mut();
+        let extent = view.show(map, &build);
+        drop(base);
+        self.view = view;
+        if self.rebuilding.take() == Some(true) {
+            self.place();
+        }
+        extent
     }
 
-    fn follow_resources(&mut self) {
+    pub(super) fn follow_resources(&mut self) {
         let resources = [
             self.data.clone().map(Gd::upcast),
             self.palette.clone().map(Gd::upcast),
+            self.prop_palette.clone().map(Gd::upcast),
             self.material.clone().map(Gd::upcast),
             self.physics_material.clone().map(Gd::upcast),
         ];

@@ -3,7 +3,8 @@
 use godot::prelude::*;
 use highground_core::edit::{self, Selection};
 use highground_core::grid::Frame;
-use highground_core::map::{self, Layer, Map};
+use highground_core::map::{Layer, Map};
+use highground_core::props::{self, Kinds};
 use highground_core::{Error, Result};
 
 use super::TileTerrain;
@@ -13,7 +14,7 @@ use crate::region::TerrainRegion;
 use crate::report::{Outcome, Refusal, attempt, required};
 use crate::snapshot::TerrainSnapshot;
 
-type MaybeRegion = Option<Gd<TerrainRegion>>;
+pub(super) type MaybeRegion = Option<Gd<TerrainRegion>>;
 
 /// What an edit needs of a terrain, taken out of it so that it is not bound while signals are emitted.
 #[derive(Clone)]
@@ -22,16 +23,35 @@ pub struct Target {
     /// The map under the terrain's overlay.
     pub seen: Map,
     pub frame: Frame,
+    /// Empty for the default palette, none of whose props hold their ground.
+    pub kinds: Kinds,
 }
 
 impl Target {
     pub fn of(terrain: &Gd<TileTerrain>) -> Outcome<Self> {
         let terrain = terrain.bind();
         let data = terrain.data.clone().ok_or(Refusal::NoData)?;
-        terrain.with_ground(|ground| Ok(Self { data, seen: ground.map.clone(), frame: ground.frame }))
+        let kinds =
+            terrain.prop_palette.clone().map(|mut palette| palette.bind_mut().kinds().0).unwrap_or_default();
+        terrain.with_ground(|ground| Ok(Self { data, seen: ground.map.clone(), frame: ground.frame, kinds }))
     }
 
-    fn select(&self, region: MaybeRegion, falloff: f64) -> Outcome<Selection> {
+    /// With the kinds of the default palette too, for edits of the props themselves.
+    pub fn with_props(terrain: &Gd<TileTerrain>) -> Outcome<Self> {
+        let kinds = terrain.bind().kinds();
+        Ok(Self { kinds, ..Self::of(terrain)? })
+    }
+
+    /// Edits the map, and then keeps the ground under props in one piece.
+    pub fn edit<T>(&self, change: impl FnOnce(&mut Map) -> Result<T>) -> Outcome<T> {
+        TileTerrainData::edit(&self.data, |map| {
+            let before = map.clone();
+            let value = change(map)?;
+            props::settle(map, &before, &self.kinds).map(|()| value)
+        })
+    }
+
+    pub(super) fn select(&self, region: MaybeRegion, falloff: f64) -> Outcome<Selection> {
         Ok(Selection::new(required("region", region)?.bind().region.to_local(&self.frame), falloff)?)
     }
 }
@@ -98,7 +118,7 @@ impl TileTerrain {
                     Ok((sample, number(&returned)? - target.frame.origin().y))
                 });
             let heights = heights.collect::<Result<Vec<_>>>()?;
-            TileTerrainData::edit(&target.data, |map| edit::shape(map, &target.seen, &selection, &heights))
+            target.edit(|map| edit::shape(map, &target.seen, &selection, &heights))
         });
     }
 
@@ -137,30 +157,6 @@ impl TileTerrain {
         });
     }
 
-    /// Brings all of `region` to one cliff level above the level at its centre.
-    #[func(gd_self)]
-    fn raise_cliff(this: Gd<Self>, region: Option<Gd<TerrainRegion>>) {
-        Self::edit(&this, "TileTerrain.raise_cliff", region, 0.0, |map, selection, _| {
-            edit::step_level(map, selection, 1)
-        });
-    }
-
-    /// Brings all of `region` to one cliff level below the level at its centre.
-    #[func(gd_self)]
-    fn lower_cliff(this: Gd<Self>, region: Option<Gd<TerrainRegion>>) {
-        Self::edit(&this, "TileTerrain.lower_cliff", region, 0.0, |map, selection, _| {
-            edit::step_level(map, selection, -1)
-        });
-    }
-
-    /// Brings all of `region` to the cliff `level`.
-    #[func(gd_self)]
-    fn set_cliff_level(this: Gd<Self>, region: Option<Gd<TerrainRegion>>, level: i64) {
-        Self::edit(&this, "TileTerrain.set_cliff_level", region, 0.0, |map, selection, _| {
-            edit::set_level(map, selection, map::level(level)?)
-        });
-    }
-
     /// Returns the map as it is now, for `restore`. It copies nothing, whatever the map's size.
     #[func]
     fn snapshot(&self) -> Option<Gd<TerrainSnapshot>> {
@@ -184,7 +180,7 @@ impl TileTerrain {
 }
 
 impl TileTerrain {
-    fn edit(
+    pub(super) fn edit(
         this: &Gd<Self>,
         method: &str,
         region: MaybeRegion,
@@ -194,7 +190,7 @@ impl TileTerrain {
         attempt(method, || {
             let target = Target::of(this)?;
             let selection = target.select(region, falloff)?;
-            TileTerrainData::edit(&target.data, |map| change(map, &selection, &target))
+            target.edit(|map| change(map, &selection, &target))
         });
     }
 }

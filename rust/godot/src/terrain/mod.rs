@@ -1,25 +1,33 @@
+mod cliffs;
 mod commit;
 mod edits;
 mod placement;
+mod props;
 mod queries;
+mod tiles;
 mod warnings;
+mod water;
 
 use std::sync::atomic::AtomicBool;
+use std::sync::{Arc, OnceLock};
 
 pub use edits::Target;
 use godot::classes::notify::Node3DNotification;
-use godot::classes::{ArrayMesh, Material, PhysicsMaterial};
+use godot::classes::{ArrayMesh, Material, MultiMesh, PhysicsMaterial};
 use godot::prelude::*;
 use highground_core::error::{distance, within};
+use highground_core::map::LOOK_COUNT;
 use highground_core::overlay::Overlay;
 
+use crate::cliff::CliffStyle;
 use crate::data::{SharedMap, TileTerrainData};
 use crate::palette::TileTerrainPalette;
-use crate::report::assign;
+use crate::prop::TerrainPropPalette;
+use crate::setters::setters;
 use crate::view::View;
 use crate::watch::Watch;
 
-/// Ground with hills, cliffs, holes and paint, which can be edited while the game runs.
+/// Ground with hills, cliffs, ramps, water, holes, paint and props, which can be edited while the game runs.
 ///
 /// It needs nothing but `data`. Its methods take and return global coordinates; `TileTerrainData` has the same queries in local ones. It may be moved and turned about Y, and ignores tilt and scale.
 ///
@@ -32,7 +40,12 @@ pub struct TileTerrain {
     overlay: Overlay,
     view: View,
     watch: Watch,
+    style_watch: Watch,
+    cliff_revision: u64,
+    default_props: Arc<OnceLock<Gd<TerrainPropPalette>>>,
     is_in_world: bool,
+    /// While the view is being rebuilt: whether a script has moved or changed the terrain meanwhile.
+    rebuilding: Option<bool>,
     is_update_queued: AtomicBool,
     /// The ground that has moved since the last physics step.
     unsettled: Option<Aabb>,
@@ -45,6 +58,14 @@ pub struct TileTerrain {
     #[export]
     #[var(set)]
     palette: Option<Gd<TileTerrainPalette>>,
+    /// One style for each cliff look, up to 32. A look that has none takes the first, and with none at all cliffs are the default rock. A change made inside the array, as by `append`, counts from the next `commit`.
+    #[export]
+    #[var(set)]
+    cliff_styles: Array<Option<Gd<CliffStyle>>>,
+    /// The kinds of prop. If empty: two pines, an oak, an autumn tree, a boulder, rocks and two bushes.
+    #[export]
+    #[var(set)]
+    prop_palette: Option<Gd<TerrainPropPalette>>,
     /// If `true`, `commit` runs by itself at the end of any frame in which the map changed.
     #[export]
     #[var(set)]
@@ -54,12 +75,21 @@ pub struct TileTerrain {
     #[export(range = (0.0, 32.0, 0.01, or_greater, suffix = "m"))]
     #[var(set)]
     pub sculpt_range: f64,
+    /// The steepest ground that `is_walkable`, in degrees.
+    #[export(range = (0.0, 90.0, 0.5, degrees))]
+    #[var(set)]
+    #[init(val = 45.0)]
+    max_walkable_slope: f64,
 
     /// Replaces the built-in material. A `ShaderMaterial` whose shader includes `terrain.gdshaderinc` is given the palette and the paint. Any material gets UVs in metres, and tangents.
     #[export_group(name = "Rendering")]
     #[export]
     #[var(set, hint = RESOURCE_TYPE, hint_string = "BaseMaterial3D,ShaderMaterial")]
     material: Option<Gd<Material>>,
+    /// Replaces the built-in water. It gets UVs in metres, and tangents.
+    #[export]
+    #[var(set, hint = RESOURCE_TYPE, hint_string = "BaseMaterial3D,ShaderMaterial")]
+    water_material: Option<Gd<Material>>,
     /// Cells along the side of each mesh. Small chunks make edits cheaper, and large ones take fewer draw calls.
     #[export(range = (8.0, 256.0, 1.0, suffix = "cells"))]
     #[var(set)]
@@ -87,6 +117,11 @@ pub struct TileTerrain {
     #[var(set)]
     #[init(val = 1)]
     collision_layer: i64,
+    /// The physics layers that props are on, but for those that are instanced scenes.
+    #[export(flags_3d_physics)]
+    #[var(set)]
+    #[init(val = 1)]
+    prop_collision_layer: i64,
     /// The physics layers that the ground scans.
     #[export(flags_3d_physics)]
     #[var(set)]
@@ -121,12 +156,34 @@ impl INode3D for TileTerrain {
     }
 }
 
-#[godot_api]
-impl TileTerrain {
-    /// Emitted when meshes and colliders have taken in a change of the map. `area` is a global box round the ground that changed, before and after.
-    #[signal]
-    fn committed(area: Aabb);
+setters! { TileTerrain;
+    set_data(data: Option<Gd<TileTerrainData>>) => Ok(data);
+    set_palette(palette: Option<Gd<TileTerrainPalette>>) => Ok(palette);
+    set_cliff_styles(cliff_styles: Array<Option<Gd<CliffStyle>>>) =>
+        within("the number of styles", cliff_styles.len(), 0..=LOOK_COUNT).map(|_| cliff_styles);
+    set_prop_palette(prop_palette: Option<Gd<TerrainPropPalette>>) => Ok(prop_palette);
+    set_auto_commit(auto_commit: bool) => Ok(auto_commit);
+    set_sculpt_range(sculpt_range: f64) => distance("sculpt_range", sculpt_range);
+    set_max_walkable_slope(max_walkable_slope: f64) => within("max_walkable_slope", max_walkable_slope, 0.0..=90.0);
+    set_material(material: Option<Gd<Material>>) => Ok(material);
+    set_water_material(water_material: Option<Gd<Material>>) => Ok(water_material);
+    set_chunk_size(chunk_size: i64) => within("chunk_size", chunk_size, 8..=256);
+    set_render_layers(render_layers: i64) => bit_mask(render_layers);
+    set_cast_shadow(cast_shadow: i64) => within("cast_shadow", cast_shadow, 0..=3);
+    set_collision_enabled(collision_enabled: bool) => Ok(collision_enabled);
+    set_collision_layer(collision_layer: i64) => bit_mask(collision_layer);
+    set_prop_collision_layer(prop_collision_layer: i64) => bit_mask(prop_collision_layer);
+    set_collision_mask(collision_mask: i64) => bit_mask(collision_mask);
+    set_physics_material(physics_material: Option<Gd<PhysicsMaterial>>) => Ok(physics_material);
+    {
+        /// Emitted when meshes and colliders have taken in a change of the map. `area` is a global box round the ground that changed, before and after.
+        #[signal]
+        fn committed(area: Aabb);
+    }
+}
 
+#[godot_api(secondary)]
+impl TileTerrain {
     /// Brings meshes, colliders and paint up to date with the map, rebuilding only what changed. It also runs when the terrain enters the tree.
     #[func]
     fn commit(&mut self) {
@@ -134,75 +191,9 @@ impl TileTerrain {
     }
 
     #[func]
-    fn set_data(&mut self, data: Option<Gd<TileTerrainData>>) {
-        self.map = data.as_ref().map(|data| data.bind().shared_map());
-        self.data = data;
-        self.settings_changed();
-    }
-
-    #[func]
-    fn set_palette(&mut self, palette: Option<Gd<TileTerrainPalette>>) {
-        self.palette = palette;
-        self.settings_changed();
-    }
-
-    #[func]
-    fn set_auto_commit(&mut self, enabled: bool) {
-        self.auto_commit = enabled;
-        self.settings_changed();
-    }
-
-    #[func]
-    fn set_sculpt_range(&mut self, metres: f64) {
-        assign("TileTerrain.sculpt_range", &mut self.sculpt_range, distance("sculpt_range", metres));
-    }
-
-    #[func]
-    fn set_material(&mut self, material: Option<Gd<Material>>) {
-        self.material = material;
-        self.settings_changed();
-    }
-
-    #[func]
-    fn set_chunk_size(&mut self, cells: i64) {
-        assign("TileTerrain.chunk_size", &mut self.chunk_size, within("chunk_size", cells, 8..=256));
-        self.settings_changed();
-    }
-
-    #[func]
-    fn set_render_layers(&mut self, layers: i64) {
-        assign("TileTerrain.render_layers", &mut self.render_layers, bit_mask(layers));
-        self.settings_changed();
-    }
-
-    #[func]
-    fn set_cast_shadow(&mut self, setting: i64) {
-        assign("TileTerrain.cast_shadow", &mut self.cast_shadow, within("cast_shadow", setting, 0..=3));
-        self.settings_changed();
-    }
-
-    #[func]
-    fn set_collision_enabled(&mut self, enabled: bool) {
-        self.collision_enabled = enabled;
-        self.settings_changed();
-    }
-
-    #[func]
-    fn set_collision_layer(&mut self, layers: i64) {
-        assign("TileTerrain.collision_layer", &mut self.collision_layer, bit_mask(layers));
-        self.settings_changed();
-    }
-
-    #[func]
-    fn set_collision_mask(&mut self, layers: i64) {
-        assign("TileTerrain.collision_mask", &mut self.collision_mask, bit_mask(layers));
-        self.settings_changed();
-    }
-
-    #[func]
-    fn set_physics_material(&mut self, material: Option<Gd<PhysicsMaterial>>) {
-        self.physics_material = material;
-        self.settings_changed();
+    fn _on_style_changed(&mut self) {
+        self.cliff_revision += 1;
+        self.changed();
     }
 
     #[func]
@@ -217,7 +208,22 @@ impl TileTerrain {
 
     #[func]
     fn _get_meshes(&self) -> Array<Gd<ArrayMesh>> {
-        self.view.meshes.all().collect()
+        self.view.ground.meshes.all().collect()
+    }
+
+    #[func]
+    fn _get_cliff_meshes(&self) -> Array<Gd<ArrayMesh>> {
+        self.view.cliffs.meshes.all().collect()
+    }
+
+    #[func]
+    fn _get_water_meshes(&self) -> Array<Gd<ArrayMesh>> {
+        self.view.water.meshes.all().collect()
+    }
+
+    #[func]
+    fn _get_multimeshes(&self) -> Array<Gd<MultiMesh>> {
+        self.view.props.multimeshes().collect()
     }
 }
 

@@ -20,6 +20,10 @@ impl TileTerrain {
     }
 
     pub(super) fn place(&mut self) {
+        if let Some(has_moved) = &mut self.rebuilding {
+            *has_moved = true;
+            return;
+        }
         let frame = self.frame();
         let transform = convert::transform(&frame);
         let world = self.is_in_world.then(|| self.base().get_world_3d()).flatten();
@@ -42,7 +46,7 @@ impl TileTerrain {
             friction: material.map_or(1.0, |material| signed(material.get_friction(), material.is_rough())),
             bounce: material.map_or(0.0, |material| signed(material.get_bounce(), material.is_absorbent())),
         };
-        self.view.place(frame, instances, bodies);
+        self.view.place(frame, instances, bodies, self.prop_collision_layer as u32);
         self.refresh_warnings();
     }
 }

@@ -1,7 +1,7 @@
 //! Queries in global coordinates. They see an edit at once.
 
 use godot::prelude::*;
-use highground_core::query::HoleRule;
+use highground_core::query::{self, HoleRule, Slopes};
 
 use super::TileTerrain;
 use crate::ground::Ground;
@@ -67,6 +67,16 @@ impl TileTerrain {
         .unwrap_or_default()
     }
 
+    /// Returns `true` if a unit can stand at `at`: on ground no steeper than `max_walkable_slope`, in a cell with no wall and no blocking prop, in water no deeper than 0.4 of a level.
+    #[func]
+    fn is_walkable(&self, at: Vector3) -> bool {
+        let walkable = self.ask("TileTerrain.is_walkable", |ground| {
+            let slopes = Slopes::new(0.0, self.max_walkable_slope)?;
+            Ok(query::is_walkable(ground.map, &self.kinds(), slopes, ground.under(at)?))
+        });
+        walkable.unwrap_or_default()
+    }
+
     /// Returns the global heights of the lowest and the highest sample, cliff levels included.
     #[func]
     fn get_height_range(&self) -> Vector2 {
@@ -93,7 +103,11 @@ impl TileTerrain {
         Ok(query(&Ground { map: &self.overlay.view(&map), frame: self.frame() })?)
     }
 
-    fn ask<T>(&self, method: &str, query: impl FnOnce(&Ground) -> highground_core::Result<T>) -> Option<T> {
+    pub(super) fn ask<T>(
+        &self,
+        method: &str,
+        query: impl FnOnce(&Ground) -> highground_core::Result<T>,
+    ) -> Option<T> {
         attempt(method, || self.with_ground(query))
     }
 }

@@ -25,6 +25,7 @@ impl TileTerrain {
             );
         }
         warnings.extend(self.palette.iter().flat_map(|palette| palette.bind().problems()));
+        warnings.extend(self.prop_palette.iter().flat_map(|palette| palette.bind().problems()));
         warnings
     }
 }

@@ -1,20 +1,25 @@
 //! The engine objects that are derived from a map. They belong to the servers, not to the scene tree,
 //! so they are never saved or duplicated.
 
-mod colliders;
-mod meshes;
+mod bodies;
+mod cliffs;
+mod ground;
+mod instances;
+mod prop_nodes;
+mod props;
+mod water;
 
-pub use colliders::BodySettings;
-use colliders::Colliders;
+pub use bodies::BodySettings;
 use godot::classes::Material;
 use godot::prelude::*;
 use highground_core::grid::{Area, Cells, Frame};
 use highground_core::map::{HeightRange, Layout, Map};
-pub use meshes::InstanceSettings;
-use meshes::Meshes;
+pub use instances::InstanceSettings;
 
+use crate::cliff::CliffStyle;
 use crate::look::Look;
 use crate::palette::TileTerrainPalette;
+use crate::prop::TerrainPropPalette;
 use crate::report::warn;
 
 /// Every cell is drawn at full detail, which past this many takes gigabytes.
@@ -22,10 +27,18 @@ const MAX_SHOWN_CELLS: usize = 4096 * 4096;
 
 /// The settings that decide what is built.
 pub struct Build<'a> {
+    /// Takes the props that are nodes.
+    pub parent: Gd<Node>,
     pub chunk_size: i32,
     pub has_colliders: bool,
-    pub palette: Option<&'a Gd<TileTerrainPalette>>,
-    pub material: Option<&'a Gd<Material>>,
+    pub palette: Option<Gd<TileTerrainPalette>>,
+    pub material: Option<Gd<Material>>,
+    pub water_material: Option<Gd<Material>>,
+    pub cliff_styles: Vec<Option<Gd<CliffStyle>>>,
+    /// Differs whenever a style does.
+    pub cliff_revision: u64,
+    /// Asked only if there are props, as it may have to load the default.
+    pub prop_palette: &'a dyn Fn() -> Gd<TerrainPropPalette>,
 }
 
 /// The ground that a commit changed.
@@ -34,20 +47,15 @@ pub struct Extent {
     pub heights: HeightRange,
 }
 
+#[derive(Default)]
 pub struct View {
     pub frame: Frame,
-    // Meshes are dropped before the material that they are drawn with.
-    pub meshes: Meshes,
+    pub ground: ground::Ground,
+    pub cliffs: cliffs::Cliffs,
+    pub water: water::Water,
+    pub props: props::Props,
     pub look: Look,
-    pub colliders: Colliders,
     shown: Option<Map>,
-}
-
-impl Default for View {
-    fn default() -> Self {
-        let (meshes, look, colliders) = Default::default();
-        Self { frame: Frame::IDENTITY, meshes, look, colliders, shown: None }
-    }
 }
 
 impl View {
@@ -55,10 +63,21 @@ impl View {
         self.shown.as_ref()
     }
 
-    pub fn place(&mut self, frame: Frame, instances: InstanceSettings, bodies: BodySettings) {
+    pub fn place(
+        &mut self,
+        frame: Frame,
+        instances: InstanceSettings,
+        bodies: BodySettings,
+        prop_layer: u32,
+    ) {
         self.frame = frame;
-        self.meshes.configure(instances);
-        self.colliders.configure(bodies);
+        for meshes in [&mut self.ground.meshes, &mut self.cliffs.meshes, &mut self.water.meshes] {
+            meshes.configure(instances);
+        }
+        self.props.configure(instances);
+        self.ground.bodies.configure(bodies);
+        self.cliffs.bodies.configure(bodies);
+        self.props.bodies.configure(BodySettings { layer: prop_layer, ..bodies });
     }
 
     /// Rebuilds whatever differs between `map` and the one shown before.
@@ -74,11 +93,13 @@ impl View {
         }
         let drawn = map.filter(|_| problem.is_none());
         if let Some(map) = drawn {
-            self.look.update(map, changes, build.palette, build.material);
-            self.meshes.set_material(self.look.material());
+            self.look.update(map, changes, build.palette.as_ref(), build.material.as_ref());
+            self.ground.meshes.set_material(self.look.material());
         }
-        self.meshes.update(drawn, changes, build.chunk_size, build.material.is_some());
-        self.colliders.update(drawn.filter(|_| build.has_colliders), changes);
+        self.ground.update(drawn, changes, build);
+        self.cliffs.update(drawn, changes, &mut self.look, build);
+        self.water.update(drawn, changes, &mut self.look, build.water_material.as_ref());
+        self.props.update(drawn, changes, build);
 
         let map = map?;
         match (changes, before) {

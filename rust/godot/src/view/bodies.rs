@@ -1,24 +1,17 @@
+//! Static bodies that hold shapes by chunk.
+
 use std::collections::{BTreeMap, BTreeSet};
 
 use godot::classes::physics_server_3d::{BodyMode, BodyParameter, BodyState};
-use godot::classes::{
-    BoxShape3D, ConcavePolygonShape3D, HeightMapShape3D, PhysicsServer3D, PhysicsShapeQueryParameters3D,
-    Shape3D,
-};
-use godot::obj::NewGd;
+use godot::classes::{BoxShape3D, PhysicsServer3D, PhysicsShapeQueryParameters3D, Shape3D};
 use godot::prelude::*;
 use highground_core::grid::Chunk;
-use highground_core::map::{Changes, Map};
-use highground_core::surface::{Chunking, Collider};
 
-use crate::convert::packed_vectors;
-
-/// Shapes along the side of one body. A body for each would pass Jolt's default limit of 10,240, and one
-/// for all would make every edit dear.
-const SHAPES_PER_SIDE: i32 = 4;
 /// Metres that a body may rest above the ground.
 const RESTING_GAP: f32 = 0.1;
 const MOST_WOKEN: i32 = 4096;
+
+pub type Shape = (Gd<Shape3D>, Transform3D);
 
 #[derive(Clone, Copy, PartialEq)]
 pub struct BodySettings {
@@ -31,21 +24,62 @@ pub struct BodySettings {
     pub bounce: f32,
 }
 
-/// Static bodies that hold the ground's shapes.
+/// Each body has `SIDE` chunks a side. A body for each small chunk would pass Jolt's default limit of 10,240,
+/// and one for all would make every edit dear.
 #[derive(Default)]
-pub struct Colliders {
+pub struct Bodies<const SIDE: i32> {
     bodies: BTreeMap<Chunk, Body>,
     settings: Option<BodySettings>,
+    /// The bodies whose shapes came or went since the last flush, and whether each is new.
+    restocked: BTreeMap<Chunk, bool>,
+    /// Shapes that a body still holds until then.
+    retired: Vec<Shape>,
     /// The bodies that changed since the last waking.
     disturbed: BTreeSet<Chunk>,
 }
 
-impl Colliders {
+impl<const SIDE: i32> Bodies<SIDE> {
     pub fn configure(&mut self, settings: BodySettings) {
         let old = self.settings.replace(settings);
         if old != self.settings {
             self.bodies.values().for_each(|body| body.configure(&settings, old));
         }
+    }
+
+    pub fn clear(&mut self) {
+        self.bodies.clear();
+    }
+
+    pub fn shapes(&self, chunk: Chunk) -> &[Shape] {
+        let body = self.bodies.get(&chunk.block(SIDE));
+        body.and_then(|body| body.shapes.get(&chunk)).map_or(&[], Vec::as_slice)
+    }
+
+    /// Shapes that are the same objects as before need no more than to have been refilled.
+    pub fn set_shapes(&mut self, chunk: Chunk, shapes: Vec<Shape>) {
+        let key = chunk.block(SIDE);
+        if self.shapes(chunk) != shapes {
+            self.restocked.entry(key).or_insert(!self.bodies.contains_key(&key));
+            let held = &mut self.bodies.entry(key).or_insert_with(Body::new).shapes;
+            let old = if shapes.is_empty() { held.remove(&chunk) } else { held.insert(chunk, shapes) };
+            self.retired.extend(old.into_iter().flatten());
+        }
+        if self.bodies.contains_key(&key) {
+            self.disturbed.insert(key);
+        }
+    }
+
+    pub fn flush(&mut self) {
+        for (key, is_new) in std::mem::take(&mut self.restocked) {
+            let Some(body) = self.bodies.get(&key).filter(|body| !body.shapes.is_empty()) else {
+                self.bodies.remove(&key);
+                continue;
+            };
+            body.attach_shapes();
+            // A new body enters the space last, so that it is taken in once.
+            self.settings.filter(|_| is_new).inspect(|settings| body.configure(settings, None));
+        }
+        self.retired.clear();
     }
 
     pub fn is_disturbed(&self) -> bool {
@@ -55,6 +89,9 @@ impl Colliders {
     /// Wakes the rigid bodies in a global box, which Jolt would leave asleep over a new crater.
     pub fn wake(&mut self, area: Aabb) {
         let own = std::mem::take(&mut self.disturbed);
+        if own.is_empty() {
+            return;
+        }
         let mut server = PhysicsServer3D::singleton();
         let space = self.settings.map(|settings| settings.space).filter(Rid::is_valid);
         let Some(mut space) = space.and_then(|space| server.space_get_direct_state(space)) else { return };
@@ -72,36 +109,11 @@ impl Colliders {
             }
         }
     }
-
-    pub fn update(&mut self, map: Option<&Map>, changes: Option<&Changes>) {
-        let changes = changes.filter(|_| map.is_some() && !self.bodies.is_empty());
-        if changes.is_none() {
-            self.bodies.clear();
-        }
-        let Some(map) = map else { return };
-        let mut restocked = BTreeSet::new();
-        Chunking::COLLIDERS.derive(map, changes, Collider::build, |chunk, collider| {
-            let key: Chunk = chunk.block(SHAPES_PER_SIDE);
-            self.disturbed.insert(key);
-            if self.bodies.entry(key).or_insert_with(Body::new).set_shape(
-                chunk,
-                collider,
-                map.layout().cell_size(),
-            ) {
-                restocked.insert(key);
-            }
-        });
-        restocked.iter().for_each(|key| self.bodies[key].attach_shapes());
-        // New bodies enter the space last, so that it takes each in once.
-        if let (None, Some(settings)) = (changes, &self.settings) {
-            self.bodies.values().for_each(|body| body.configure(settings, None));
-        }
-    }
 }
 
 struct Body {
     rid: Rid,
-    shapes: BTreeMap<Chunk, (Gd<Shape3D>, Transform3D)>,
+    shapes: BTreeMap<Chunk, Vec<Shape>>,
 }
 
 impl Body {
@@ -126,36 +138,10 @@ impl Body {
         server.body_set_space(self.rid, settings.space);
     }
 
-    /// Refills the chunk's shape if it is of the right kind. Returns `true` if it had to be replaced.
-    fn set_shape(&mut self, chunk: Chunk, collider: Collider, cell_size: f32) -> bool {
-        let old = self.shapes.remove(&chunk).map(|(shape, _)| shape);
-        let new = match collider {
-            Collider::Empty => None,
-            Collider::HeightField { size, centre, heights } => {
-                let mut shape = reused::<HeightMapShape3D>(old.as_ref());
-                if (shape.get_map_width(), shape.get_map_depth()) != (size.x, size.y) {
-                    shape.set_map_width(size.x);
-                    shape.set_map_depth(size.y);
-                }
-                shape.set_map_data(&heights.into());
-                let scale = Basis::from_scale(Vector3::splat(cell_size));
-                Some((shape.upcast(), Transform3D::new(scale, Vector3::from_array(centre.to_array()))))
-            }
-            Collider::Triangles(faces) => {
-                let mut shape = reused::<ConcavePolygonShape3D>(old.as_ref());
-                shape.set_faces(&packed_vectors(&faces));
-                Some((shape.upcast(), Transform3D::IDENTITY))
-            }
-        };
-        let is_replaced = new.as_ref().map(|(shape, _)| shape) != old.as_ref();
-        self.shapes.extend(new.map(|new| (chunk, new)));
-        is_replaced
-    }
-
     fn attach_shapes(&self) {
         let mut server = PhysicsServer3D::singleton();
         server.body_clear_shapes(self.rid);
-        for (shape, transform) in self.shapes.values() {
+        for (shape, transform) in self.shapes.values().flatten() {
             server.body_add_shape_ex(self.rid, shape.get_rid()).transform(*transform).done();
         }
     }
@@ -165,8 +151,4 @@ impl Drop for Body {
     fn drop(&mut self) {
         PhysicsServer3D::singleton().free_rid(self.rid);
     }
-}
-
-fn reused<T: Inherits<Shape3D> + NewGd>(old: Option<&Gd<Shape3D>>) -> Gd<T> {
-    old.and_then(|old| old.clone().try_cast().ok()).unwrap_or_else(T::new_gd)
 }

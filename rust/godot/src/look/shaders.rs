@@ -1,0 +1,44 @@
+use std::sync::{Mutex, PoisonError};
+
+use godot::classes::{Shader, ShaderMaterial};
+use godot::prelude::*;
+
+/// The shaders are built in, so that no export can leave them out.
+#[derive(Clone, Copy)]
+pub enum BuiltIn {
+    Ground,
+    Cliff,
+    Water,
+}
+
+impl BuiltIn {
+    pub fn material(self) -> Gd<ShaderMaterial> {
+        let mut material = ShaderMaterial::new_gd();
+        material.set_shader(&self.shader());
+        material
+    }
+
+    /// Terrains share it while any of them lives.
+    fn shader(self) -> Gd<Shader> {
+        static SHARED: Mutex<[Option<InstanceId>; 3]> = Mutex::new([None; 3]);
+        let shared = &mut SHARED.lock().unwrap_or_else(PoisonError::into_inner)[self as usize];
+        shared.and_then(|id| Gd::try_from_instance_id(id).ok()).unwrap_or_else(|| {
+            let mut shader = Shader::new_gd();
+            shader.set_code(&self.code());
+            *shared = Some(shader.instance_id());
+            shader
+        })
+    }
+
+    fn code(self) -> String {
+        let code = match self {
+            Self::Ground => include_str!("../../../../shaders/terrain.gdshader"),
+            Self::Cliff => include_str!("../../../../shaders/cliff.gdshader"),
+            Self::Water => include_str!("../../../../shaders/water.gdshader"),
+        };
+        code.replace(
+            "#include \"terrain.gdshaderinc\"",
+            include_str!("../../../../shaders/terrain.gdshaderinc"),
+        )
+    }
+}

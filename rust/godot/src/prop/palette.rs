@@ -1,0 +1,92 @@
+use godot::classes::ResourceLoader;
+use godot::prelude::*;
+use highground_core::error::within;
+use highground_core::map::KIND_COUNT;
+use highground_core::props::Kinds;
+
+use super::TerrainProp;
+use crate::report::warn;
+use crate::setters::setters;
+use crate::watch::Watch;
+
+const DEFAULT_PATH: &str = "res://addons/highground/default_props/props.tres";
+
+type Entries = Vec<Option<Gd<TerrainProp>>>;
+
+/// The kinds of prop that stand on a `TileTerrain`.
+///
+/// A map stores only each prop's number in `props`, so add new kinds at the end, and empty an entry instead of removing it.
+#[derive(GodotClass)]
+#[class(tool, init, base = Resource)]
+pub struct TerrainPropPalette {
+    base: Base<Resource>,
+    /// With the entries that they were read from, because `props.append()` gives no notice.
+    kinds: Option<(Entries, Kinds)>,
+    /// Goes up whenever the entries are read again.
+    revision: u64,
+    watch: Watch,
+
+    /// Up to 4096 kinds. A change made inside the array, as by `append`, shows at the terrain's next `commit`.
+    #[export]
+    #[var(set)]
+    props: Array<Option<Gd<TerrainProp>>>,
+}
+
+setters! { TerrainPropPalette;
+    set_props(props: Array<Option<Gd<TerrainProp>>>) =>
+        within("the number of props", props.len(), 0..=KIND_COUNT as usize).map(|_| props);
+}
+
+#[godot_api(secondary)]
+impl TerrainPropPalette {
+    #[func]
+    fn _on_entry_changed(&mut self) {
+        self.changed();
+    }
+}
+
+impl TerrainPropPalette {
+    pub fn load_default() -> Gd<Self> {
+        let exists = ResourceLoader::singleton().exists(DEFAULT_PATH);
+        exists.then(|| try_load(DEFAULT_PATH).ok()).flatten().unwrap_or_else(|| {
+            warn(&format!(
+                "TileTerrain: {DEFAULT_PATH} is missing, so there are no props. Assign a prop palette, or keep that \
+                 folder in the project and its exports."
+            ));
+            Self::new_gd()
+        })
+    }
+
+    pub fn entries(&self) -> Entries {
+        self.props.iter_shared().collect()
+    }
+
+    /// The rules, and a number that differs whenever any entry does.
+    pub fn kinds(&mut self) -> (Kinds, u64) {
+        let entries = self.entries();
+        if self.kinds.as_ref().is_none_or(|(read, _)| *read != entries) {
+            let method = self.base().callable("_on_entry_changed");
+            self.watch.follow(entries.iter().flatten().map(|entry| entry.clone().upcast()), &method);
+            let kinds = entries
+                .iter()
+                .map(|entry| entry.as_ref().map(|entry| entry.bind().kind()).unwrap_or_default());
+            self.kinds = Some((entries.clone(), Kinds::new(kinds.collect())));
+            self.revision += 1;
+        }
+        (self.kinds.as_ref().map(|(_, kinds)| kinds.clone()).unwrap_or_default(), self.revision)
+    }
+
+    pub fn problems(&self) -> impl Iterator<Item = String> + use<> {
+        let blank = (0..)
+            .zip(self.entries())
+            .filter(|(_, entry)| entry.as_ref().is_some_and(|it| it.bind().is_blank()));
+        blank.map(|(index, _)| {
+            format!("Prop {index} of the prop palette is invisible. Give it a scene or a mesh.")
+        })
+    }
+
+    fn changed(&mut self) {
+        self.kinds = None;
+        self.base_mut().emit_changed();
+    }
+}

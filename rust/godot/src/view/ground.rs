@@ -1,0 +1,103 @@
+//! The ground and its plain walls: their meshes and their colliders.
+
+use godot::classes::mesh::ArrayType;
+use godot::classes::{ConcavePolygonShape3D, HeightMapShape3D, Shape3D};
+use godot::obj::NewGd;
+use godot::prelude::*;
+use highground_core::map::{Changes, Map};
+use highground_core::surface::{Chunking, Collider, Mesh, Unwrap};
+
+use super::Build;
+use super::bodies::{Bodies, Shape};
+use super::instances::{Meshes, Surface};
+use crate::convert::{packed, packed_vectors};
+
+#[derive(Default)]
+pub struct Ground {
+    pub meshes: Meshes,
+    pub bodies: Bodies<4>,
+    /// How the meshes were cut, and whether they have UVs.
+    form: Option<(Chunking, bool)>,
+    has_colliders: bool,
+}
+
+impl Ground {
+    pub fn update(&mut self, map: Option<&Map>, changes: Option<&Changes>, build: &Build) {
+        self.update_meshes(map, changes, Chunking::meshes(build.chunk_size), build.material.is_some());
+        self.update_colliders(map.filter(|_| build.has_colliders), changes);
+    }
+
+    fn update_meshes(
+        &mut self,
+        map: Option<&Map>,
+        changes: Option<&Changes>,
+        chunking: Chunking,
+        with_uvs: bool,
+    ) {
+        let form = map.map(|_| (chunking, with_uvs));
+        let was = std::mem::replace(&mut self.form, form);
+        let changes = changes.filter(|_| was == form);
+        if changes.is_none() {
+            self.meshes.clear();
+        }
+        let Some(map) = map else { return };
+        let build = |map: &Map, cells| {
+            let mesh = Mesh::build(map, cells);
+            let unwrap = with_uvs.then(|| Unwrap::of(&mesh));
+            (mesh, unwrap)
+        };
+        chunking.derive(map, changes, build, |chunk, (mesh, unwrap)| {
+            self.meshes.fill(chunk, (!mesh.indices.is_empty()).then(|| surface(&mesh, unwrap)), true);
+        });
+    }
+
+    fn update_colliders(&mut self, map: Option<&Map>, changes: Option<&Changes>) {
+        let had_colliders = std::mem::replace(&mut self.has_colliders, map.is_some());
+        let changes = changes.filter(|_| had_colliders && map.is_some());
+        if changes.is_none() {
+            self.bodies.clear();
+        }
+        let Some(map) = map else { return };
+        Chunking::COLLIDERS.derive(map, changes, Collider::build, |chunk, collider| {
+            let shape = shape(collider, self.bodies.shapes(chunk).first(), map.layout().cell_size());
+            self.bodies.set_shapes(chunk, shape.into_iter().collect());
+        });
+        self.bodies.flush();
+    }
+}
+
+fn surface(mesh: &Mesh, unwrap: Option<Unwrap>) -> Surface {
+    let surface = Surface::new(&mesh.positions, &mesh.normals, &mesh.indices);
+    let Some(unwrap) = unwrap else { return surface };
+    surface
+        .with(ArrayType::TEX_UV, packed(&unwrap.uvs, |uv| Vector2::new(uv.x, uv.y)))
+        .with(ArrayType::TANGENT, PackedArray::from(unwrap.tangents.as_flattened()))
+}
+
+/// Refills `old` if it is of the right kind.
+fn shape(collider: Collider, old: Option<&Shape>, cell_size: f32) -> Option<Shape> {
+    match collider {
+        Collider::Empty => None,
+        Collider::HeightField { size, centre, heights } => {
+            let mut shape = reused::<HeightMapShape3D>(old);
+            if (shape.get_map_width(), shape.get_map_depth()) != (size.x, size.y) {
+                shape.set_map_width(size.x);
+                shape.set_map_depth(size.y);
+            }
+            shape.set_map_data(&heights.into());
+            let scale = Basis::from_scale(Vector3::splat(cell_size));
+            Some((shape.upcast(), Transform3D::new(scale, Vector3::from_array(centre.to_array()))))
+        }
+        Collider::Triangles(faces) => Some(triangles(&faces, old)),
+    }
+}
+
+pub fn triangles(faces: &[glam::Vec3], old: Option<&Shape>) -> Shape {
+    let mut shape = reused::<ConcavePolygonShape3D>(old);
+    shape.set_faces(&packed_vectors(faces));
+    (shape.upcast(), Transform3D::IDENTITY)
+}
+
+fn reused<T: Inherits<Shape3D> + NewGd>(old: Option<&Shape>) -> Gd<T> {
+    old.and_then(|(old, _)| old.clone().try_cast().ok()).unwrap_or_else(T::new_gd)
+}
