@@ -26,6 +26,15 @@ uniform sampler2DArray highground_paint : filter_linear, repeat_disable;
 uniform int highground_paint_planes = 0;
 uniform float highground_paint_tile_texels = 64.0;
 uniform float highground_texels_per_metre = 1.0;
+// Ground tiles, as in Coats: a byte for each of a cell's coats, with its layer above its mask of corners.
+uniform sampler2D highground_coat_slots : hint_default_black, filter_nearest, repeat_disable;
+uniform sampler2DArray highground_coats : filter_nearest, repeat_disable;
+uniform int highground_coat_planes = 0;
+uniform float highground_coat_tile_cells = 64.0;
+uniform float highground_cells_per_metre = 1.0;
+// The sheets' pieces, premultiplied, and each layer's first piece and number of them.
+uniform sampler2DArray highground_pieces : filter_linear_mipmap_anisotropic, repeat_disable;
+uniform vec2 highground_layer_pieces[16];
 group_uniforms;
 
 struct HighgroundSurface {
@@ -47,6 +56,13 @@ struct _HighgroundSample {
 	vec3 tilt; // What the normal maps add to the normal.
 };
 
+struct _HighgroundCover {
+	mat4 weights; // Column p holds those of layers 4p to 4p + 3.
+	vec4 sheets; // sRGB and roughness, times the sheets' weight.
+	float sheet_weight;
+};
+
+const int _HIGHGROUND_FULL = 15;
 // A layer with less than this part of the strongest one's weight is not sampled.
 const float _HIGHGROUND_LEAST_WEIGHT = 0.08;
 
@@ -54,20 +70,125 @@ bool _highground_is_wall(vec3 normal) {
 	return normal.y < 0.002;
 }
 
-// Column p holds the weights of layers 4p to 4p + 3.
-mat4 _highground_weights(vec3 position) {
-	float side = highground_paint_tile_texels;
-	vec2 texel = position.xz * highground_texels_per_metre;
-	vec2 last_tile = vec2(textureSize(highground_paint_slots, 0) - 1);
-	vec2 tile = clamp(floor(texel / side), vec2(0.0), last_tile);
-	vec2 slot = round(texelFetch(highground_paint_slots, ivec2(tile), 0).rg * 255.0);
-	float slice = slot.x + 256.0 * slot.y - 1.0;
+// 16 bits for each corner of a cell. They are in integers so that every GPU agrees.
+ivec4 _highground_hashes(vec2 cell) {
+	uvec2 corner = uvec2(ivec2(cell) + 65536);
+	uvec4 hash = (corner.x + uvec4(0u, 1u, 0u, 1u)) * 374761393u + (corner.y + uvec4(0u, 0u, 1u, 1u)) * 668265263u;
+	return ivec4(((hash ^ (hash >> uvec4(13u))) * 1274126177u) >> uvec4(16u));
+}
 
+// Value noise from -1 to 1.
+float _highground_noise(vec2 at) {
+	vec2 cell = floor(at);
+	vec2 t = smoothstep(0.0, 1.0, at - cell);
+	vec4 values = vec4(_highground_hashes(cell)) / 32768.0 - 1.0;
+	vec2 across = mix(values.xz, values.yw, t.x);
+	return mix(across.x, across.y, t.y);
+}
+
+// A texel's place in its slice of a paged texture, and that slice, or -1 if it has none.
+vec3 _highground_find(sampler2D slots, vec2 texel, float side) {
+	vec2 tile = clamp(floor(texel / side), vec2(0.0), vec2(textureSize(slots, 0) - 1));
+	vec2 slot = round(texelFetch(slots, ivec2(tile), 0).rg * 255.0);
+	return vec3(clamp(texel - tile * side, 0.0, side), slot.x + 256.0 * slot.y - 1.0);
+}
+
+// Plane 0 is a cell's coats, and plane 1 its chosen variation plus 1.
+ivec4 _highground_cell_bytes(vec2 cell, int plane) {
+	ivec4 bytes = ivec4(0);
+	if (plane < highground_coat_planes) {
+		ivec3 place = ivec3(_highground_find(highground_coat_slots, cell, highground_coat_tile_cells));
+		place.y += plane * (int(highground_coat_tile_cells) + 1);
+		if (place.z >= 0) {
+			bytes = ivec4(round(texelFetch(highground_coats, place, 0) * 255.0));
+		}
+	}
+	return bytes;
+}
+
+bool _highground_has_sheet(int layer) {
+	return highground_layer_pieces[layer].y > 0.0;
+}
+
+// The slice of the piece that a cell shows.
+float _highground_piece(int layer, int mask, vec2 cell) {
+	vec2 pieces = highground_layer_pieces[layer];
+	int piece = mask;
+	if (mask == _HIGHGROUND_FULL) {
+		int chosen = _highground_cell_bytes(cell, 1).x;
+		int chance = _highground_hashes(cell).x >> 8;
+		int variation = chosen > 0 ? chosen - 1 : (chance * chance) >> 12;
+		piece = pieces.y > 16.0 ? 16 + variation : _HIGHGROUND_FULL * (variation & 1);
+	}
+	return pieces.x + float(piece);
+}
+
+vec4 _highground_layer_factors(int layer) {
+	return vec4(highground_layer_colors[layer].rgb, highground_layer_settings[layer].y);
+}
+
+// The shares of a cell's corners between which a coat fades in. As a pixel's `size` in cells grows, the
+// fade widens and the noise dies down, so that distant edges do not shimmer.
+vec2 _highground_edge(vec2 at, float size) {
+	vec3 noise = vec3(
+			_highground_noise(mat2(vec2(0.9, 0.5), vec2(-0.5, 0.9)) * at),
+			_highground_noise(mat2(vec2(1.3, -2.4), vec2(2.4, 1.3)) * at),
+			_highground_noise(mat2(vec2(6.1, 3.7), vec2(-3.7, 6.1)) * at));
+	vec3 kept = 1.0 - smoothstep(0.3, 1.0, size * vec3(1.0, 2.7, 7.1));
+	float edge = 0.45 + dot(noise * kept, vec3(0.19, 0.1, 0.06));
+	float fade = max(0.09, 2.0 * size);
+	return clamp(vec2(edge - fade, edge + fade), 0.0, 1.0);
+}
+
+// The ground tiles over layer 0. Without sheets, and for a pixel of no size, this is Coats::weights.
+_HighgroundCover _highground_tiles(_HighgroundPixel pixel, bool with_sheets) {
+	_HighgroundCover tiles = _HighgroundCover(mat4(0.0), vec4(0.0), 0.0);
+	vec2 at = max(pixel.position.xz * highground_cells_per_metre, 0.0);
+	vec2 cell = floor(at);
+	ivec4 coats = _highground_cell_bytes(cell, 0);
+	float uncovered = 1.0;
+	if (coats.x != 0) {
+		vec2 within = at - cell;
+		vec2 dx = pixel.dx.xz * highground_cells_per_metre;
+		vec2 dy = pixel.dy.xz * highground_cells_per_metre;
+		vec4 shares = vec2(1.0 - within.x, within.x).xyxy * vec2(1.0 - within.y, within.y).xxyy;
+		vec2 edge = vec2(0.0, 1.0);
+		if ((coats.x & 15) != _HIGHGROUND_FULL) {
+			edge = _highground_edge(at, max(length(dx), length(dy)));
+		}
+		while (coats.x != 0 && uncovered > 0.0) {
+			int layer = coats.x >> 4;
+			int mask = coats.x & 15;
+			coats = ivec4(coats.yzw, 0);
+			vec4 held = vec4((ivec4(mask) >> ivec4(3, 2, 1, 0)) & ivec4(1));
+			float share = dot(shares, held) / max(dot(shares, vec4(1.0)), 1e-6);
+			shares *= 1.0 - held;
+			float cover = mask == _HIGHGROUND_FULL ? 1.0 : smoothstep(edge.x, edge.y, share);
+			if (with_sheets && _highground_has_sheet(layer)) {
+				vec4 piece = textureGrad(highground_pieces, vec3(within, _highground_piece(layer, mask, cell)), dx, dy);
+				cover = piece.a;
+				tiles.sheets += uncovered * piece * _highground_layer_factors(layer);
+				tiles.sheet_weight += uncovered * cover;
+			} else {
+				vec4 row = vec4(equal(ivec4(layer & 3), ivec4(0, 1, 2, 3)));
+				vec4 column = vec4(equal(ivec4(layer >> 2), ivec4(0, 1, 2, 3)));
+				tiles.weights += outerProduct(row * uncovered * cover, column);
+			}
+			uncovered *= 1.0 - cover;
+		}
+	}
+	tiles.weights[0].x += uncovered;
+	return tiles;
+}
+
+mat4 _highground_soft_paint(vec3 position) {
+	float side = highground_paint_tile_texels;
+	vec3 place = _highground_find(highground_paint_slots, position.xz * highground_texels_per_metre, side);
 	mat4 weights = mat4(0.0);
-	if (slice >= 0.0 && highground_paint_planes > 0) {
+	if (place.z >= 0.0 && highground_paint_planes > 0) {
 		vec3 next = vec3(0.0, 1.0 / float(highground_paint_planes), 0.0);
-		vec2 uv = (clamp(texel - tile * side, 0.0, side) + 0.5) / (side + 1.0);
-		vec3 first = vec3(uv.x, uv.y * next.y, slice);
+		vec2 uv = (place.xy + 0.5) / (side + 1.0);
+		vec3 first = vec3(uv.x, uv.y * next.y, place.z);
 		weights[0] = textureLod(highground_paint, first, 0.0);
 		if (highground_paint_planes > 1) {
 			weights[1] = textureLod(highground_paint, first + next, 0.0);
@@ -79,8 +200,32 @@ mat4 _highground_weights(vec3 position) {
 			weights[3] = textureLod(highground_paint, first + 3.0 * next, 0.0);
 		}
 	}
-	weights[0].x += max(1.0 - dot(weights[0] + weights[1] + weights[2] + weights[3], vec4(1.0)), 0.0);
 	return weights;
+}
+
+float _highground_total(mat4 weights) {
+	return dot(weights[0] + weights[1] + weights[2] + weights[3], vec4(1.0));
+}
+
+// Soft paint over the tiles. The weights add up to 1, and lie under the sheets.
+_HighgroundCover _highground_cover(_HighgroundPixel pixel, bool with_sheets) {
+	_HighgroundCover cover = _HighgroundCover(_highground_soft_paint(pixel.position), vec4(0.0), 0.0);
+	float bare = max(1.0 - _highground_total(cover.weights), 0.0);
+	if (highground_coat_planes == 0) {
+		cover.weights[0].x += bare;
+	} else {
+		_HighgroundCover tiles = _highground_tiles(pixel, with_sheets);
+		cover.weights += tiles.weights * bare;
+		if (tiles.sheet_weight > 0.0) {
+			// Paint ends as sharply on a sheet as on another layer.
+			float shown = smoothstep(0.2, 0.8, bare);
+			cover.weights[0].x += 1e-4;
+			cover.weights *= 1.0 / _highground_total(cover.weights);
+			cover.sheets = tiles.sheets * shown;
+			cover.sheet_weight = tiles.sheet_weight * shown;
+		}
+	}
+	return cover;
 }
 
 // A rank is a weight and its layer in one whole number, so that max() finds both.
@@ -111,15 +256,25 @@ vec3 _highground_axis_shares(vec3 normal) {
 void _highground_project(
 		int layer, _HighgroundPixel pixel, vec3 right, vec3 down, float share, inout _HighgroundSample sum) {
 	vec4 settings = highground_layer_settings[layer];
-	vec2 uv = vec2(dot(pixel.position, right), dot(pixel.position, down)) * settings.x;
-	vec2 dx = vec2(dot(pixel.dx, right), dot(pixel.dx, down)) * settings.x;
-	vec2 dy = vec2(dot(pixel.dy, right), dot(pixel.dy, down)) * settings.x;
-	vec3 place = vec3(uv, highground_layer_colors[layer].a);
-	sum.color += share * textureGrad(highground_albedo, place, dx, dy);
-	if (settings.z != 0.0) {
-		vec2 lean = (textureGrad(highground_normals, place, dx, dy).rg * 255.0 - 128.0) / 127.0;
-		lean *= inversesqrt(max(1.0 - dot(lean, lean), 0.04));
-		sum.tilt += share * settings.z * (lean.x * right - lean.y * down);
+	bool has_sheet = _highground_has_sheet(layer);
+	float scale = has_sheet ? highground_cells_per_metre : settings.x;
+	vec2 uv = vec2(dot(pixel.position, right), dot(pixel.position, down)) * scale;
+	vec2 dx = vec2(dot(pixel.dx, right), dot(pixel.dx, down)) * scale;
+	vec2 dy = vec2(dot(pixel.dy, right), dot(pixel.dy, down)) * scale;
+	if (has_sheet) {
+		vec3 place = vec3(fract(uv), _highground_piece(layer, _HIGHGROUND_FULL, floor(uv)));
+		vec4 piece = textureGrad(highground_pieces, place, dx, dy);
+		// Nothing lies beneath, so gaps take the piece's mean colour.
+		vec4 mean = textureLod(highground_pieces, place, 16.0);
+		sum.color += share * vec4(piece.rgb + (1.0 - piece.a) * mean.rgb / max(mean.a, 0.004), 1.0);
+	} else {
+		vec3 place = vec3(uv, highground_layer_colors[layer].a);
+		sum.color += share * textureGrad(highground_albedo, place, dx, dy);
+		if (settings.z != 0.0) {
+			vec2 lean = (textureGrad(highground_normals, place, dx, dy).rg * 255.0 - 128.0) / 127.0;
+			lean *= inversesqrt(max(1.0 - dot(lean, lean), 0.04));
+			sum.tilt += share * settings.z * (lean.x * right - lean.y * down);
+		}
 	}
 }
 
@@ -142,28 +297,16 @@ _HighgroundSample _highground_sample_layer(int layer, _HighgroundPixel pixel) {
 	return sum;
 }
 
-vec4 _highground_layer_factors(int layer) {
-	return vec4(highground_layer_colors[layer].rgb, highground_layer_settings[layer].y);
-}
-
 // Brightness stands in for height: stones and tufts reach over a border before joints and shadows.
 // It is taken against the texture's mean, so that no layer gains on the whole.
 float _highground_prominence(int layer, vec3 color) {
 	vec3 mean = textureLod(highground_albedo, vec3(0.5, 0.5, highground_layer_colors[layer].a), 16.0).rgb;
+	if (_highground_has_sheet(layer)) {
+		vec4 piece = textureLod(highground_pieces, vec3(0.5, 0.5, highground_layer_pieces[layer].x), 16.0);
+		mean = piece.rgb / max(piece.a, 0.004);
+	}
 	float excess = dot(color - mean, vec3(1.0)) / (dot(mean, vec3(1.0)) + 0.1);
 	return exp2(clamp(excess * 32.0, -3.0, 3.0));
-}
-
-// Value noise from -1 to 1. The hash is in integers so that every GPU agrees.
-float _highground_noise(vec2 at) {
-	vec2 cell = floor(at);
-	vec2 t = smoothstep(0.0, 1.0, at - cell);
-	uvec2 corner = uvec2(ivec2(cell) + 65536);
-	uvec4 hash = (corner.x + uvec4(0u, 1u, 0u, 1u)) * 374761393u + (corner.y + uvec4(0u, 0u, 1u, 1u)) * 668265263u;
-	hash = (hash ^ (hash >> uvec4(13u))) * 1274126177u;
-	vec4 values = vec4(ivec4(hash >> uvec4(16u))) / 32768.0 - 1.0;
-	vec2 across = mix(values.xz, values.yw, t.x);
-	return mix(across.x, across.y, t.y);
 }
 
 vec3 _highground_patches(vec3 position) {
@@ -187,7 +330,9 @@ HighgroundSurface _highground_finish(_HighgroundSample blend, _HighgroundPixel p
 // The painted ground, or its wall, at a point.
 HighgroundSurface highground_surface(vec3 position, vec3 normal) {
 	_HighgroundPixel pixel = _HighgroundPixel(position, dFdx(position), dFdy(position), normalize(normal));
-	mat4 ranks = _highground_ranks(_highground_weights(position));
+	// A sheet's edges would be streaks on a wall.
+	_HighgroundCover cover = _highground_cover(pixel, !_highground_is_wall(pixel.normal));
+	mat4 ranks = _highground_ranks(cover.weights);
 	float strongest = _highground_rank_below(ranks, 1e6);
 	float least = strongest * _HIGHGROUND_LEAST_WEIGHT;
 	if (highground_cliff_layer >= 0 && _highground_is_wall(pixel.normal)) {
@@ -197,7 +342,7 @@ HighgroundSurface highground_surface(vec3 position, vec3 normal) {
 
 	_HighgroundSample blend = _HighgroundSample(vec4(0.0), vec3(0.0));
 	float total = 0.0;
-	float rank = strongest;
+	float rank = cover.sheet_weight < 1.0 ? strongest : 0.0;
 	// Not do-while: Mesa's software Vulkan driver then leaves black specks.
 	while (rank > least) {
 		int layer = int(rank) & 15;
@@ -212,7 +357,8 @@ HighgroundSurface highground_surface(vec3 position, vec3 normal) {
 		blend.tilt += share * one.tilt;
 		total += share;
 	}
-	return _highground_finish(_HighgroundSample(blend.color / total, blend.tilt / total), pixel);
+	float scale = total > 0.0 ? (1.0 - cover.sheet_weight) / total : 0.0;
+	return _highground_finish(_HighgroundSample(blend.color * scale + cover.sheets, blend.tilt * scale), pixel);
 }
 
 // One layer of the palette at a point, whatever is painted there.
@@ -225,7 +371,9 @@ HighgroundSurface highground_layer_surface(int layer, vec3 position, vec3 normal
 
 // A layer's weight at a point, as TileTerrain.get_layer_weights gives it.
 float highground_layer_weight(int layer, vec3 position) {
-	return _highground_weights(position)[layer / 4][layer % 4];
+	_HighgroundPixel point = _HighgroundPixel(position, vec3(0.0), vec3(0.0), vec3(0.0, 1.0, 0.0));
+	mat4 weights = _highground_cover(point, false).weights;
+	return weights[layer / 4][layer % 4];
 }
 
 // Takes a local normal into view space, where NORMAL is.

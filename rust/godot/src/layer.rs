@@ -31,6 +31,11 @@ pub struct TileTerrainLayer {
     #[var(set)]
     pub triplanar: bool,
 
+    /// Drawn edges for ground tiles, a cell to a piece: a square image of 4 x 4 pieces, or one twice as wide whose right half holds 16 variations of the full tile. Row by row, a piece's number is the sum of the corners that it covers: south-east 1, south-west 2, north-east 4 and north-west 8. Pieces 0 and 15 are both full. It takes the place of the layer's other textures, and its alpha that of the generated edge.
+    #[export]
+    #[var(set)]
+    pub tile_sheet: Option<Gd<Texture2D>>,
+
     /// A normal map in Godot's convention, with Y up.
     #[export_group(name = "Normal")]
     #[export]
@@ -106,6 +111,12 @@ impl TileTerrainLayer {
     }
 
     #[func]
+    fn set_tile_sheet(&mut self, texture: Option<Gd<Texture2D>>) {
+        self.tile_sheet = texture;
+        self.base_mut().emit_changed();
+    }
+
+    #[func]
     fn set_normal_map(&mut self, texture: Option<Gd<Texture2D>>) {
         self.normal_map = texture;
         self.base_mut().emit_changed();
@@ -155,7 +166,7 @@ impl TileTerrainLayer {
 
     /// Whether it was given neither a texture nor a colour.
     pub fn is_blank(&self) -> bool {
-        self.albedo.is_none() && self.albedo_color == Color::WHITE
+        self.albedo.is_none() && self.tile_sheet.is_none() && self.albedo_color == Color::WHITE
     }
 
     fn change<T>(

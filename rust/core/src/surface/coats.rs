@@ -5,16 +5,20 @@ use glam::DVec2;
 use crate::edit::smoothstep;
 use crate::grid::Cell;
 use crate::map::{LAYER_COUNT, Layer, Stack, VARIATION_COUNT};
-use crate::noise;
 
 /// Each corner's bit in a mask, in the order of [`Cell::corners`]. A mask is also the number of a sheet's piece.
 const CORNER_BITS: [u8; 4] = [8, 4, 2, 1];
 const FULL: u8 = 15;
-/// A coat fades in over this range of its corners' share. It is opaque before half way, so that two coats
-/// leave no gap between them.
-const EDGE: std::ops::Range<f64> = 0.36..0.48;
+/// The share of the corners at which a coat ends, on average. Under a half, so that upper coats overlap lower ones.
+const EDGE: f64 = 0.45;
+/// How much share a coat takes to fade, on each side of its edge.
+const FADE: f64 = 0.09;
+/// The noise that moves the edge: each octave's turn and frequency, and its strength.
+const OCTAVES: [(DVec2, f64); 3] =
+    [(DVec2::new(0.9, 0.5), 0.19), (DVec2::new(1.3, -2.4), 0.1), (DVec2::new(6.1, 3.7), 0.06)];
 
 /// The layers that are on top at some corner of a cell, from the top down, each with a mask of corners.
+/// Last comes a layer that lies under all of them, which only the gaps in a sheet show.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Coats {
     coats: [Option<(Layer, u8)>; 4],
@@ -34,6 +38,13 @@ impl Coats {
             let fills = tops[0].is_some() && tops[3] == Some(layer);
             *coat = Some((layer, if fills { FULL } else { holders.map(|corner| CORNER_BITS[corner]).sum() }));
         }
+        let is_beneath = |layer: &Layer| {
+            tops[3].is_some_and(|lowest| layer.index() > lowest.index())
+                && corners.iter().all(|stack| stack.layers().any(|held| held == *layer))
+        };
+        if let Some(spare) = coats.iter_mut().find(|coat| coat.is_none()) {
+            *spare = corners[0].layers().find(is_beneath).map(|layer| (layer, FULL));
+        }
         Self { coats, variation: corners[0].variation().unwrap_or_else(|| chance_variation(cell)) }
     }
 
@@ -41,47 +52,56 @@ impl Coats {
         self.coats.into_iter().flatten()
     }
 
+    /// For the shader: a byte for each coat, with its layer above its mask, and 0 after the last.
+    pub fn bytes(&self) -> [u8; 4] {
+        self.coats.map(|coat| coat.map_or(0, |(layer, mask)| (layer.index() as u8) << 4 | mask))
+    }
+
     /// How much of each layer shows through the generated masks at `within` in `cell`. Layer 0 takes the rest.
     pub fn weights(&self, cell: Cell, within: DVec2) -> [f64; LAYER_COUNT] {
         let mut weights = [0.0; LAYER_COUNT];
-        let mut covered = 0.0;
-        if self.coats[0].is_some() {
-            let DVec2 { x, y } = ragged(cell, within);
-            let shares = [(1.0 - x) * (1.0 - y), x * (1.0 - y), (1.0 - x) * y, x * y];
-            for (layer, mask) in self.iter() {
-                let share: f64 = (0..4).filter(|&at| mask & CORNER_BITS[at] != 0).map(|at| shares[at]).sum();
-                let cover = smoothstep(((share - EDGE.start) / (EDGE.end - EDGE.start)).clamp(0.0, 1.0));
-                weights[layer.index()] = (cover - covered).max(0.0);
-                covered = cover.max(covered);
-            }
+        let DVec2 { x, y } = within;
+        let mut shares = [(1.0 - x) * (1.0 - y), x * (1.0 - y), (1.0 - x) * y, x * y];
+        let mut uncovered = 1.0;
+        for (layer, mask) in self.iter() {
+            // A coat competes only for the corners that those above have left, so it runs on under them.
+            let left: f64 = shares.iter().sum();
+            let held = (0..4).filter(|&at| mask & CORNER_BITS[at] != 0);
+            let share = held.map(|at| std::mem::take(&mut shares[at])).sum::<f64>() / left.max(1e-6);
+            let cover = if mask == FULL { 1.0 } else { cover(share, cell.as_dvec2() + within) };
+            weights[layer.index()] = uncovered * cover;
+            uncovered *= 1.0 - cover;
         }
-        weights[0] += 1.0 - covered;
+        weights[0] += uncovered;
         weights
     }
 }
 
 /// Later variations are rarer, as sheets keep their ornate ones last.
 fn chance_variation(cell: Cell) -> u8 {
-    let chance = noise::random([cell.x.into(), cell.z.into()], 0);
-    (chance * chance * f64::from(VARIATION_COUNT)) as u8
+    let chance = shader_hash(cell.x, cell.z) >> 8;
+    ((chance * chance * u32::from(VARIATION_COUNT)) >> 16) as u8
 }
 
-/// Pushes a place about inside its cell. The cell's edges stay on themselves, so neighbours still agree.
-fn ragged(cell: Cell, within: DVec2) -> DVec2 {
-    let at = cell.as_dvec2() + within;
-    let push = |offset: f64| 0.65 * shader_noise(at * 1.3 + offset) + 0.35 * shader_noise(at * 4.1 + offset);
-    within + DVec2::new(push(0.0), push(37.0)) * within * (1.0 - within)
+/// It is 0 with no share and 1 with all of it, whatever the noise, so neighbouring cells agree.
+fn cover(share: f64, at: DVec2) -> f64 {
+    let noise: f64 = OCTAVES.iter().map(|&(turn, strength)| strength * shader_noise(turn.rotate(at))).sum();
+    smoothstep(((share - (EDGE + noise - FADE)) / (2.0 * FADE)).clamp(0.0, 1.0))
 }
 
 /// `_highground_noise`, from -1 to 1.
 fn shader_noise(at: DVec2) -> f64 {
-    let corner = at.floor();
-    let value = |east: u32, south: u32| {
-        let [x, z] = [corner.x, corner.y].map(|index| (index as i32 + 65536) as u32);
-        let hash = (x + east).wrapping_mul(374_761_393).wrapping_add((z + south).wrapping_mul(668_265_263));
-        f64::from((hash ^ hash >> 13).wrapping_mul(1_274_126_177) >> 16) / 32768.0 - 1.0
-    };
+    let corner = at.floor().as_ivec2();
+    let within = at - at.floor();
+    let value = |east, south| f64::from(shader_hash(corner.x + east, corner.y + south)) / 32768.0 - 1.0;
     let blend = |from: f64, to: f64, along: f64| from + (to - from) * smoothstep(along);
-    let row = |south| blend(value(0, south), value(1, south), at.x - corner.x);
-    blend(row(0), row(1), at.y - corner.y)
+    let row = |south| blend(value(0, south), value(1, south), within.x);
+    blend(row(0), row(1), within.y)
+}
+
+/// `_highground_hashes`, of 16 bits.
+fn shader_hash(x: i32, z: i32) -> u32 {
+    let [x, z] = [x, z].map(|index| (index + 65536) as u32);
+    let hash = x.wrapping_mul(374_761_393).wrapping_add(z.wrapping_mul(668_265_263));
+    (hash ^ hash >> 13).wrapping_mul(1_274_126_177) >> 16
 }

@@ -1,10 +1,12 @@
-//! Soft paint as images for the shader. Godot cannot update part of a texture, so paint is cut into tiles.
+//! Soft paint and ground tiles as images for the shader. Godot cannot update part of a texture, so each
+//! is cut into square tiles of many texels.
 
 use glam::IVec2;
 
+use super::Coats;
 use super::chunks::chunks_under;
-use crate::grid::{Area, Chunk, Chunks, Index, Texels};
-use crate::map::{Changes, Layout, Map, PAGE_SIDE, Paint};
+use crate::grid::{Area, Cells, Chunk, Chunks, Index, Texels};
+use crate::map::{Changes, Layout, Map, PAGE_SIDE, Paint, Stack, Tiles};
 
 /// Layers in one RGBA plane.
 const PLANE_LAYERS: usize = 4;
@@ -12,19 +14,37 @@ const PLANE_LAYERS: usize = 4;
 const MAX_TILES: usize = 1024;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
+enum Content {
+    Weights,
+    Coats,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct PaintTiling {
+    content: Content,
     tiles: Area<Chunks>,
     /// Texels from one tile to the next. A tile's image repeats the first row and column of the next.
     stride: i32,
 }
 
 impl PaintTiling {
+    /// For soft paint, with a weight for each layer.
     pub fn new(layout: &Layout) -> Self {
+        Self::of(Content::Weights, layout, layout.paint_resolution())
+    }
+
+    /// For ground tiles, with a texel for each cell: its [`Coats::bytes`] and, in a second plane, any chosen
+    /// variation plus 1.
+    pub fn for_coats(layout: &Layout) -> Self {
+        Self::of(Content::Coats, layout, 1)
+    }
+
+    fn of(content: Content, layout: &Layout, texels_per_cell: i32) -> Self {
         let mut side = PAGE_SIDE;
         while layout.cells().blocks::<Chunks>(side).count() > MAX_TILES {
             side *= 2;
         }
-        Self { tiles: layout.cells().blocks(side), stride: side * layout.paint_resolution() }
+        Self { content, tiles: layout.cells().blocks(side), stride: side * texels_per_cell }
     }
 
     pub fn tiles(&self) -> Area<Chunks> {
@@ -43,15 +63,48 @@ impl PaintTiling {
     /// The tiles that `changes` outdate, in order; every painted one for `None`.
     pub fn outdated(&self, map: &Map, changes: Option<&Changes>) -> Vec<Chunk> {
         let Some(changes) = changes else {
-            return self.tiles.iter().filter(|&tile| map.may_hold::<Paint>(self.texels(tile))).collect();
+            return self.tiles.iter().filter(|&tile| self.may_be_painted(map, tile)).collect();
         };
-        let holders =
-            |area: &Area<Texels>| Area::new(area.start.offset(-1, -1), area.end).blocks(self.stride);
-        chunks_under(changes.texels.iter().map(|area| holders(area).intersection(self.tiles)))
+        let holders = |area: Area<Texels>| {
+            Area::new(area.start.offset(-1, -1), area.end).blocks(self.stride).intersection(self.tiles)
+        };
+        match self.content {
+            Content::Weights => chunks_under(changes.texels.iter().copied().map(holders)),
+            Content::Coats => chunks_under(changes.tiles.iter().map(|cells| holders(cells.cast()))),
+        }
     }
 
-    /// A tile's weights as RGBA planes: as many as its highest layer needs, so none if it is unpainted.
+    /// A tile as RGBA planes: as many as it needs, so none if it is unpainted.
     pub fn planes(&self, map: &Map, tile: Chunk) -> Vec<Vec<u8>> {
+        match self.content {
+            Content::Weights => self.weight_planes(map, tile),
+            Content::Coats => self.coat_planes(map, tile),
+        }
+    }
+
+    fn may_be_painted(&self, map: &Map, tile: Chunk) -> bool {
+        match self.content {
+            Content::Weights => map.may_hold::<Paint>(self.texels(tile)),
+            Content::Coats => map.may_hold::<Tiles>(self.texels(tile).cast::<Cells>().corners()),
+        }
+    }
+
+    fn coat_planes(&self, map: &Map, tile: Chunk) -> Vec<Vec<u8>> {
+        let cells = self.texels(tile).cast::<Cells>();
+        let stacks = map.read::<Tiles>(cells.corners());
+        let mut planes = vec![vec![[0; 4]; cells.count()]; 2];
+        for (at, cell) in cells.iter().enumerate() {
+            let corners = cell.corners().map(|corner| stacks.get(corner));
+            if corners != [Stack::default(); 4] {
+                planes[0][at] = Coats::new(cell, corners).bytes();
+                planes[1][at][0] = corners[0].variation().map_or(0, |variation| variation + 1);
+            }
+        }
+        while planes.pop_if(|plane| plane.iter().all(|&texel| texel == [0; 4])).is_some() {}
+        planes.into_iter().map(Vec::into_flattened).collect()
+    }
+
+    fn weight_planes(&self, map: &Map, tile: Chunk) -> Vec<Vec<u8>> {
         let splats = map.read::<Paint>(self.texels(tile)).values;
         let mut planes = Vec::new();
         for (at, splat) in splats.iter().enumerate() {

@@ -2,7 +2,7 @@ use glam::DVec2;
 use highground_core::brush::{Brush, Tool};
 use highground_core::grid::{Cell, Local, Sample};
 use highground_core::map::{Map, Stack, Tiles};
-use highground_core::surface::Coats;
+use highground_core::surface::{Coats, PaintTiling};
 use highground_core::{edit, query};
 use proptest::prelude::*;
 
@@ -63,6 +63,33 @@ fn masks_number_a_sheets_pieces_and_the_lowest_tile_fills() {
     };
     assert_eq!(coats([Some(3), None, None, Some(1)]), [(1, 1), (3, 8)]);
     assert_eq!(coats([Some(3), Some(2), Some(1), Some(1)]), [(1, 3), (2, 4), (3, 15)]);
+}
+
+#[test]
+fn a_tile_that_is_under_every_corner_comes_last() {
+    let stack = |layers: &[i64]| Stack::of(layers.iter().copied().map(layer), None);
+    let bytes =
+        |last| Coats::new(Cell::new(0, 0), [stack(&[2, 7]), stack(&[2, 7]), stack(&[2, 7]), last]).bytes();
+    assert_eq!(bytes(stack(&[2, 5, 7])), [0x2f, 0x7f, 0, 0]);
+    assert_eq!(bytes(stack(&[2])), [0x2f, 0, 0, 0]);
+}
+
+#[test]
+fn an_edit_of_tiles_outdates_the_images_that_it_changes_and_no_others() {
+    let before = flat(200, 200, 1.0);
+    let tiling = PaintTiling::for_coats(before.layout());
+    assert!(tiling.outdated(&before, None).is_empty());
+    for (sample, count) in [((30, 30), 1), ((64, 30), 2), ((65, 65), 4), ((66, 66), 1), ((199, 199), 1)] {
+        let mut map = before.clone();
+        edit::paint_tile(&mut map, &block(sample, sample), layer(3), false).unwrap();
+        let changed: Vec<_> =
+            tiling.tiles().iter().filter(|&tile| !tiling.planes(&map, tile).is_empty()).collect();
+        let outdated = tiling.outdated(&map, map.changes_since(&before).as_ref());
+        assert_eq!((changed.len(), outdated.len()), (count, count), "{sample:?}");
+        assert!(
+            changed.iter().all(|tile| outdated.contains(tile) && tiling.outdated(&map, None).contains(tile))
+        );
+    }
 }
 
 proptest! {

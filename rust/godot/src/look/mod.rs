@@ -29,7 +29,7 @@ pub struct Look {
     default_palette: Option<Gd<TileTerrainPalette>>,
     /// The palette and its revision that `own` was last given.
     applied: Option<(InstanceId, u64)>,
-    paint: Option<PaintTextures>,
+    paint: Option<[PaintTextures; 2]>,
     /// The cliffs' materials, which get the same uniforms as `own`.
     rocks: Vec<Gd<ShaderMaterial>>,
     uniforms: BTreeMap<&'static str, Variant>,
@@ -58,10 +58,14 @@ impl Look {
             return;
         }
         let uniforms = match (&mut self.paint, changes) {
-            (Some(paint), Some(changes)) => paint.update(map, changes),
-            (paint, _) => Some(paint.insert(PaintTextures::new(map)).uniforms(map)),
+            (Some(paint), Some(changes)) => {
+                paint.iter_mut().filter_map(|textures| textures.update(map, changes)).flatten().collect()
+            }
+            (paint, _) => {
+                paint.insert(PaintTextures::both(map)).iter().flat_map(PaintTextures::uniforms).collect()
+            }
         };
-        self.set_uniforms(uniforms.unwrap_or_default());
+        self.set_uniforms(uniforms);
     }
 
     /// A material for a style's rock, unless the ground's is one that takes no palette.
@@ -159,5 +163,5 @@ fn can_draw() -> bool {
 }
 
 fn is_set_by_terrain(uniform: &str) -> bool {
-    crate::palette::UNIFORM_NAMES.contains(&uniform) || paint::UNIFORM_NAMES.contains(&uniform)
+    crate::palette::UNIFORM_NAMES.contains(&uniform) || paint::is_uniform(uniform)
 }

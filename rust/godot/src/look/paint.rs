@@ -1,4 +1,5 @@
-//! The paint on the graphics card: a slice of one texture array for each painted tile.
+//! Soft paint and ground tiles on the graphics card: each has a texture array, with a slice for each part
+//! of the map that is painted.
 
 use godot::classes::image::Format;
 use godot::classes::{Image, ImageTexture, Texture2DArray};
@@ -9,15 +10,30 @@ use highground_core::surface::PaintTiling;
 
 use crate::palette::Uniforms;
 
-pub const UNIFORM_NAMES: [&str; 5] = [
+type Names = [&'static str; 5];
+
+const SOFT_NAMES: Names = [
     "highground_paint",
     "highground_paint_slots",
     "highground_paint_planes",
     "highground_paint_tile_texels",
     "highground_texels_per_metre",
 ];
+const COAT_NAMES: Names = [
+    "highground_coats",
+    "highground_coat_slots",
+    "highground_coat_planes",
+    "highground_coat_tile_cells",
+    "highground_cells_per_metre",
+];
+
+pub fn is_uniform(name: &str) -> bool {
+    SOFT_NAMES.contains(&name) || COAT_NAMES.contains(&name)
+}
 
 pub struct PaintTextures {
+    names: Names,
+    texels_per_metre: f64,
     tiling: PaintTiling,
     planes: usize,
     slices: Gd<Texture2DArray>,
@@ -27,12 +43,22 @@ pub struct PaintTextures {
 }
 
 impl PaintTextures {
-    pub fn new(map: &Map) -> Self {
-        let tiling = PaintTiling::new(map.layout());
+    /// The soft paint's and the ground tiles'.
+    pub fn both(map: &Map) -> [Self; 2] {
+        let layout = map.layout();
+        [
+            Self::new(map, PaintTiling::new(layout), SOFT_NAMES, 1.0 / Texels::spacing(layout)),
+            Self::new(map, PaintTiling::for_coats(layout), COAT_NAMES, 1.0 / f64::from(layout.cell_size())),
+        ]
+    }
+
+    fn new(map: &Map, tiling: PaintTiling, names: Names, texels_per_metre: f64) -> Self {
         let mut painted: Vec<_> =
             tiling.outdated(map, None).into_iter().map(|tile| (tile, tiling.planes(map, tile))).collect();
         painted.retain(|(_, planes)| !planes.is_empty());
         let mut textures = Self {
+            names,
+            texels_per_metre,
             tiling,
             planes: painted.iter().map(|(_, planes)| planes.len()).max().unwrap_or(0),
             slices: Texture2DArray::new_gd(),
@@ -63,17 +89,17 @@ impl PaintTextures {
             if planes.len() > self.planes
                 || (slot == 0 && i32::from(self.used_slices) == self.slices.get_layers())
             {
-                *self = Self::new(map);
-                return Some(self.uniforms(map));
+                *self = Self::new(map, self.tiling, self.names, self.texels_per_metre);
+                return Some(self.uniforms());
             }
             let slot = if slot == 0 { self.claim_slice(tile) } else { slot };
             let image = self.image(planes);
             self.slices.update_layer(&image, i32::from(slot) - 1);
         }
-        (self.used_slices != used_before).then(|| self.uniforms(map))
+        (self.used_slices != used_before).then(|| self.uniforms())
     }
 
-    pub fn uniforms(&self, map: &Map) -> Uniforms {
+    pub fn uniforms(&self) -> Uniforms {
         let tiles = self.tiling.tiles();
         let slots: Vec<u8> = self.slots.iter().flat_map(|slot| slot.to_le_bytes()).collect();
         let mut table = ImageTexture::new_gd();
@@ -83,9 +109,9 @@ impl PaintTextures {
             table.to_variant(),
             (self.planes as i64).to_variant(),
             f64::from(self.tiling.stride()).to_variant(),
-            (1.0 / Texels::spacing(map.layout())).to_variant(),
+            self.texels_per_metre.to_variant(),
         ];
-        UNIFORM_NAMES.into_iter().zip(values).collect()
+        self.names.into_iter().zip(values).collect()
     }
 
     fn claim_slice(&mut self, tile: Chunk) -> u16 {

@@ -1,10 +1,11 @@
-//! Packs textures of any size and format into the two arrays that the shader reads.
+//! Packs textures of any size and format into the arrays that the shader reads.
 
 use godot::classes::image::Format;
 use godot::classes::{Texture2D, Texture2DArray};
 use godot::prelude::*;
 
 use super::pixels::{mipmapped, plain, rgba, with_alpha};
+use super::sheets::Sheets;
 use crate::layer::TileTerrainLayer;
 
 pub const MAX_TEXTURE_SIZE: i32 = 4096;
@@ -15,6 +16,7 @@ struct Textures {
     albedo: Option<Gd<Texture2D>>,
     normal: Option<Gd<Texture2D>>,
     roughness: Option<(Gd<Texture2D>, usize)>,
+    sheet: Option<Gd<Texture2D>>,
 }
 
 /// Everything that the arrays depend on.
@@ -30,6 +32,7 @@ impl Sources {
             albedo: layer.albedo.clone(),
             normal: layer.normal_map.clone(),
             roughness: layer.roughness_channel(),
+            sheet: layer.tile_sheet.clone(),
         };
         let layers = layers
             .iter()
@@ -38,13 +41,17 @@ impl Sources {
     }
 
     pub fn textures(&self) -> impl Iterator<Item = &Gd<Texture2D>> {
+        self.repeating().chain(self.layers.iter().flat_map(|layer| &layer.sheet))
+    }
+
+    fn repeating(&self) -> impl Iterator<Item = &Gd<Texture2D>> {
         self.layers.iter().flat_map(|layer| {
             layer.albedo.iter().chain(&layer.normal).chain(layer.roughness.iter().map(|(texture, _)| texture))
         })
     }
 
     fn common_size(&self) -> i32 {
-        let largest = || self.textures().map(|texture| texture.get_width().max(texture.get_height())).max();
+        let largest = || self.repeating().map(|texture| texture.get_width().max(texture.get_height())).max();
         if self.size > 0 { self.size } else { largest().unwrap_or(1).clamp(1, MAX_TEXTURE_SIZE) }
     }
 }
@@ -64,6 +71,7 @@ pub struct Arrays {
     /// sRGB colour, with roughness in alpha.
     pub albedo: Gd<Texture2DArray>,
     pub normals: Gd<Texture2DArray>,
+    pub sheets: Sheets,
     pub problems: Vec<String>,
     /// One for each layer, and a plain one for layers that the palette lacks.
     slices: Vec<Slice>,
@@ -107,7 +115,10 @@ impl Arrays {
             array.create_from_images(&images);
             array
         });
-        Self { sources, is_stale: false, albedo, normals, problems, slices }
+        let largest = if sources.size > 0 { sources.size } else { MAX_TEXTURE_SIZE };
+        let sheets = sources.layers.iter().map(|layer| layer.sheet.as_ref());
+        let sheets = Sheets::pack(sheets, largest, &mut problems);
+        Self { sources, is_stale: false, albedo, normals, sheets, problems, slices }
     }
 
     pub fn slice(&self, layer: usize) -> Slice {

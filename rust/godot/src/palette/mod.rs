@@ -1,5 +1,6 @@
 mod arrays;
 mod pixels;
+mod sheets;
 mod uniforms;
 
 use godot::classes::Engine;

@@ -7,6 +7,10 @@ use godot::prelude::*;
 
 /// A copy of the texture's pixels as RGBA8, `size` a side.
 pub fn rgba(texture: &Gd<Texture2D>, size: i32, is_color: bool) -> Option<Gd<Image>> {
+    scaled(unscaled_rgba(texture, is_color)?, size)
+}
+
+pub fn unscaled_rgba(texture: &Gd<Texture2D>, is_color: bool) -> Option<Gd<Image>> {
     // Some textures hand out the image that they keep.
     let mut image = Image::new_gd();
     image.copy_from(&texture.get_image().filter(|image| !image.is_empty())?);
@@ -19,7 +23,7 @@ pub fn rgba(texture: &Gd<Texture2D>, size: i32, is_color: bool) -> Option<Gd<Ima
         encode_srgb(&mut image);
     }
     image.convert(Format::RGBA8);
-    scaled(image, size)
+    Some(image)
 }
 
 /// `Image.linear_to_srgb` takes only bytes, which have too few dark shades while they are linear.

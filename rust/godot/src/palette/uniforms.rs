@@ -8,12 +8,14 @@ use crate::layer::TileTerrainLayer;
 
 pub type Uniforms = Vec<(&'static str, Variant)>;
 
-pub const UNIFORM_NAMES: [&str; 5] = [
+pub const UNIFORM_NAMES: [&str; 7] = [
     "highground_albedo",
     "highground_normals",
     "highground_layer_settings",
     "highground_layer_colors",
     "highground_cliff_layer",
+    "highground_pieces",
+    "highground_layer_pieces",
 ];
 
 /// What a layer that is missing, or has nothing to show, is drawn in.
@@ -37,7 +39,9 @@ pub fn of(
                     normal_strength,
                     layer.triplanar.into(),
                 );
-                let is_missing = !slice.has_albedo && layer.albedo_color == Color::WHITE;
+                let is_missing = !slice.has_albedo
+                    && arrays.sheets.slices(index).is_empty()
+                    && layer.albedo_color == Color::WHITE;
                 (settings, if is_missing { MISSING } else { layer.albedo_color })
             }
         };
@@ -45,12 +49,16 @@ pub fn of(
         (settings, Vector4::new(color.r, color.g, color.b, slice.index as f32))
     };
     let (settings, colors): (Vec<_>, Vec<_>) = (0..LAYER_COUNT).map(describe).unzip();
+    let pieces = (0..LAYER_COUNT).map(|layer| arrays.sheets.slices(layer));
+    let pieces = pieces.map(|slices| Vector2::new(slices.start as f32, slices.len() as f32));
     let values = [
         arrays.albedo.to_variant(),
         arrays.normals.to_variant(),
         PackedVector4Array::from(settings).to_variant(),
         PackedVector4Array::from(colors).to_variant(),
         cliff_layer.to_variant(),
+        arrays.sheets.pieces.to_variant(),
+        pieces.collect::<PackedVector2Array>().to_variant(),
     ];
     UNIFORM_NAMES.into_iter().zip(values).collect()
 }
