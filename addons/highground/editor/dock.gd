@@ -6,6 +6,7 @@ enum MapItem { NEW, MOVE_TO_FILE, MAKE_UNIQUE }
 
 const MapActions := preload("map_actions.gd")
 const NewTerrainForm := preload("new_terrain_form.gd")
+const Palettes := preload("palettes.gd")
 const Toolbox := preload("toolbox.gd")
 const Widgets := preload("widgets.gd")
 
@@ -20,13 +21,14 @@ var terrain: TileTerrain:
 
 var _form := NewTerrainForm.new()
 var _menu := MenuButton.new()
+var _map_size := Widgets.note()
 var _notice := VBoxContainer.new()
 var _notice_text := Widgets.note()
 var _is_replacing := false
 var _is_stale := true
 var _can_save_edits := false
-var _shown_data: TileTerrainData
-var _shown_palette: TileTerrainPalette
+var _shown_state := []
+var _followed: Array[Resource] = []
 
 
 func _init() -> void:
@@ -54,10 +56,8 @@ func _init() -> void:
 
 
 func _process(_delta: float) -> void:
-	# A script can assign these two with no signal at all.
-	if _has_terrain():
-		if _is_stale or terrain.data != _shown_data or terrain.palette != _shown_palette:
-			_refresh()
+	if _has_terrain() and (_is_stale or _state() != _shown_state):
+		_refresh()
 
 
 func mark_stale() -> void:
@@ -74,7 +74,21 @@ func _has_terrain() -> bool:
 	return is_instance_valid(terrain) and terrain.is_part_of_edited_scene()
 
 
+## What a script can change with no signal at all.
+func _state() -> Array:
+	var extent := terrain.data.get_extent() if terrain.data else Vector2.ZERO
+	var resources := [terrain.data, terrain.palette, terrain.prop_palette]
+	return resources + [terrain.cliff_styles.duplicate(), terrain.sculpt_range, extent]
+
+
 func _build_menu() -> void:
+	_map_size.name = "Map size"
+	_map_size.autowrap_mode = TextServer.AUTOWRAP_OFF
+	_map_size.clip_text = true
+	_map_size.horizontal_alignment = HORIZONTAL_ALIGNMENT_CENTER
+	_map_size.size_flags_horizontal = SIZE_EXPAND_FILL
+	_map_size.mouse_filter = MOUSE_FILTER_PASS
+	toolbox.header.add_child(_map_size)
 	_menu.name = "Map"
 	_menu.text = "Map"
 	_menu.icon = Widgets.editor_icon("GuiOptionArrow")
@@ -119,8 +133,8 @@ func _set_replacing(is_replacing: bool) -> void:
 
 func _refresh() -> void:
 	_is_stale = false
-	_shown_data = terrain.data
-	_follow_palette()
+	_shown_state = _state()
+	_follow_palettes()
 	_form.visible = _is_replacing or not terrain.data
 	toolbox.visible = not _form.visible
 	_notice.hide()
@@ -128,20 +142,30 @@ func _refresh() -> void:
 		_form.show_terrain(terrain)
 	else:
 		toolbox.show_terrain(terrain)
+		_show_size()
 		_show_storage()
 
 
-func _follow_palette() -> void:
-	if _shown_palette:
-		_shown_palette.changed.disconnect(mark_stale)
-	_shown_palette = terrain.palette
-	if _shown_palette:
-		_shown_palette.changed.connect(mark_stale)
+func _follow_palettes() -> void:
+	for palette in _followed:
+		palette.changed.disconnect(mark_stale)
+	_followed.assign([terrain.palette, terrain.prop_palette].filter(is_instance_valid))
+	for palette in _followed:
+		palette.changed.connect(mark_stale)
+
+
+func _show_size() -> void:
+	var data := terrain.data
+	var cells := data.get_size() - Vector2i.ONE
+	var metres := data.get_extent()
+	_map_size.text = "%d × %d" % [cells.x, cells.y]
+	var tip := "%s cells, or %.0f × %.0f m.\nA cliff level is %.2f m."
+	_map_size.tooltip_text = tip % [_map_size.text, metres.x, metres.y, data.level_height]
 
 
 func _show_storage() -> void:
 	var data := terrain.data
-	var foreign_scene := MapActions.foreign_scene(data)
+	var foreign_scene := Palettes.foreign_scene(data)
 	_can_save_edits = foreign_scene.is_empty()
 	var can_move := data.is_built_in() and _can_save_edits
 	_menu.get_popup().set_item_disabled(MapItem.MOVE_TO_FILE, not can_move)

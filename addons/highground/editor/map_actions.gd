@@ -2,11 +2,7 @@
 ## Giving a terrain a map, and choosing where that is stored. Each action is one undo step, and
 ## none overwrites or deletes a file.
 
-const DEFAULT_PALETTE := "res://addons/highground/default_palette/palette.tres"
-
-
-static func default_palette() -> TileTerrainPalette:
-	return load(DEFAULT_PALETTE)
+const Palettes := preload("palettes.gd")
 
 
 ## A path that no file has: beside the scene, or at the project's root until the scene is saved.
@@ -42,14 +38,6 @@ static func sharers(terrain: TileTerrain) -> Array[Node]:
 	)
 
 
-## The scene that the map is embedded in, if that is not the open one, which then cannot save it.
-static func foreign_scene(data: TileTerrainData) -> String:
-	var file := data.resource_path.get_slice("::", 0)
-	var is_in_scene := data.is_built_in() and file.get_extension() in ["tscn", "scn"]
-	var is_open := file == EditorInterface.get_edited_scene_root().scene_file_path
-	return file if is_in_scene and not is_open else ""
-
-
 static func replace(
 	terrain: TileTerrain, data: TileTerrainData, sculpt_range: float, embed: bool
 ) -> bool:
@@ -60,7 +48,9 @@ static func replace(
 		return false
 	var properties := {"data": data, "sculpt_range": sculpt_range}
 	if not terrain.palette:
-		properties.palette = _copy_default_palette()
+		properties.palette = Palettes.copy(Palettes.ground(terrain), "layers")
+	if not terrain.prop_palette:
+		properties.prop_palette = Palettes.copy(Palettes.props(terrain), "props")
 	_assign("New Terrain", terrain, properties)
 	return true
 
@@ -81,16 +71,6 @@ static func move_to_file(terrain: TileTerrain) -> void:
 		history.add_do_property(terrain.data, "resource_path", path)
 		history.add_undo_property(terrain.data, "resource_path", "")
 		history.commit_action(false)
-
-
-## The layers are copied and their textures shared.
-static func _copy_default_palette() -> TileTerrainPalette:
-	var palette: TileTerrainPalette = default_palette().duplicate()
-	var layers: Array[TileTerrainLayer] = []
-	for layer in palette.layers:
-		layers.append(layer.duplicate())
-	palette.layers = layers
-	return palette
 
 
 static func _write(data: TileTerrainData, path: String) -> bool:

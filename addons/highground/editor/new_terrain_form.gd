@@ -4,6 +4,7 @@ extends VBoxContainer
 
 signal closed
 
+const EditorView := preload("editor_view.gd")
 const MapActions := preload("map_actions.gd")
 const Widgets := preload("widgets.gd")
 
@@ -115,4 +116,5 @@ func _create() -> void:
 	var data := TileTerrainData.create(cells + Vector2i.ONE, _cell_size.value)
 	data.paint_resolution = _preset.paint_resolution
 	if MapActions.replace(_terrain, data, _preset.sculpt_range, _embed.button_pressed):
+		EditorView.frame(_terrain)
 		closed.emit()

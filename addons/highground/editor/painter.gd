@@ -7,13 +7,17 @@ signal cursor_changed
 const Cursor := preload("cursor.gd")
 const Dock := preload("dock.gd")
 const Drag := preload("drag.gd")
+const EditorView := preload("editor_view.gd")
+const SculptLimit := preload("sculpt_limit.gd")
 
 const MODIFIERS: Array[Key] = [KEY_SHIFT, KEY_CTRL, KEY_ALT, KEY_META]
 const CAMERA_BUTTONS := MOUSE_BUTTON_MASK_RIGHT | MOUSE_BUTTON_MASK_MIDDLE
+const REFUSED := Color(1.0, 0.2, 0.15)
+
+var cursor := Cursor.new()
 
 var _dock: Dock
 var _brush := TerrainBrush.new()
-var _cursor := Cursor.new()
 var _drag: Drag
 ## Outlasts a stroke that ends early, so that the editor never sees half a click.
 var _owns_button := false
@@ -24,7 +28,12 @@ var _pointer: Vector2
 
 
 func _init(dock: Dock) -> void:
+	name = "HighgroundPainter"
 	_dock = dock
+
+
+func _exit_tree() -> void:
+	EditorView.show_move_gizmo(true)
 
 
 ## This comes before the editor's shortcuts, so undo, save or delete finds the stroke complete.
@@ -43,6 +52,7 @@ func _input(event: InputEvent) -> void:
 func _process(delta: float) -> void:
 	# The release is lost if another window takes the focus.
 	_owns_button = _owns_button and Input.is_mouse_button_pressed(MOUSE_BUTTON_LEFT)
+	EditorView.show_move_gizmo(not _dock.has_brush())
 	var at: Variant = null
 	if _drag:
 		at = _continue_stroke(delta)
@@ -74,7 +84,7 @@ func handle(camera: Camera3D, event: InputEvent) -> bool:
 
 func draw_cursor(view: Control) -> void:
 	if view == _view:
-		_cursor.draw(view)
+		cursor.draw(view)
 
 
 func finish_stroke() -> void:
@@ -104,6 +114,8 @@ func _handle_button(click: InputEventMouseButton) -> bool:
 
 
 func _begin_stroke() -> void:
+	if _dock.toolbox.get_problem():
+		return
 	var hit := _pick()
 	_dock.toolbox.configure(_brush)
 	if hit and _brush.begin_stroke(_dock.terrain, hit.position) == OK:
@@ -130,12 +142,26 @@ func _pick() -> Dictionary:
 
 
 func _place_cursor(at: Variant) -> void:
-	var tool := _dock.toolbox.tool
-	var loops: Array[PackedVector3Array] = []
+	var before := cursor.picture()
+	cursor = Cursor.new()
 	if at != null:
-		_dock.toolbox.configure(_brush)
-		loops.append(_brush.get_outline(_dock.terrain, at))
-		if "hardness" in tool.settings:
-			loops.append(_brush.get_outline(_dock.terrain, at, _brush.hardness))
-	if _cursor.place(_camera, loops, tool.get("color", Color.WHITE)):
+		_shape_cursor(_dock.terrain, at)
+	if cursor.picture() != before:
 		cursor_changed.emit()
+
+
+func _shape_cursor(terrain: TileTerrain, at: Vector3) -> void:
+	var toolbox := _dock.toolbox
+	toolbox.configure(_brush)
+	var problem := toolbox.get_problem()
+	# In mid-stroke the brush would object to its own work.
+	if not problem and not _drag:
+		problem = _brush.get_problem(terrain, at)
+	cursor.color = REFUSED if problem else toolbox.tool.color
+	var message := problem if problem else SculptLimit.explain(_brush, terrain, at)
+	cursor.say(message, _pointer * Cursor.pixel_size(_camera))
+	if not problem:
+		cursor.add_lines(_camera, _brush.get_preview(terrain, at))
+	cursor.add_loop(_camera, _brush.get_outline(terrain, at))
+	if "hardness" in toolbox.tool.settings:
+		cursor.add_loop(_camera, _brush.get_outline(terrain, at, _brush.hardness))

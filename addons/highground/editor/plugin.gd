@@ -4,20 +4,33 @@ extends EditorPlugin
 
 const Dock := preload("dock.gd")
 const Drag := preload("drag.gd")
+const GroundGizmo := preload("ground_gizmo.gd")
 const Painter := preload("painter.gd")
+const UnsavedMaps := preload("unsaved_maps.gd")
 
 # Beside the 3D view, so that it hides neither the Inspector nor the scene tree.
 const DOCK_PLACE := CONTAINER_SPATIAL_EDITOR_SIDE_RIGHT
 
 var _dock: Dock
 var _painter: Painter
+var _gizmo := GroundGizmo.new()
+var _unsaved_maps := UnsavedMaps.new()
 
 
 func _init() -> void:
 	GDExtensionManager.extension_unloading.connect(_on_library_unloading)
 
 
+func _enter_tree() -> void:
+	add_child(_unsaved_maps)
+	scene_saved.connect(_unsaved_maps.on_scene_saved)
+	scene_closed.connect(_unsaved_maps.on_scene_closed)
+	add_node_3d_gizmo_plugin(_gizmo)
+	_catch_up.call_deferred()
+
+
 func _exit_tree() -> void:
+	remove_node_3d_gizmo_plugin(_gizmo)
 	if _dock:
 		_painter.finish_stroke()
 		_painter.free()
@@ -40,6 +53,12 @@ func _edit(object: Object) -> void:
 	if _dock:
 		_dock.terrain = object
 		_dock.visible = object != null
+
+
+func _get_unsaved_status(for_scene: String) -> String:
+	if for_scene and _unsaved_maps.has_changes(for_scene):
+		return "A terrain's map in %s has unsaved changes." % for_scene.get_file()
+	return ""
 
 
 ## Called before a scene is saved or played.
@@ -68,6 +87,18 @@ func _on_library_unloading(library: GDExtension) -> void:
 	if library.resource_path.get_file() == "highground.gdextension":
 		_apply_changes()
 		Drag.clear_histories()
+
+
+## Godot tells a plugin nothing of the scene that was open, or the node selected, before it.
+func _catch_up() -> void:
+	var root := EditorInterface.get_edited_scene_root()
+	if not root:
+		return
+	for terrain in UnsavedMaps.terrains_in(root):
+		terrain.clear_gizmos()
+		terrain.update_gizmos()
+		if terrain == EditorInterface.get_inspector().get_edited_object():
+			EditorInterface.edit_node(terrain)
 
 
 ## Not done on entering the tree, which in a fresh project comes before the icons are imported.

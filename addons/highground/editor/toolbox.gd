@@ -1,23 +1,29 @@
 @tool
 extends VBoxContainer
-## The buttons and settings that tools.gd lists, and which of them are chosen.
+## The tabs, buttons and settings that tools.gd lists, and which of them are chosen.
 
 const Tools := preload("tools.gd")
+const Settings := preload("settings.gd")
 const Widgets := preload("widgets.gd")
 const Setting := preload("settings/setting.gd")
 
 const SELECT_TIP := "Click other nodes, or move the terrain with its gizmo. Pick a tool to paint."
+const RANGE_TIP := "Sculpt Range, in the Inspector, keeps it within %s m of its cliff level."
+const TAB_COLUMNS := 4
 
 ## A tool's row in tools.gd, with its group's "color" and a "title". Empty while the brush is down.
 var tool := {}
 ## The top row, which has room for more.
 var header := HBoxContainer.new()
 
+var _tabs := ButtonGroup.new()
 var _buttons := ButtonGroup.new()
 var _select := Button.new()
-var _title := Label.new()
+## By each group's tab: the tool that was last used, whose parent is the group's row.
+var _last_used: Dictionary[Button, Button] = {}
 var _tip := Widgets.note()
 var _settings: Dictionary[String, Setting] = {}
+var _sculpt_range := 0.0
 
 
 func _init() -> void:
@@ -28,51 +34,75 @@ func _init() -> void:
 	_select.theme_type_variation = &"FlatButton"
 	_select.toggle_mode = true
 	_select.button_group = _buttons
-	_select.toggled.connect(_show_tool.unbind(1))
 	header.add_child(_select)
-	header.add_spacer(false)
 	add_child(header)
-	var groups := VBoxContainer.new()
-	groups.add_theme_constant_override("separation", 0)
+	var tabs := GridContainer.new()
+	tabs.columns = TAB_COLUMNS
+	for gap: String in ["h_separation", "v_separation"]:
+		tabs.add_theme_constant_override(gap, Widgets.scaled(2.0))
+	add_child(tabs)
 	for group in Tools.GROUPS:
-		groups.add_child(_make_group(group))
-	add_child(groups)
+		tabs.add_child(_add_group(group))
 	add_child(HSeparator.new())
-	_title.theme_type_variation = &"HeaderSmall"
-	add_child(_title)
-	for property in Tools.SETTINGS:
-		_add_setting(property, Tools.SETTINGS[property])
+	for property in Settings.ALL:
+		_add_setting(property, Settings.ALL[property])
+	_tip.name = "Tip"
 	add_child(_tip)
-	var first: Button = find_child("Height Raise", true, false)
-	first.button_pressed = true
+	_buttons.pressed.connect(_show_tool.unbind(1))
+	_tabs.get_buttons()[0].button_pressed = true
+	_open_group(_tabs.get_pressed_button())
 
 
 func show_terrain(terrain: TileTerrain) -> void:
+	_sculpt_range = terrain.sculpt_range
 	for property in _settings:
 		_settings[property].show_terrain(terrain)
+	_show_tool()
 
 
 ## The dock keeps the settings, because a brush forgets its own when the library is reloaded.
 func configure(brush: TerrainBrush) -> void:
 	brush.tool = tool.tool
+	brush.shape = TerrainBrush.SHAPE_CIRCLE
+	brush.radius = 0.0
 	for property: String in tool.settings:
-		brush.set(property, _settings[property].value)
+		_settings[property].apply(brush, property)
+
+
+## Why the tool cannot be used as it is set, or "".
+func get_problem() -> String:
+	for property: String in tool.settings:
+		if _settings[property].get_problem():
+			return _settings[property].get_problem()
+	return ""
 
 
 func put_brush_down() -> void:
 	_select.button_pressed = true
 
 
-func _make_group(group: Dictionary) -> Control:
-	var line := HFlowContainer.new()
-	line.add_theme_constant_override("h_separation", 0)
+## Adds the group's row of tools, and returns its tab.
+func _add_group(group: Dictionary) -> Button:
+	var tab := Widgets.tab(group.name, group.tip, group.color, _tabs)
+	tab.pressed.connect(_open_group.bind(tab))
+	var line := HBoxContainer.new()
+	line.add_theme_constant_override("separation", 0)
 	for entry: Dictionary in group.tools:
 		var title := "%s %s" % [group.name, entry.name]
 		var button := Widgets.toggle(title, "%s\n%s" % [title, entry.tip], _buttons)
+		Widgets.add_caption(button, entry.name)
 		button.set_meta("tool", entry.merged({"title": title, "color": group.color}))
-		button.toggled.connect(_show_tool.unbind(1))
+		button.pressed.connect(func() -> void: _last_used[tab] = button)
 		line.add_child(button)
-	return Widgets.row(group.name, line)
+	_last_used[tab] = line.get_child(0)
+	add_child(line)
+	return tab
+
+
+func _open_group(opened: Button) -> void:
+	for tab in _last_used:
+		_last_used[tab].get_parent().visible = tab == opened
+	_last_used[opened].button_pressed = true
 
 
 func _add_setting(property: String, entry: Dictionary) -> void:
@@ -87,7 +117,8 @@ func _add_setting(property: String, entry: Dictionary) -> void:
 func _show_tool() -> void:
 	var pressed := _buttons.get_pressed_button()
 	tool = pressed.get_meta("tool", {}) if pressed else {}
-	_title.text = tool.get("title", "Select")
 	_tip.text = tool.get("tip", SELECT_TIP)
+	if tool.get("tool") in Tools.SCULPTING and _sculpt_range > 0.0:
+		_tip.text += " " + RANGE_TIP % String.num(_sculpt_range, 2).trim_suffix(".0")
 	for property in _settings:
 		_settings[property].visible = property in tool.get("settings", [])

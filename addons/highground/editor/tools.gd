@@ -1,18 +1,25 @@
 @tool
 ## What the dock offers. A new tool is a row of GROUPS and an icon.
 
-const NumberSetting := preload("settings/number_setting.gd")
-const ChoiceSetting := preload("settings/choice_setting.gd")
-const LayerSetting := preload("settings/layer_setting.gd")
-
 const SOFT: Array[String] = ["shape", "radius", "strength", "hardness"]
 const STEPPED: Array[String] = ["shape", "radius"]
+const PLACING: Array[String] = ["scatter:kinds", "scatter:scale", "scatter:random_turn"]
+const STREWING: Array[String] = ["scatter:density", "scatter:spacing", "scatter:slope"]
 
-## A row of buttons for each group. The tool "Raise" of "Height" has the icon height_raise.svg.
-## A tool's "settings" are keys of SETTINGS.
+## The tools that a terrain's Sculpt Range holds back.
+const SCULPTING: Array[int] = [
+	TerrainBrush.TOOL_HEIGHT_RAISE,
+	TerrainBrush.TOOL_HEIGHT_LOWER,
+	TerrainBrush.TOOL_HEIGHT_TARGET,
+	TerrainBrush.TOOL_HEIGHT_NOISE,
+]
+
+## A tab and a row of buttons for each group. The tool "Raise" of "Height" has the icon
+## height_raise.svg. A tool's "settings" are keys of ALL in settings.gd.
 const GROUPS: Array[Dictionary] = [
 	{
 		"name": "Height",
+		"tip": "Hills and hollows within a cliff level.",
 		"color": Color(0.45, 0.85, 1.0),
 		"tools":
 		[
@@ -49,7 +56,124 @@ const GROUPS: Array[Dictionary] = [
 		],
 	},
 	{
+		"name": "Cliff",
+		"tip": "Plateaus and pits, a level at a time.",
+		"color": Color(1.0, 0.8, 0.3),
+		"tools":
+		[
+			{
+				"name": "Up",
+				"tool": TerrainBrush.TOOL_CLIFF_UP,
+				"tip": "Draws a plateau one level above where the stroke starts.",
+				"settings": ["shape", "radius", "cliff_look", "cliff_parity"],
+			},
+			{
+				"name": "Down",
+				"tool": TerrainBrush.TOOL_CLIFF_DOWN,
+				"tip": "Digs one level below where the stroke starts.",
+				"settings": ["shape", "radius", "cliff_look", "cliff_parity"],
+			},
+			{
+				"name": "Target",
+				"tool": TerrainBrush.TOOL_CLIFF_TARGET,
+				"tip": "Brings the ground to one cliff level, with terraces round it.",
+				"settings": ["shape", "radius", "target_level", "cliff_look"],
+			},
+			{
+				"name": "Smudge",
+				"tool": TerrainBrush.TOOL_CLIFF_SMUDGE,
+				"tip": "Drags along the level and look from where the stroke starts.",
+				"settings": STEPPED,
+			},
+			{
+				"name": "Erase",
+				"tool": TerrainBrush.TOOL_CLIFF_ERASE,
+				"tip": "Brings the ground back to level 0.",
+				"settings": STEPPED,
+			},
+			{
+				"name": "Look",
+				"tool": TerrainBrush.TOOL_CLIFF_LOOK,
+				"tip": "Gives cliffs another look, and changes no level.",
+				"settings": ["shape", "radius", "cliff_look"],
+			},
+		],
+	},
+	{
+		"name": "Ramp",
+		"tip": "Ways up the cliffs.",
+		"color": Color(1.0, 1.0, 0.45),
+		"tools":
+		[
+			{
+				"name": "Add",
+				"tool": TerrainBrush.TOOL_RAMP_ADD,
+				"tip": "Point at a cliff one level high. The ramp is as wide as the brush.",
+				"settings": ["radius"],
+			},
+			{
+				"name": "Remove",
+				"tool": TerrainBrush.TOOL_RAMP_REMOVE,
+				"tip": "Turns ramps back into cliffs.",
+				"settings": STEPPED,
+			},
+		],
+	},
+	{
+		"name": "Water",
+		"tip": "Lakes and rivers.",
+		"color": Color(0.35, 0.65, 1.0),
+		"tools":
+		[
+			{
+				"name": "Shallow",
+				"tool": TerrainBrush.TOOL_WATER_SHALLOW,
+				"tip": "Digs water that can be waded. Its banks are where the stroke starts.",
+				"settings": STEPPED,
+			},
+			{
+				"name": "Deep",
+				"tool": TerrainBrush.TOOL_WATER_DEEP,
+				"tip": "Digs water that is too deep to wade.",
+				"settings": STEPPED,
+			},
+			{
+				"name": "Remove",
+				"tool": TerrainBrush.TOOL_WATER_REMOVE,
+				"tip": "Fills water in, up to its banks.",
+				"settings": STEPPED,
+			},
+		],
+	},
+	{
+		"name": "Tile",
+		"tip": "Ground with crisp edges that follow the grid, such as roads.",
+		"color": Color(1.0, 0.95, 0.7),
+		"tools":
+		[
+			{
+				"name": "Paint",
+				"tool": TerrainBrush.TOOL_TILE_PAINT,
+				"tip": "Lays a layer as tiles, whose edges are found by themselves.",
+				"settings": ["shape", "radius", "keep_tiles_over", "layer"],
+			},
+			{
+				"name": "Smudge",
+				"tool": TerrainBrush.TOOL_TILE_SMUDGE,
+				"tip": "Drags along the tiles from where the stroke starts.",
+				"settings": STEPPED,
+			},
+			{
+				"name": "Erase",
+				"tool": TerrainBrush.TOOL_TILE_ERASE,
+				"tip": "Takes the tiles off.",
+				"settings": STEPPED,
+			},
+		],
+	},
+	{
 		"name": "Texture",
+		"tip": "Soft paint, which blends and lies over the tiles.",
 		"color": Color(1.0, 1.0, 1.0),
 		"tools":
 		[
@@ -68,33 +192,41 @@ const GROUPS: Array[Dictionary] = [
 		],
 	},
 	{
-		"name": "Cliff",
-		"color": Color(1.0, 0.8, 0.3),
+		"name": "Prop",
+		"tip": "Trees, rocks and your own scenes.",
+		"color": Color(0.9, 0.65, 1.0),
 		"tools":
 		[
 			{
-				"name": "Up",
-				"tool": TerrainBrush.TOOL_CLIFF_UP,
-				"tip": "Draws a plateau one level above where the stroke starts.",
-				"settings": STEPPED,
+				"name": "Place",
+				"tool": TerrainBrush.TOOL_PROP_PLACE,
+				"tip": "Places one prop, which follows the pointer until you let go.",
+				"settings": PLACING,
 			},
 			{
-				"name": "Down",
-				"tool": TerrainBrush.TOOL_CLIFF_DOWN,
-				"tip": "Digs one level below where the stroke starts.",
-				"settings": STEPPED,
+				"name": "Scatter",
+				"tool": TerrainBrush.TOOL_PROP_SCATTER,
+				"tip": "Strews props. Ctrl+click to mix several kinds.",
+				"settings": STEPPED + PLACING + STREWING,
 			},
 			{
-				"name": "Target",
-				"tool": TerrainBrush.TOOL_CLIFF_TARGET,
-				"tip": "Brings the ground to one cliff level.",
-				"settings": ["shape", "radius", "target_level"],
+				"name": "Move",
+				"tool": TerrainBrush.TOOL_PROP_MOVE,
+				"tip": "Drags the nearest prop within the brush.",
+				"settings": ["radius"],
+			},
+			{
+				"name": "Erase",
+				"tool": TerrainBrush.TOOL_PROP_ERASE,
+				"tip": "Removes props.",
+				"settings": STEPPED,
 			},
 		],
 	},
 	{
 		"name": "Hole",
-		"color": Color(1.0, 0.45, 0.45),
+		"tip": "Gaps in the ground, for caves and cellars.",
+		"color": Color(1.0, 0.6, 0.45),
 		"tools":
 		[
 			{
@@ -112,73 +244,3 @@ const GROUPS: Array[Dictionary] = [
 		],
 	},
 ]
-
-## By the TerrainBrush property that each sets, in the dock's order. "control" is a script that
-## extends settings/setting.gd, and says which further keys it reads.
-const SETTINGS: Dictionary[String, Dictionary] = {
-	"shape":
-	{
-		"label": "Shape",
-		"tip": "The brush's outline. A square follows the terrain's grid.",
-		"control": ChoiceSetting,
-		"default": TerrainBrush.SHAPE_CIRCLE,
-		"choices": {"Circle": TerrainBrush.SHAPE_CIRCLE, "Square": TerrainBrush.SHAPE_SQUARE},
-	},
-	"radius":
-	{
-		"label": "Size",
-		"tip": "Metres from the brush's centre to its rim.",
-		"control": NumberSetting,
-		"default": 5.0,
-		"range":
-		{"min_value": 0.25, "max_value": 256, "step": 0.05, "exp_edit": true, "suffix": "m"},
-	},
-	"strength":
-	{
-		"label": "Strength",
-		"tip": "How fast the brush works.",
-		"control": NumberSetting,
-		"default": 0.5,
-		"range": {"min_value": 0.01, "max_value": 1, "step": 0.01},
-	},
-	"hardness":
-	{
-		"label": "Hardness",
-		"tip": "The share of the brush that has full effect: the cursor's inner ring.",
-		"control": NumberSetting,
-		"default": 0.3,
-		"range": {"min_value": 0, "max_value": 1, "step": 0.01},
-	},
-	"target_height":
-	{
-		"label": "Height",
-		"tip": "The global height to flatten to. The terrain's Sculpt Range limits the brush.",
-		"control": NumberSetting,
-		"default": 0.0,
-		"range":
-		{"min_value": -10000, "max_value": 10000, "step": 0.01, "hide_slider": true, "suffix": "m"},
-	},
-	"target_level":
-	{
-		"label": "Level",
-		"tip": "The cliff level to set. A new map is at 0.",
-		"control": NumberSetting,
-		"default": 1,
-		"range": {"min_value": -999, "max_value": 999, "editing_integer": true},
-	},
-	"noise_seed":
-	{
-		"label": "Seed",
-		"tip": "Chooses the pattern of bumps.",
-		"control": NumberSetting,
-		"default": 0,
-		"range": {"min_value": 0, "max_value": 9999, "editing_integer": true},
-	},
-	"layer":
-	{
-		"label": "Layer",
-		"tip": "Layers are added and changed under Palette in the Inspector.",
-		"control": LayerSetting,
-		"default": 1,
-	},
-}

@@ -3,7 +3,8 @@
 
 const ICONS := "res://addons/highground/icons"
 const ICON_SIZE := 20.0
-const LABEL_WIDTH := 80.0
+const LABEL_WIDTH := 72.0
+const CAPTION_SIZE := 11.0
 
 
 static func scaled(pixels: float) -> int:
@@ -58,6 +59,45 @@ static func toggle(title: String, tip: String, group: ButtonGroup) -> Button:
 	return made
 
 
+## Writes `text` under a toggle's icon.
+static func add_caption(made: Button, text: String) -> void:
+	made.text = text
+	made.icon_alignment = HORIZONTAL_ALIGNMENT_CENTER
+	made.vertical_icon_alignment = VERTICAL_ALIGNMENT_TOP
+	made.size_flags_horizontal = Control.SIZE_EXPAND_FILL
+	made.add_theme_font_size_override("font_size", scaled(CAPTION_SIZE))
+	_narrow(made)
+
+
+## One of a group of text buttons. The one that is chosen is underlined in `color`.
+static func tab(text: String, tip: String, color: Color, group: ButtonGroup) -> Button:
+	var made := Button.new()
+	made.name = text + " tab"
+	made.text = text
+	made.tooltip_text = tip
+	made.size_flags_horizontal = Control.SIZE_EXPAND_FILL
+	made.toggle_mode = true
+	made.button_group = group
+	_narrow(made)
+	for state: String in ["pressed", "hover_pressed"]:
+		var box := made.get_theme_stylebox(state) as StyleBoxFlat
+		if box:
+			box.set_border_width_all(0)
+			box.border_width_bottom = scaled(2.0)
+			box.border_color = color
+	return made
+
+
+## Makes a button a "+" for adding to the list beside it.
+static func make_plus(made: Button, title: String, tip: String) -> void:
+	made.name = title
+	made.accessibility_name = title
+	made.icon = editor_icon("Add")
+	made.tooltip_text = tip
+	made.flat = false
+	made.theme_type_variation = &"FlatButton"
+
+
 ## `properties` are those of EditorSpinSlider.
 static func number(properties: Dictionary) -> EditorSpinSlider:
 	var slider := EditorSpinSlider.new()
@@ -73,3 +113,16 @@ static func note(text: String = "") -> Label:
 	label.autowrap_mode = TextServer.AUTOWRAP_WORD_SMART
 	label.self_modulate.a = 0.7
 	return label
+
+
+## The theme's side margins would let only three buttons into a row.
+static func _narrow(made: Button) -> void:
+	var theme := EditorInterface.get_editor_theme()
+	for state: String in ["normal", "hover", "pressed", "hover_pressed"]:
+		var variation := made.theme_type_variation
+		var type := variation if theme.has_stylebox(state, variation) else &"Button"
+		if theme.has_stylebox(state, type):
+			var box: StyleBox = theme.get_stylebox(state, type).duplicate()
+			box.content_margin_left = scaled(2.0)
+			box.content_margin_right = scaled(2.0)
+			made.add_theme_stylebox_override(state, box)

@@ -1,6 +1,6 @@
 @tool
 extends VBoxContainer
-## The control for one entry of SETTINGS in tools.gd.
+## The control for one entry of the table in settings.gd.
 
 const Widgets := preload("../widgets.gd")
 
@@ -15,3 +15,13 @@ func build(_entry: Dictionary) -> void:
 ## Called when the terrain or anything about it may have changed.
 func show_terrain(_terrain: TileTerrain) -> void:
 	pass
+
+
+## `property` is a path, such as "radius" or "scatter:density".
+func apply(brush: TerrainBrush, property: String) -> void:
+	brush.set_indexed(property, value)
+
+
+## Why no stroke can be made with this value, or "".
+func get_problem() -> String:
+	return ""

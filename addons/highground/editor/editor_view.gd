@@ -1,0 +1,45 @@
+@tool
+## What the plugin does to Godot's 3D views, which have no methods for it.
+
+const VIEW_COUNT := 4
+## The render layer of the first view's move gizmo. The other views' follow it.
+const GIZMO_LAYER := 27
+## One notch of the wheel changes the distance by this share, and stops this many near planes away.
+const ZOOM_STEP := 0.08
+const NEAREST_ZOOM := 4.0
+const FRAMING := Vector3(0.0, 0.8, 0.75)
+
+
+static func show_move_gizmo(is_shown: bool) -> void:
+	for index in VIEW_COUNT:
+		var camera := EditorInterface.get_editor_viewport_3d(index).get_camera_3d()
+		var layer := 1 << (GIZMO_LAYER + index)
+		if camera and bool(camera.cull_mask & layer) != is_shown:
+			camera.cull_mask ^= layer
+
+
+## Shows the whole map from its south, or as much as the far plane allows.
+static func frame(terrain: TileTerrain) -> void:
+	var view := EditorInterface.get_editor_viewport_3d()
+	var camera := view.get_camera_3d()
+	var extent := terrain.get_extent()
+	var middle := terrain.to_global(Vector3(extent.x, 0.0, extent.y) / 2.0)
+	var narrowness := maxf(1.0, float(view.size.y) / view.size.x)
+	var offset := terrain.global_basis * FRAMING * maxf(extent.x * narrowness, extent.y)
+	offset = offset.limit_length(camera.far / 2.0)
+	# The editor adopts a camera that has been moved, but keeps its own distance to the point that it
+	# orbits. Only the wheel sets that: all the way in, and then out.
+	_turn_wheel(view, MOUSE_BUTTON_WHEEL_UP, 1e9)
+	var ratio := offset.length() / (camera.near * NEAREST_ZOOM)
+	_turn_wheel(view, MOUSE_BUTTON_WHEEL_DOWN, (ratio - 1.0) / ZOOM_STEP)
+	camera.look_at_from_position(middle + offset, middle)
+
+
+static func _turn_wheel(view: SubViewport, way: MouseButton, notches: float) -> void:
+	var event := InputEventMouseButton.new()
+	event.button_index = way
+	event.factor = notches
+	event.pressed = true
+	for surface in view.get_parent().get_parent().get_children():
+		if surface is Control:
+			surface.gui_input.emit(event)

@@ -1,0 +1,149 @@
+@tool
+extends Node
+## Makes a map's file follow its scene: written when that is saved, read again when it is discarded.
+##
+## Godot writes each resource that is flagged as edited whenever any scene is saved, and on quitting
+## even after "Don't Save". So the flag is taken off the open scenes' maps, and put back for a save.
+
+var _records: Dictionary[TileTerrainData, Record] = {}
+## Those in the scene that is shown.
+var _terrains: Array[TileTerrain] = []
+
+
+class Record:
+	## The root of the scene that answers for the map, even once it has been replaced or deleted.
+	var home: Node
+	var is_edited := false
+	## Null if the map was edited before it was first seen.
+	var saved_hash: Variant
+
+
+func _enter_tree() -> void:
+	get_tree().node_added.connect(_on_node_added)
+	get_tree().node_removed.connect(_on_node_removed)
+	for root in _open_roots():
+		for terrain in terrains_in(root):
+			_watch(terrain.data, root)
+			if terrain.is_inside_tree():
+				_terrains.append(terrain)
+
+
+## Without the plugin, saving is Godot's job again.
+func _exit_tree() -> void:
+	for map in _records:
+		if _records[map].is_edited:
+			EditorInterface.set_object_edited(map, true)
+
+
+func _process(_delta: float) -> void:
+	_take_flags()
+
+
+static func terrains_in(root: Node) -> Array[TileTerrain]:
+	var terrains: Array[TileTerrain] = []
+	terrains.assign(root.find_children("*", "TileTerrain", true, false))
+	if root is TileTerrain:
+		terrains.append(root)
+	return terrains
+
+
+## Also true after a script's edit, which is in no undo history.
+func has_changes(scene_path: String) -> bool:
+	for map in _maps_of(_root_of(scene_path)):
+		if _records[map].is_edited and map.get_content_hash() != _records[map].saved_hash:
+			return true
+	return false
+
+
+## Godot writes the flagged resources straight after this.
+func on_scene_saved(path: String) -> void:
+	# After "Save As" no scene has the path yet.
+	var root := _root_of(path)
+	for map in _maps_of(root if root else EditorInterface.get_edited_scene_root()):
+		if _records[map].is_edited:
+			EditorInterface.set_object_edited(map, true)
+			_records[map].is_edited = false
+			_records[map].saved_hash = map.get_content_hash()
+
+
+## Whatever is unsaved by now has been refused.
+func on_scene_closed(path: String) -> void:
+	_take_flags()
+	var closed := _root_of(path)
+	var others := _open_roots()
+	others.erase(closed)
+	for map: TileTerrainData in _records.keys():
+		var record := _records[map]
+		if is_instance_valid(record.home) and record.home in others:
+			continue
+		var user := others.find_custom(_uses.bind(map))
+		if user >= 0:
+			record.home = others[user]
+		else:
+			_records.erase(map)
+			if record.is_edited:
+				_revert(map)
+
+
+func _take_flags() -> void:
+	for terrain in _terrains:
+		if terrain.is_part_of_edited_scene():
+			_watch(terrain.data, EditorInterface.get_edited_scene_root())
+	for map in _records:
+		if EditorInterface.is_object_edited(map):
+			EditorInterface.set_object_edited(map, false)
+			_records[map].is_edited = true
+
+
+func _watch(map: TileTerrainData, root: Node) -> void:
+	if map and root and map not in _records:
+		_records[map] = Record.new()
+		_records[map].home = root
+		if map.is_built_in() or not EditorInterface.is_object_edited(map):
+			_records[map].saved_hash = map.get_content_hash()
+
+
+## A map whose home is gone, as when the root's type is changed, goes with any scene.
+func _maps_of(root: Node) -> Array[TileTerrainData]:
+	_take_flags()
+	var maps: Array[TileTerrainData] = []
+	var roots := _open_roots()
+	for map in _records:
+		var home: Node = _records[map].home if is_instance_valid(_records[map].home) else null
+		var is_stray := home not in roots and not roots.any(_uses.bind(map))
+		if root and (home == root or is_stray or _uses(root, map)):
+			maps.append(map)
+	return maps
+
+
+func _on_node_added(node: Node) -> void:
+	if node is TileTerrain:
+		_terrains.append(node)
+
+
+func _on_node_removed(node: Node) -> void:
+	if node is TileTerrain:
+		_terrains.erase(node)
+
+
+## The resource may outlive its scene in the cache, where the next load would find it.
+static func _revert(map: TileTerrainData) -> void:
+	if not map.is_built_in() and FileAccess.file_exists(map.resource_path):
+		ResourceLoader.load(map.resource_path, "", ResourceLoader.CACHE_MODE_REPLACE)
+		EditorInterface.set_object_edited(map, false)
+
+
+static func _uses(root: Node, map: TileTerrainData) -> bool:
+	return terrains_in(root).any(func(terrain: TileTerrain) -> bool: return terrain.data == map)
+
+
+## Scenes with no file share the empty path, and the one that is shown is asked first.
+static func _root_of(scene_path: String) -> Node:
+	for root: Node in [EditorInterface.get_edited_scene_root()] + _open_roots():
+		if root and root.scene_file_path == scene_path:
+			return root
+	return null
+
+
+static func _open_roots() -> Array[Node]:
+	return EditorInterface.get_open_scene_roots().filter(is_instance_valid)
