@@ -6,7 +6,8 @@
 //   float highground_layer_weight(layer, position)                       0 to 1, as painted
 //   vec3 highground_view_normal(normal, MODEL_MATRIX, VIEW_MATRIX)       for NORMAL
 //
-// Names that start with an underscore may change.
+// Names that start with an underscore may change. Arguments and locals have one too, because Godot
+// confuses them with any uniform of the same name in the shader that includes this.
 
 /** Broad light and dark patches that hide a texture's repeats. 0 turns them off. */
 uniform float highground_variation : hint_range(0.0, 2.0) = 1.0;
@@ -66,317 +67,318 @@ const int _HIGHGROUND_FULL = 15;
 // A layer with less than this part of the strongest one's weight is not sampled.
 const float _HIGHGROUND_LEAST_WEIGHT = 0.08;
 
-bool _highground_is_wall(vec3 normal) {
-	return normal.y < 0.002;
+bool _highground_is_wall(vec3 _normal) {
+	return _normal.y < 0.002;
 }
 
 // 16 bits for each corner of a cell. They are in integers so that every GPU agrees.
-ivec4 _highground_hashes(vec2 cell) {
-	uvec2 corner = uvec2(ivec2(cell) + 65536);
-	uvec4 hash = (corner.x + uvec4(0u, 1u, 0u, 1u)) * 374761393u + (corner.y + uvec4(0u, 0u, 1u, 1u)) * 668265263u;
-	return ivec4(((hash ^ (hash >> uvec4(13u))) * 1274126177u) >> uvec4(16u));
+ivec4 _highground_hashes(vec2 _cell) {
+	uvec2 _corner = uvec2(ivec2(_cell) + 65536);
+	uvec4 _hash = (_corner.x + uvec4(0u, 1u, 0u, 1u)) * 374761393u + (_corner.y + uvec4(0u, 0u, 1u, 1u)) * 668265263u;
+	return ivec4(((_hash ^ (_hash >> uvec4(13u))) * 1274126177u) >> uvec4(16u));
 }
 
 // Value noise from -1 to 1.
-float _highground_noise(vec2 at) {
-	vec2 cell = floor(at);
-	vec2 t = smoothstep(0.0, 1.0, at - cell);
-	vec4 values = vec4(_highground_hashes(cell)) / 32768.0 - 1.0;
-	vec2 across = mix(values.xz, values.yw, t.x);
-	return mix(across.x, across.y, t.y);
+float _highground_noise(vec2 _at) {
+	vec2 _cell = floor(_at);
+	vec2 _t = smoothstep(0.0, 1.0, _at - _cell);
+	vec4 _values = vec4(_highground_hashes(_cell)) / 32768.0 - 1.0;
+	vec2 _across = mix(_values.xz, _values.yw, _t.x);
+	return mix(_across.x, _across.y, _t.y);
 }
 
 // A texel's place in its slice of a paged texture, and that slice, or -1 if it has none.
-vec3 _highground_find(sampler2D slots, vec2 texel, float side) {
-	vec2 tile = clamp(floor(texel / side), vec2(0.0), vec2(textureSize(slots, 0) - 1));
-	vec2 slot = round(texelFetch(slots, ivec2(tile), 0).rg * 255.0);
-	return vec3(clamp(texel - tile * side, 0.0, side), slot.x + 256.0 * slot.y - 1.0);
+vec3 _highground_find(sampler2D _slots, vec2 _texel, float _side) {
+	vec2 _tile = clamp(floor(_texel / _side), vec2(0.0), vec2(textureSize(_slots, 0) - 1));
+	vec2 _slot = round(texelFetch(_slots, ivec2(_tile), 0).rg * 255.0);
+	return vec3(clamp(_texel - _tile * _side, 0.0, _side), _slot.x + 256.0 * _slot.y - 1.0);
 }
 
 // Plane 0 is a cell's coats, and plane 1 its chosen variation plus 1.
-ivec4 _highground_cell_bytes(vec2 cell, int plane) {
-	ivec4 bytes = ivec4(0);
-	if (plane < highground_coat_planes) {
-		ivec3 place = ivec3(_highground_find(highground_coat_slots, cell, highground_coat_tile_cells));
-		place.y += plane * (int(highground_coat_tile_cells) + 1);
-		if (place.z >= 0) {
-			bytes = ivec4(round(texelFetch(highground_coats, place, 0) * 255.0));
+ivec4 _highground_cell_bytes(vec2 _cell, int _plane) {
+	ivec4 _bytes = ivec4(0);
+	if (_plane < highground_coat_planes) {
+		ivec3 _place = ivec3(_highground_find(highground_coat_slots, _cell, highground_coat_tile_cells));
+		_place.y += _plane * (int(highground_coat_tile_cells) + 1);
+		if (_place.z >= 0) {
+			_bytes = ivec4(round(texelFetch(highground_coats, _place, 0) * 255.0));
 		}
 	}
-	return bytes;
+	return _bytes;
 }
 
-bool _highground_has_sheet(int layer) {
-	return highground_layer_pieces[layer].y > 0.0;
+bool _highground_has_sheet(int _layer) {
+	return highground_layer_pieces[_layer].y > 0.0;
 }
 
 // The slice of the piece that a cell shows.
-float _highground_piece(int layer, int mask, vec2 cell) {
-	vec2 pieces = highground_layer_pieces[layer];
-	int piece = mask;
-	if (mask == _HIGHGROUND_FULL) {
-		int chosen = _highground_cell_bytes(cell, 1).x;
-		int chance = _highground_hashes(cell).x >> 8;
-		int variation = chosen > 0 ? chosen - 1 : (chance * chance) >> 12;
-		piece = pieces.y > 16.0 ? 16 + variation : _HIGHGROUND_FULL * (variation & 1);
+float _highground_piece(int _layer, int _mask, vec2 _cell) {
+	vec2 _pieces = highground_layer_pieces[_layer];
+	int _piece = _mask;
+	if (_mask == _HIGHGROUND_FULL) {
+		int _chosen = _highground_cell_bytes(_cell, 1).x;
+		int _chance = _highground_hashes(_cell).x >> 8;
+		int _variation = _chosen > 0 ? _chosen - 1 : (_chance * _chance) >> 12;
+		_piece = _pieces.y > 16.0 ? 16 + _variation : _HIGHGROUND_FULL * (_variation & 1);
 	}
-	return pieces.x + float(piece);
+	return _pieces.x + float(_piece);
 }
 
-vec4 _highground_layer_factors(int layer) {
-	return vec4(highground_layer_colors[layer].rgb, highground_layer_settings[layer].y);
+vec4 _highground_layer_factors(int _layer) {
+	return vec4(highground_layer_colors[_layer].rgb, highground_layer_settings[_layer].y);
 }
 
-// The shares of a cell's corners between which a coat fades in. As a pixel's `size` in cells grows, the
+// The shares of a cell's corners between which a coat fades in. As a pixel's size in cells grows, the
 // fade widens and the noise dies down, so that distant edges do not shimmer.
-vec2 _highground_edge(vec2 at, float size) {
-	vec3 noise = vec3(
-			_highground_noise(mat2(vec2(0.9, 0.5), vec2(-0.5, 0.9)) * at),
-			_highground_noise(mat2(vec2(1.3, -2.4), vec2(2.4, 1.3)) * at),
-			_highground_noise(mat2(vec2(6.1, 3.7), vec2(-3.7, 6.1)) * at));
-	vec3 kept = 1.0 - smoothstep(0.3, 1.0, size * vec3(1.0, 2.7, 7.1));
-	float edge = 0.45 + dot(noise * kept, vec3(0.19, 0.1, 0.06));
-	float fade = max(0.09, 2.0 * size);
-	return clamp(vec2(edge - fade, edge + fade), 0.0, 1.0);
+vec2 _highground_edge(vec2 _at, float _size) {
+	vec3 _noise = vec3(
+			_highground_noise(mat2(vec2(0.9, 0.5), vec2(-0.5, 0.9)) * _at),
+			_highground_noise(mat2(vec2(1.3, -2.4), vec2(2.4, 1.3)) * _at),
+			_highground_noise(mat2(vec2(6.1, 3.7), vec2(-3.7, 6.1)) * _at));
+	vec3 _kept = 1.0 - smoothstep(0.3, 1.0, _size * vec3(1.0, 2.7, 7.1));
+	float _edge = 0.45 + dot(_noise * _kept, vec3(0.14, 0.11, 0.05));
+	float _fade = max(0.14, 2.0 * _size);
+	return clamp(vec2(_edge - _fade, _edge + _fade), 0.0, 1.0);
 }
 
 // The ground tiles over layer 0. Without sheets, and for a pixel of no size, this is Coats::weights.
-_HighgroundCover _highground_tiles(_HighgroundPixel pixel, bool with_sheets) {
-	_HighgroundCover tiles = _HighgroundCover(mat4(0.0), vec4(0.0), 0.0);
-	vec2 at = max(pixel.position.xz * highground_cells_per_metre, 0.0);
-	vec2 cell = floor(at);
-	ivec4 coats = _highground_cell_bytes(cell, 0);
-	float uncovered = 1.0;
-	if (coats.x != 0) {
-		vec2 within = at - cell;
-		vec2 dx = pixel.dx.xz * highground_cells_per_metre;
-		vec2 dy = pixel.dy.xz * highground_cells_per_metre;
-		vec4 shares = vec2(1.0 - within.x, within.x).xyxy * vec2(1.0 - within.y, within.y).xxyy;
-		vec2 edge = vec2(0.0, 1.0);
-		if ((coats.x & 15) != _HIGHGROUND_FULL) {
-			edge = _highground_edge(at, max(length(dx), length(dy)));
+_HighgroundCover _highground_tiles(_HighgroundPixel _pixel, bool _with_sheets) {
+	_HighgroundCover _tiles = _HighgroundCover(mat4(0.0), vec4(0.0), 0.0);
+	vec2 _at = max(_pixel.position.xz * highground_cells_per_metre, 0.0);
+	vec2 _cell = floor(_at);
+	ivec4 _coats = _highground_cell_bytes(_cell, 0);
+	float _uncovered = 1.0;
+	if (_coats.x != 0) {
+		vec2 _within = _at - _cell;
+		vec2 _dx = _pixel.dx.xz * highground_cells_per_metre;
+		vec2 _dy = _pixel.dy.xz * highground_cells_per_metre;
+		vec4 _shares = vec2(1.0 - _within.x, _within.x).xyxy * vec2(1.0 - _within.y, _within.y).xxyy;
+		vec2 _edge = vec2(0.0, 1.0);
+		if ((_coats.x & 15) != _HIGHGROUND_FULL) {
+			_edge = _highground_edge(_at, max(length(_dx), length(_dy)));
 		}
-		while (coats.x != 0 && uncovered > 0.0) {
-			int layer = coats.x >> 4;
-			int mask = coats.x & 15;
-			coats = ivec4(coats.yzw, 0);
-			vec4 held = vec4((ivec4(mask) >> ivec4(3, 2, 1, 0)) & ivec4(1));
-			float share = dot(shares, held) / max(dot(shares, vec4(1.0)), 1e-6);
-			shares *= 1.0 - held;
-			float cover = mask == _HIGHGROUND_FULL ? 1.0 : smoothstep(edge.x, edge.y, share);
-			if (with_sheets && _highground_has_sheet(layer)) {
-				vec4 piece = textureGrad(highground_pieces, vec3(within, _highground_piece(layer, mask, cell)), dx, dy);
-				cover = piece.a;
-				tiles.sheets += uncovered * piece * _highground_layer_factors(layer);
-				tiles.sheet_weight += uncovered * cover;
+		while (_coats.x != 0 && _uncovered > 0.0) {
+			int _layer = _coats.x >> 4;
+			int _mask = _coats.x & 15;
+			_coats = ivec4(_coats.yzw, 0);
+			vec4 _held = vec4((ivec4(_mask) >> ivec4(3, 2, 1, 0)) & ivec4(1));
+			float _share = dot(_shares, _held) / max(dot(_shares, vec4(1.0)), 1e-6);
+			_shares *= 1.0 - _held;
+			float _cover = _mask == _HIGHGROUND_FULL ? 1.0 : smoothstep(_edge.x, _edge.y, _share);
+			if (_with_sheets && _highground_has_sheet(_layer)) {
+				vec3 _place = vec3(_within, _highground_piece(_layer, _mask, _cell));
+				vec4 _piece = textureGrad(highground_pieces, _place, _dx, _dy);
+				_cover = _piece.a;
+				_tiles.sheets += _uncovered * _piece * _highground_layer_factors(_layer);
+				_tiles.sheet_weight += _uncovered * _cover;
 			} else {
-				vec4 row = vec4(equal(ivec4(layer & 3), ivec4(0, 1, 2, 3)));
-				vec4 column = vec4(equal(ivec4(layer >> 2), ivec4(0, 1, 2, 3)));
-				tiles.weights += outerProduct(row * uncovered * cover, column);
+				vec4 _row = vec4(equal(ivec4(_layer & 3), ivec4(0, 1, 2, 3)));
+				vec4 _column = vec4(equal(ivec4(_layer >> 2), ivec4(0, 1, 2, 3)));
+				_tiles.weights += outerProduct(_row * _uncovered * _cover, _column);
 			}
-			uncovered *= 1.0 - cover;
+			_uncovered *= 1.0 - _cover;
 		}
 	}
-	tiles.weights[0].x += uncovered;
-	return tiles;
+	_tiles.weights[0].x += _uncovered;
+	return _tiles;
 }
 
-mat4 _highground_soft_paint(vec3 position) {
-	float side = highground_paint_tile_texels;
-	vec3 place = _highground_find(highground_paint_slots, position.xz * highground_texels_per_metre, side);
-	mat4 weights = mat4(0.0);
-	if (place.z >= 0.0 && highground_paint_planes > 0) {
-		vec3 next = vec3(0.0, 1.0 / float(highground_paint_planes), 0.0);
-		vec2 uv = (place.xy + 0.5) / (side + 1.0);
-		vec3 first = vec3(uv.x, uv.y * next.y, place.z);
-		weights[0] = textureLod(highground_paint, first, 0.0);
+mat4 _highground_soft_paint(vec3 _position) {
+	float _side = highground_paint_tile_texels;
+	vec3 _place = _highground_find(highground_paint_slots, _position.xz * highground_texels_per_metre, _side);
+	mat4 _weights = mat4(0.0);
+	if (_place.z >= 0.0 && highground_paint_planes > 0) {
+		vec3 _next = vec3(0.0, 1.0 / float(highground_paint_planes), 0.0);
+		vec2 _uv = (_place.xy + 0.5) / (_side + 1.0);
+		vec3 _first = vec3(_uv.x, _uv.y * _next.y, _place.z);
+		_weights[0] = textureLod(highground_paint, _first, 0.0);
 		if (highground_paint_planes > 1) {
-			weights[1] = textureLod(highground_paint, first + next, 0.0);
+			_weights[1] = textureLod(highground_paint, _first + _next, 0.0);
 		}
 		if (highground_paint_planes > 2) {
-			weights[2] = textureLod(highground_paint, first + 2.0 * next, 0.0);
+			_weights[2] = textureLod(highground_paint, _first + 2.0 * _next, 0.0);
 		}
 		if (highground_paint_planes > 3) {
-			weights[3] = textureLod(highground_paint, first + 3.0 * next, 0.0);
+			_weights[3] = textureLod(highground_paint, _first + 3.0 * _next, 0.0);
 		}
 	}
-	return weights;
+	return _weights;
 }
 
-float _highground_total(mat4 weights) {
-	return dot(weights[0] + weights[1] + weights[2] + weights[3], vec4(1.0));
+float _highground_total(mat4 _weights) {
+	return dot(_weights[0] + _weights[1] + _weights[2] + _weights[3], vec4(1.0));
 }
 
 // Soft paint over the tiles. The weights add up to 1, and lie under the sheets.
-_HighgroundCover _highground_cover(_HighgroundPixel pixel, bool with_sheets) {
-	_HighgroundCover cover = _HighgroundCover(_highground_soft_paint(pixel.position), vec4(0.0), 0.0);
-	float bare = max(1.0 - _highground_total(cover.weights), 0.0);
+_HighgroundCover _highground_cover(_HighgroundPixel _pixel, bool _with_sheets) {
+	_HighgroundCover _cover = _HighgroundCover(_highground_soft_paint(_pixel.position), vec4(0.0), 0.0);
+	float _bare = max(1.0 - _highground_total(_cover.weights), 0.0);
 	if (highground_coat_planes == 0) {
-		cover.weights[0].x += bare;
+		_cover.weights[0].x += _bare;
 	} else {
-		_HighgroundCover tiles = _highground_tiles(pixel, with_sheets);
-		cover.weights += tiles.weights * bare;
-		if (tiles.sheet_weight > 0.0) {
+		_HighgroundCover _tiles = _highground_tiles(_pixel, _with_sheets);
+		_cover.weights += _tiles.weights * _bare;
+		if (_tiles.sheet_weight > 0.0) {
 			// Paint ends as sharply on a sheet as on another layer.
-			float shown = smoothstep(0.2, 0.8, bare);
-			cover.weights[0].x += 1e-4;
-			cover.weights *= 1.0 / _highground_total(cover.weights);
-			cover.sheets = tiles.sheets * shown;
-			cover.sheet_weight = tiles.sheet_weight * shown;
+			float _shown = smoothstep(0.2, 0.8, _bare);
+			_cover.weights[0].x += 1e-4;
+			_cover.weights *= 1.0 / _highground_total(_cover.weights);
+			_cover.sheets = _tiles.sheets * _shown;
+			_cover.sheet_weight = _tiles.sheet_weight * _shown;
 		}
 	}
-	return cover;
+	return _cover;
 }
 
 // A rank is a weight and its layer in one whole number, so that max() finds both.
-mat4 _highground_ranks(mat4 weights) {
-	vec4 layers = vec4(0.0, 1.0, 2.0, 3.0);
+mat4 _highground_ranks(mat4 _weights) {
+	vec4 _layers = vec4(0.0, 1.0, 2.0, 3.0);
 	return mat4(
-			floor(weights[0] * 4096.0) * 16.0 + layers,
-			floor(weights[1] * 4096.0) * 16.0 + (layers + 4.0),
-			floor(weights[2] * 4096.0) * 16.0 + (layers + 8.0),
-			floor(weights[3] * 4096.0) * 16.0 + (layers + 12.0));
+			floor(_weights[0] * 4096.0) * 16.0 + _layers,
+			floor(_weights[1] * 4096.0) * 16.0 + (_layers + 4.0),
+			floor(_weights[2] * 4096.0) * 16.0 + (_layers + 8.0),
+			floor(_weights[3] * 4096.0) * 16.0 + (_layers + 12.0));
 }
 
-float _highground_rank_below(mat4 ranks, float limit) {
-	vec4 best = max(
-			max(ranks[0] * step(ranks[0], vec4(limit - 1.0)), ranks[1] * step(ranks[1], vec4(limit - 1.0))),
-			max(ranks[2] * step(ranks[2], vec4(limit - 1.0)), ranks[3] * step(ranks[3], vec4(limit - 1.0))));
-	return max(max(best.x, best.y), max(best.z, best.w));
+float _highground_rank_below(mat4 _ranks, float _limit) {
+	vec4 _best = max(
+			max(_ranks[0] * step(_ranks[0], vec4(_limit - 1.0)), _ranks[1] * step(_ranks[1], vec4(_limit - 1.0))),
+			max(_ranks[2] * step(_ranks[2], vec4(_limit - 1.0)), _ranks[3] * step(_ranks[3], vec4(_limit - 1.0))));
+	return max(max(_best.x, _best.y), max(_best.z, _best.w));
 }
 
 // Each axis's share of a triplanar layer. Most pixels get one axis, and so one sample.
-vec3 _highground_axis_shares(vec3 normal) {
-	vec3 facing = abs(normal);
-	vec3 shares = max(facing - 0.75 * max(facing.x, max(facing.y, facing.z)), 0.0);
-	return shares / (shares.x + shares.y + shares.z);
+vec3 _highground_axis_shares(vec3 _normal) {
+	vec3 _facing = abs(_normal);
+	vec3 _shares = max(_facing - 0.75 * max(_facing.x, max(_facing.y, _facing.z)), 0.0);
+	return _shares / (_shares.x + _shares.y + _shares.z);
 }
 
 // Adds a share of a layer's image, laid along two axes.
 void _highground_project(
-		int layer, _HighgroundPixel pixel, vec3 right, vec3 down, float share, inout _HighgroundSample sum) {
-	vec4 settings = highground_layer_settings[layer];
-	bool has_sheet = _highground_has_sheet(layer);
-	float scale = has_sheet ? highground_cells_per_metre : settings.x;
-	vec2 uv = vec2(dot(pixel.position, right), dot(pixel.position, down)) * scale;
-	vec2 dx = vec2(dot(pixel.dx, right), dot(pixel.dx, down)) * scale;
-	vec2 dy = vec2(dot(pixel.dy, right), dot(pixel.dy, down)) * scale;
-	if (has_sheet) {
-		vec3 place = vec3(fract(uv), _highground_piece(layer, _HIGHGROUND_FULL, floor(uv)));
-		vec4 piece = textureGrad(highground_pieces, place, dx, dy);
+		int _layer, _HighgroundPixel _pixel, vec3 _right, vec3 _down, float _share, inout _HighgroundSample _sum) {
+	vec4 _settings = highground_layer_settings[_layer];
+	bool _has_sheet = _highground_has_sheet(_layer);
+	float _scale = _has_sheet ? highground_cells_per_metre : _settings.x;
+	vec2 _uv = vec2(dot(_pixel.position, _right), dot(_pixel.position, _down)) * _scale;
+	vec2 _dx = vec2(dot(_pixel.dx, _right), dot(_pixel.dx, _down)) * _scale;
+	vec2 _dy = vec2(dot(_pixel.dy, _right), dot(_pixel.dy, _down)) * _scale;
+	if (_has_sheet) {
+		vec3 _place = vec3(fract(_uv), _highground_piece(_layer, _HIGHGROUND_FULL, floor(_uv)));
+		vec4 _piece = textureGrad(highground_pieces, _place, _dx, _dy);
 		// Nothing lies beneath, so gaps take the piece's mean colour.
-		vec4 mean = textureLod(highground_pieces, place, 16.0);
-		sum.color += share * vec4(piece.rgb + (1.0 - piece.a) * mean.rgb / max(mean.a, 0.004), 1.0);
+		vec4 _mean = textureLod(highground_pieces, _place, 16.0);
+		_sum.color += _share * vec4(_piece.rgb + (1.0 - _piece.a) * _mean.rgb / max(_mean.a, 0.004), 1.0);
 	} else {
-		vec3 place = vec3(uv, highground_layer_colors[layer].a);
-		sum.color += share * textureGrad(highground_albedo, place, dx, dy);
-		if (settings.z != 0.0) {
-			vec2 lean = (textureGrad(highground_normals, place, dx, dy).rg * 255.0 - 128.0) / 127.0;
-			lean *= inversesqrt(max(1.0 - dot(lean, lean), 0.04));
-			sum.tilt += share * settings.z * (lean.x * right - lean.y * down);
+		vec3 _place = vec3(_uv, highground_layer_colors[_layer].a);
+		_sum.color += _share * textureGrad(highground_albedo, _place, _dx, _dy);
+		if (_settings.z != 0.0) {
+			vec2 _lean = (textureGrad(highground_normals, _place, _dx, _dy).rg * 255.0 - 128.0) / 127.0;
+			_lean *= inversesqrt(max(1.0 - dot(_lean, _lean), 0.04));
+			_sum.tilt += _share * _settings.z * (_lean.x * _right - _lean.y * _down);
 		}
 	}
 }
 
 // From above, the image's top is north. From a side, it is upright and not mirrored.
-_HighgroundSample _highground_sample_layer(int layer, _HighgroundPixel pixel) {
-	bool sideways = highground_layer_settings[layer].w > 0.5 || _highground_is_wall(pixel.normal);
-	vec3 shares = sideways ? _highground_axis_shares(pixel.normal) : vec3(0.0, 1.0, 0.0);
-	_HighgroundSample sum = _HighgroundSample(vec4(0.0), vec3(0.0));
-	if (shares.y > 0.0) {
-		_highground_project(layer, pixel, vec3(1.0, 0.0, 0.0), vec3(0.0, 0.0, 1.0), shares.y, sum);
+_HighgroundSample _highground_sample_layer(int _layer, _HighgroundPixel _pixel) {
+	bool _sideways = highground_layer_settings[_layer].w > 0.5 || _highground_is_wall(_pixel.normal);
+	vec3 _shares = _sideways ? _highground_axis_shares(_pixel.normal) : vec3(0.0, 1.0, 0.0);
+	_HighgroundSample _sum = _HighgroundSample(vec4(0.0), vec3(0.0));
+	if (_shares.y > 0.0) {
+		_highground_project(_layer, _pixel, vec3(1.0, 0.0, 0.0), vec3(0.0, 0.0, 1.0), _shares.y, _sum);
 	}
-	if (shares.x > 0.0) {
-		vec3 right = vec3(0.0, 0.0, -sign(pixel.normal.x));
-		_highground_project(layer, pixel, right, vec3(0.0, -1.0, 0.0), shares.x, sum);
+	if (_shares.x > 0.0) {
+		vec3 _right = vec3(0.0, 0.0, -sign(_pixel.normal.x));
+		_highground_project(_layer, _pixel, _right, vec3(0.0, -1.0, 0.0), _shares.x, _sum);
 	}
-	if (shares.z > 0.0) {
-		vec3 right = vec3(sign(pixel.normal.z), 0.0, 0.0);
-		_highground_project(layer, pixel, right, vec3(0.0, -1.0, 0.0), shares.z, sum);
+	if (_shares.z > 0.0) {
+		vec3 _right = vec3(sign(_pixel.normal.z), 0.0, 0.0);
+		_highground_project(_layer, _pixel, _right, vec3(0.0, -1.0, 0.0), _shares.z, _sum);
 	}
-	return sum;
+	return _sum;
 }
 
 // Brightness stands in for height: stones and tufts reach over a border before joints and shadows.
 // It is taken against the texture's mean, so that no layer gains on the whole.
-float _highground_prominence(int layer, vec3 color) {
-	vec3 mean = textureLod(highground_albedo, vec3(0.5, 0.5, highground_layer_colors[layer].a), 16.0).rgb;
-	if (_highground_has_sheet(layer)) {
-		vec4 piece = textureLod(highground_pieces, vec3(0.5, 0.5, highground_layer_pieces[layer].x), 16.0);
-		mean = piece.rgb / max(piece.a, 0.004);
+float _highground_prominence(int _layer, vec3 _color) {
+	vec3 _mean = textureLod(highground_albedo, vec3(0.5, 0.5, highground_layer_colors[_layer].a), 16.0).rgb;
+	if (_highground_has_sheet(_layer)) {
+		vec4 _piece = textureLod(highground_pieces, vec3(0.5, 0.5, highground_layer_pieces[_layer].x), 16.0);
+		_mean = _piece.rgb / max(_piece.a, 0.004);
 	}
-	float excess = dot(color - mean, vec3(1.0)) / (dot(mean, vec3(1.0)) + 0.1);
-	return exp2(clamp(excess * 32.0, -3.0, 3.0));
+	float _excess = dot(_color - _mean, vec3(1.0)) / (dot(_mean, vec3(1.0)) + 0.1);
+	return exp2(clamp(_excess * 32.0, -3.0, 3.0));
 }
 
-vec3 _highground_patches(vec3 position) {
+vec3 _highground_patches(vec3 _position) {
 	// Turned off the axes, so that the noise's grid does not line up with the repeats.
-	vec2 at = position.xz + position.y * 0.7;
-	float broad = _highground_noise(mat2(vec2(0.031, 0.017), vec2(-0.017, 0.031)) * at);
-	float fine = _highground_noise(mat2(vec2(0.08, -0.13), vec2(0.13, 0.08)) * at + broad);
-	return 1.0 + highground_variation * (broad * vec3(0.075, 0.045, 0.025) + fine * vec3(0.05, 0.04, 0.03));
+	vec2 _at = _position.xz + _position.y * 0.7;
+	float _broad = _highground_noise(mat2(vec2(0.031, 0.017), vec2(-0.017, 0.031)) * _at);
+	float _fine = _highground_noise(mat2(vec2(0.08, -0.13), vec2(0.13, 0.08)) * _at + _broad);
+	return 1.0 + highground_variation * (_broad * vec3(0.075, 0.045, 0.025) + _fine * vec3(0.05, 0.04, 0.03));
 }
 
-HighgroundSurface _highground_finish(_HighgroundSample blend, _HighgroundPixel pixel) {
-	vec3 albedo = min(blend.color.rgb * _highground_patches(pixel.position), 1.0);
+HighgroundSurface _highground_finish(_HighgroundSample _blend, _HighgroundPixel _pixel) {
+	vec3 _albedo = min(_blend.color.rgb * _highground_patches(_pixel.position), 1.0);
 #if CURRENT_RENDERER != RENDERER_COMPATIBILITY
 	// Compatibility takes ALBEDO as sRGB and applies this same curve itself.
-	albedo *= albedo * (albedo * 0.305306011 + 0.682171111) + 0.012522878;
+	_albedo *= _albedo * (_albedo * 0.305306011 + 0.682171111) + 0.012522878;
 #endif
-	vec3 tilt = blend.tilt - pixel.normal * dot(blend.tilt, pixel.normal);
-	return HighgroundSurface(albedo, min(blend.color.a, 1.0), normalize(pixel.normal + tilt));
+	vec3 _tilt = _blend.tilt - _pixel.normal * dot(_blend.tilt, _pixel.normal);
+	return HighgroundSurface(_albedo, min(_blend.color.a, 1.0), normalize(_pixel.normal + _tilt));
 }
 
 // The painted ground, or its wall, at a point.
-HighgroundSurface highground_surface(vec3 position, vec3 normal) {
-	_HighgroundPixel pixel = _HighgroundPixel(position, dFdx(position), dFdy(position), normalize(normal));
+HighgroundSurface highground_surface(vec3 _position, vec3 _normal) {
+	_HighgroundPixel _pixel = _HighgroundPixel(_position, dFdx(_position), dFdy(_position), normalize(_normal));
 	// A sheet's edges would be streaks on a wall.
-	_HighgroundCover cover = _highground_cover(pixel, !_highground_is_wall(pixel.normal));
-	mat4 ranks = _highground_ranks(cover.weights);
-	float strongest = _highground_rank_below(ranks, 1e6);
-	float least = strongest * _HIGHGROUND_LEAST_WEIGHT;
-	if (highground_cliff_layer >= 0 && _highground_is_wall(pixel.normal)) {
-		ranks = mat4(0.0);
-		strongest = 65536.0 + float(highground_cliff_layer);
+	_HighgroundCover _cover = _highground_cover(_pixel, !_highground_is_wall(_pixel.normal));
+	mat4 _ranks = _highground_ranks(_cover.weights);
+	float _strongest = _highground_rank_below(_ranks, 1e6);
+	float _least = _strongest * _HIGHGROUND_LEAST_WEIGHT;
+	if (highground_cliff_layer >= 0 && _highground_is_wall(_pixel.normal)) {
+		_ranks = mat4(0.0);
+		_strongest = 65536.0 + float(highground_cliff_layer);
 	}
 
-	_HighgroundSample blend = _HighgroundSample(vec4(0.0), vec3(0.0));
-	float total = 0.0;
-	float rank = cover.sheet_weight < 1.0 ? strongest : 0.0;
+	_HighgroundSample _blend = _HighgroundSample(vec4(0.0), vec3(0.0));
+	float _total = 0.0;
+	float _rank = _cover.sheet_weight < 1.0 ? _strongest : 0.0;
 	// Not do-while: Mesa's software Vulkan driver then leaves black specks.
-	while (rank > least) {
-		int layer = int(rank) & 15;
-		_HighgroundSample one = _highground_sample_layer(layer, pixel);
-		float lead = (rank - least) / strongest;
-		float share = lead * lead * lead;
-		rank = _highground_rank_below(ranks, rank);
-		if (rank > least || total > 0.0) {
-			share *= _highground_prominence(layer, one.color.rgb);
+	while (_rank > _least) {
+		int _layer = int(_rank) & 15;
+		_HighgroundSample _one = _highground_sample_layer(_layer, _pixel);
+		float _lead = (_rank - _least) / _strongest;
+		float _share = _lead * _lead * _lead;
+		_rank = _highground_rank_below(_ranks, _rank);
+		if (_rank > _least || _total > 0.0) {
+			_share *= _highground_prominence(_layer, _one.color.rgb);
 		}
-		blend.color += share * one.color * _highground_layer_factors(layer);
-		blend.tilt += share * one.tilt;
-		total += share;
+		_blend.color += _share * _one.color * _highground_layer_factors(_layer);
+		_blend.tilt += _share * _one.tilt;
+		_total += _share;
 	}
-	float scale = total > 0.0 ? (1.0 - cover.sheet_weight) / total : 0.0;
-	return _highground_finish(_HighgroundSample(blend.color * scale + cover.sheets, blend.tilt * scale), pixel);
+	float _scale = _total > 0.0 ? (1.0 - _cover.sheet_weight) / _total : 0.0;
+	return _highground_finish(_HighgroundSample(_blend.color * _scale + _cover.sheets, _blend.tilt * _scale), _pixel);
 }
 
 // One layer of the palette at a point, whatever is painted there.
-HighgroundSurface highground_layer_surface(int layer, vec3 position, vec3 normal) {
-	_HighgroundPixel pixel = _HighgroundPixel(position, dFdx(position), dFdy(position), normalize(normal));
-	_HighgroundSample one = _highground_sample_layer(layer, pixel);
-	one.color *= _highground_layer_factors(layer);
-	return _highground_finish(one, pixel);
+HighgroundSurface highground_layer_surface(int _layer, vec3 _position, vec3 _normal) {
+	_HighgroundPixel _pixel = _HighgroundPixel(_position, dFdx(_position), dFdy(_position), normalize(_normal));
+	_HighgroundSample _one = _highground_sample_layer(_layer, _pixel);
+	_one.color *= _highground_layer_factors(_layer);
+	return _highground_finish(_one, _pixel);
 }
 
 // A layer's weight at a point, as TileTerrain.get_layer_weights gives it.
-float highground_layer_weight(int layer, vec3 position) {
-	_HighgroundPixel point = _HighgroundPixel(position, vec3(0.0), vec3(0.0), vec3(0.0, 1.0, 0.0));
-	mat4 weights = _highground_cover(point, false).weights;
-	return weights[layer / 4][layer % 4];
+float highground_layer_weight(int _layer, vec3 _position) {
+	_HighgroundPixel _point = _HighgroundPixel(_position, vec3(0.0), vec3(0.0), vec3(0.0, 1.0, 0.0));
+	mat4 _weights = _highground_cover(_point, false).weights;
+	return _weights[_layer / 4][_layer % 4];
 }
 
 // Takes a local normal into view space, where NORMAL is.
-vec3 highground_view_normal(vec3 normal, mat4 model_matrix, mat4 view_matrix) {
-	return normalize((view_matrix * (model_matrix * vec4(normal, 0.0))).xyz);
+vec3 highground_view_normal(vec3 _normal, mat4 _model_matrix, mat4 _view_matrix) {
+	return normalize((_view_matrix * (_model_matrix * vec4(_normal, 0.0))).xyz);
 }

@@ -121,6 +121,17 @@ func test_the_default_material_shows_the_queried_layer_until_the_tiles_are_undon
 	check_eq(count_pixels(RED, PATCHY), SIDE * SIDE)
 
 
+func test_a_custom_shaders_uniforms_may_have_everyday_names():
+	var terrain := add_terrain([RED, GREEN])
+	terrain.paint_tile(area(4, 4, 8, 8), 1)
+	terrain.material = probe("highground_layer_weight(1, at)")
+	var names := "uniform int layer; uniform vec4 color; uniform sampler2D noise; varying vec3 at;"
+	terrain.material.shader.code = terrain.material.shader.code.replace("varying vec3 at;", names)
+	await draw()
+	check_near(color_at(Vector3(8, 0, 8)), Color.WHITE, EXACT)
+	check_near(color_at(Vector3(1, 0, 8)), Color.BLACK, EXACT)
+
+
 func test_distant_edges_do_not_flicker_as_the_camera_moves():
 	var terrain := add_even_terrain([Color.BLACK, Color.WHITE], 33)
 	terrain.paint_tile(TerrainRegion.circle(Vector3(16, 0, 16), 11.0), 1)

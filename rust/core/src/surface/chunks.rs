@@ -34,7 +34,7 @@ impl Chunking {
     pub const COLLIDERS: Self = Self { side: super::COLLIDER_SIDE, margin: 0, follows: Follows::Ground };
     /// A cliff's dressing has many triangles to a cell, so its chunks are small.
     pub const DRESSING: Self = Self::meshes(16);
-    pub const WATER: Self = Self { side: 32, margin: 0, follows: Follows::Water };
+    pub const WATER: Self = Self { side: 32, margin: 1, follows: Follows::Water };
     pub const PROPS: Self = Self { side: 32, margin: 1, follows: Follows::Props };
 
     pub fn cells(&self, layout: &Layout, chunk: Chunk) -> Area<Cells> {

@@ -12,10 +12,10 @@ const FULL: u8 = 15;
 /// The share of the corners at which a coat ends, on average. Under a half, so that upper coats overlap lower ones.
 const EDGE: f64 = 0.45;
 /// How much share a coat takes to fade, on each side of its edge.
-const FADE: f64 = 0.09;
+const FADE: f64 = 0.14;
 /// The noise that moves the edge: each octave's turn and frequency, and its strength.
 const OCTAVES: [(DVec2, f64); 3] =
-    [(DVec2::new(0.9, 0.5), 0.19), (DVec2::new(1.3, -2.4), 0.1), (DVec2::new(6.1, 3.7), 0.06)];
+    [(DVec2::new(0.9, 0.5), 0.14), (DVec2::new(1.3, -2.4), 0.11), (DVec2::new(6.1, 3.7), 0.05)];
 
 /// The layers that are on top at some corner of a cell, from the top down, each with a mask of corners.
 /// Last comes a layer that lies under all of them, which only the gaps in a sheet show.

@@ -2,15 +2,22 @@
 
 use glam::{Vec2, Vec3};
 
-use crate::grid::{Area, Cells};
-use crate::map::{Holes, Layout, Map, Water, Waters};
+use crate::grid::{Area, Cells, Sample};
+use crate::map::{Heights, Holes, Layout, Levels, Map, Water, Waters};
+
+/// The depth, in levels, that a corner's 1 stands for.
+const DEEPEST: f32 = 2.0;
+/// Depths are drawn in 8 bits, and a wet corner's must not round to a dry one's.
+const LEAST_WET: f32 = 1.5 / 255.0;
 
 /// A flat quad for each cell, in the map's local metres.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct WaterMesh {
     pub positions: Vec<Vec3>,
-    /// 1 for each of the cell's corners that is wet: north-west, north-east, south-west, south-east.
-    pub wet_corners: Vec<[f32; 4]>,
+    /// The depth at the cell's north-west, north-east, south-west and south-east corners, up to 1 for two
+    /// levels. Only a dry corner has 0. It is the mean of the water round the corner, so that it fades
+    /// over a step in the bed.
+    pub corner_depths: Vec<[f32; 4]>,
     /// From 0 to 1 across the cell.
     pub within: Vec<Vec2>,
     pub indices: Vec<u32>,
@@ -22,13 +29,29 @@ impl WaterMesh {
         if !map.may_hold::<Waters>(cells.corners()) {
             return mesh;
         }
-        let (waters, holes) = (map.read::<Waters>(cells.corners()), map.read::<Holes>(cells));
+        let (layout, samples) = (map.layout(), cells.corners().grown(1));
+        let (waters, holes) = (map.read::<Waters>(samples), map.read::<Holes>(cells));
+        let (heights, levels) = (map.read::<Heights>(samples), map.read::<Levels>(samples));
+        let metres = |at| {
+            waters.get(at).surface(layout) - layout.ground_height(heights.get(at), levels.get(at).into())
+        };
+        let depth = |corner: Sample| {
+            let around = Area::single(corner).grown(1).intersection(layout.samples());
+            let wet = around.iter().filter(|&at| waters.get(at).is_wet());
+            let (sum, count) =
+                wet.fold((0.0, 0.0), |(sum, count), at| (sum + metres(at).max(0.0), count + 1.0));
+            (sum / count / (DEEPEST * layout.level_height())).clamp(LEAST_WET, 1.0)
+        };
+        let corners = cells.corners();
+        let depths: Vec<f32> =
+            corners.iter().map(|at| if waters.get(at).is_wet() { depth(at) } else { 0.0 }).collect();
         for cell in cells.iter().filter(|&cell| holes.get(cell) == 0) {
-            let corners = cell.corners().map(|corner| waters.get(corner));
-            let Some(surface) = surface_over(map.layout(), corners) else { continue };
+            let Some(surface) = surface_over(layout, cell.corners().map(|at| waters.get(at))) else {
+                continue;
+            };
             mesh.indices.extend([0, 1, 2, 1, 3, 2].map(|corner| mesh.positions.len() as u32 + corner));
-            mesh.positions.extend(cell.corners().map(|corner| map.layout().vertex(corner, surface)));
-            mesh.wet_corners.extend([corners.map(|water| water.is_wet().into()); 4]);
+            mesh.positions.extend(cell.corners().map(|corner| layout.vertex(corner, surface)));
+            mesh.corner_depths.extend([cell.corners().map(|at| depths[corners.position_of(at)]); 4]);
             mesh.within.extend([Vec2::ZERO, Vec2::X, Vec2::Y, Vec2::ONE]);
         }
         mesh

@@ -5,14 +5,15 @@ use godot::prelude::*;
 /// it, and paint is not saved into it.
 pub struct Mirror {
     source: Gd<ShaderMaterial>,
+    is_set_by_terrain: fn(&str) -> bool,
     /// The shader and code that `parameters` were listed for.
     listed: Option<(Gd<Shader>, GString)>,
     parameters: Vec<(StringName, Variant)>,
 }
 
 impl Mirror {
-    pub fn new(source: Gd<ShaderMaterial>) -> Self {
-        Self { source, listed: None, parameters: Vec::new() }
+    pub fn new(source: Gd<ShaderMaterial>, is_set_by_terrain: fn(&str) -> bool) -> Self {
+        Self { source, is_set_by_terrain, listed: None, parameters: Vec::new() }
     }
 
     pub fn copy_to(&mut self, own: &mut Gd<ShaderMaterial>) {
@@ -24,7 +25,7 @@ impl Mirror {
         if current != self.listed {
             own.set_shader(shader.as_ref());
             self.parameters = shader.map(parameters).unwrap_or_default();
-            self.parameters.retain(|(name, _)| !super::is_set_by_terrain(&name.to_string()));
+            self.parameters.retain(|(name, _)| !(self.is_set_by_terrain)(&name.to_string()));
             self.listed = current;
         }
         for (name, copied) in &mut self.parameters {

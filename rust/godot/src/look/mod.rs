@@ -3,12 +3,13 @@
 mod custom;
 mod paint;
 mod shaders;
+mod water;
 
 use std::collections::BTreeMap;
 
 use godot::classes::{DisplayServer, Material, ShaderMaterial};
 use godot::prelude::*;
-use highground_core::map::{Changes, Layout, Map};
+use highground_core::map::{Changes, Map};
 
 use crate::cliff::CliffStyle;
 use crate::palette::{TileTerrainPalette, Uniforms};
@@ -16,6 +17,7 @@ use crate::report::warn;
 use custom::Mirror;
 use paint::PaintTextures;
 use shaders::BuiltIn;
+use water::WaterLook;
 
 const DEFAULT_PALETTE: &str = "res://addons/highground/default_palette/palette.tres";
 
@@ -33,7 +35,7 @@ pub struct Look {
     /// The cliffs' materials, which get the same uniforms as `own`.
     rocks: Vec<Gd<ShaderMaterial>>,
     uniforms: BTreeMap<&'static str, Variant>,
-    water: Option<Gd<ShaderMaterial>>,
+    pub water: WaterLook,
 }
 
 impl Look {
@@ -89,12 +91,6 @@ impl Look {
         self.rocks.clear();
     }
 
-    pub fn water_material(&mut self, layout: &Layout) -> Option<Gd<Material>> {
-        let water = can_draw().then(|| self.water.get_or_insert_with(|| BuiltIn::Water.material()))?;
-        water.set_shader_parameter("level_height", &layout.level_height().to_variant());
-        Some(water.clone().upcast())
-    }
-
     fn set_uniforms(&mut self, uniforms: Uniforms) {
         for (name, value) in uniforms {
             self.own
@@ -110,10 +106,12 @@ impl Look {
         if let (Some(mirror), Some(own)) = (&mut self.mirror, &mut self.own) {
             mirror.copy_to(own);
         }
+        self.water.follow_custom_material();
     }
 
     fn choose_material(&mut self, custom: Option<&Gd<Material>>) {
-        let mirror = custom.and_then(|custom| custom.clone().try_cast().ok()).map(Mirror::new);
+        let mirror = custom.and_then(|custom| custom.clone().try_cast().ok());
+        let mirror = mirror.map(|source| Mirror::new(source, is_set_by_terrain));
         let needs_own = (custom.is_none() || mirror.is_some()) && can_draw();
         let own = needs_own
             .then(|| if mirror.is_some() { ShaderMaterial::new_gd() } else { BuiltIn::Ground.material() });
@@ -123,6 +121,7 @@ impl Look {
                 custom: custom.cloned(),
                 mirror,
                 default_palette: self.default_palette.take(),
+                water: std::mem::take(&mut self.water),
                 ..Self::default()
             };
             self.follow_custom_material();

@@ -138,8 +138,8 @@ impl TileTerrain {
         ];
         let method = self.base().callable("_on_resource_changed");
         self.watch.follow(resources.into_iter().flatten(), &method);
-        let has_custom_shader =
-            self.material.clone().is_some_and(|material| material.try_cast::<ShaderMaterial>().is_ok());
+        let mut materials = self.material.iter().chain(&self.water_material).cloned();
+        let has_custom_shader = materials.any(|material| material.try_cast::<ShaderMaterial>().is_ok());
         self.base_mut().set_process_internal(has_custom_shader);
     }
 

@@ -30,7 +30,7 @@ impl Water {
             self.meshes.fill(chunk, (!mesh.indices.is_empty()).then(|| surface(&mesh)), false);
         });
         if !self.meshes.is_empty() {
-            self.meshes.set_material(custom.cloned().or_else(|| look.water_material(map.layout())));
+            self.meshes.set_material(look.water.material(map.layout(), custom));
         }
     }
 }
@@ -41,5 +41,5 @@ fn surface(mesh: &WaterMesh) -> Surface {
         .with(ArrayType::TANGENT, PackedArray::from([1.0f32, 0.0, 0.0, 1.0].repeat(count)))
         .with(ArrayType::TEX_UV, packed(&mesh.positions, |at| Vector2::new(at.x, at.z)))
         .with(ArrayType::TEX_UV2, packed(&mesh.within, |at| Vector2::new(at.x, at.y)))
-        .with(ArrayType::COLOR, packed(&mesh.wet_corners, |&[r, g, b, a]| Color::from_rgba(r, g, b, a)))
+        .with(ArrayType::COLOR, packed(&mesh.corner_depths, |&[r, g, b, a]| Color::from_rgba(r, g, b, a)))
 }
