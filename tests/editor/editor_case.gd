@@ -29,6 +29,9 @@ func before_each():
 
 func after_each():
 	await let_go()
+	# A dialog that a failed case left open would fail all the rest.
+	if get_window().get_last_exclusive_window() != get_window():
+		get_window().get_last_exclusive_window().hide()
 	if not EditorInterface.is_plugin_enabled(PLUGIN):
 		EditorInterface.set_plugin_enabled(PLUGIN, true)
 	for _scene in EditorInterface.get_open_scenes():
@@ -102,24 +105,36 @@ func control(title: String) -> Control:
 	return dock().find_child(title, true, false)
 
 
+## Opens a tool's tab first.
 func choose(title: String):
+	var tab := control(title.get_slice(" ", 0) + " tab")
+	if tab and not tab.button_pressed:
+		await click(tab)
 	await click(control(title))
 
 
-## Types a value into the number with this label.
-func enter(label: String, value):
+## Types a value into the number with this label, or the second of its two.
+func enter(label: String, value, index := 0):
 	var named := control(label)
 	var inside := named.find_children("*", "EditorSpinSlider", true, false)
-	var slider: Control = inside[0] if inside else named
+	var slider: Control = inside[index] if inside else named
 	await click_at(place_in(slider, Vector2(12, 8)))
 	await key("ctrl+a")
 	await type(str(value))
 	await key("Return")
 
 
+func tick(label: String):
+	await click(control(label).get_child(0))
+
+
+func list_of(label: String) -> ItemList:
+	return control(label).find_children("*", "ItemList", true, false)[0]
+
+
 ## Clicks a thumbnail of the list with this label.
 func choose_item(label: String, text: String):
-	var list: ItemList = control(label).find_children("*", "ItemList", true, false)[0]
+	var list := list_of(label)
 	for index in list.item_count:
 		if list.get_item_text(index) == text:
 			await click_at(place_in(list, list.get_item_rect(index).get_center()))
@@ -128,8 +143,12 @@ func choose_item(label: String, text: String):
 
 
 func choose_from_map_menu(text: String):
-	await choose("Map")
-	var menu: PopupMenu = control("Map").get_popup()
+	await choose_from_menu(control("Map"), text)
+
+
+func choose_from_menu(button: Button, text: String):
+	await click(button)
+	var menu: PopupMenu = button.get_popup()
 	for _item in menu.item_count:
 		await key("Down")
 		if menu.get_item_text(menu.get_focused_item()) == text:
@@ -157,6 +176,26 @@ func drag(from: Vector3, to: Vector3):
 	await release()
 
 
+## Drags across the middle, and checks that this is exactly one undo step.
+func stroke(from := MIDDLE - 8 * EAST, to := MIDDLE + 8 * EAST):
+	var before := content()
+	await drag(from, to)
+	var after := content()
+	check(after != before, "the stroke changed the map")
+	history().undo()
+	check_eq(content(), before, "after one undo")
+	history().redo()
+	check_eq(content(), after, "after one redo")
+
+
+func around_the_middle(radius: float) -> TerrainRegion:
+	return TerrainRegion.circle(MIDDLE, radius)
+
+
+func cursor() -> RefCounted:
+	return plugin.get_parent().find_child("HighgroundPainter", true, false).cursor
+
+
 ## Holds the brush still until `condition` is true.
 func hold(at: Vector3, condition: Callable):
 	await point_at(at)
@@ -180,6 +219,10 @@ func history() -> UndoRedo:
 
 func content() -> int:
 	return terrain.data.get_content_hash()
+
+
+func content_on_disk(path: String) -> int:
+	return ResourceLoader.load(path, "", ResourceLoader.CACHE_MODE_IGNORE).get_content_hash()
 
 
 func is_marked_unsaved() -> bool:

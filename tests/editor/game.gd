@@ -23,6 +23,8 @@ func _ready():
 	check(terrain.data.get_content_hash() == saved, "the map is not the one that was saved")
 
 	await walk_over_the_hill_to_the_cliff()
+	await walk_up_the_ramp()
+	await look_round()
 	await drop_at(Journey.HOLE)
 	check(walker.position.y < -2.0, "the walker did not fall through the hole")
 	print("the game played to its end")
@@ -41,6 +43,25 @@ func walk_over_the_hill_to_the_cliff():
 	check(highest > 1.2, "the walker climbed only %s" % highest)
 	check(walker.is_on_wall(), "no wall stopped the walker, who is at %s" % walker.position)
 	check(terrain.get_cliff_level(walker.position + Vector3.RIGHT) == 1, "the wall is no cliff")
+
+
+func walk_up_the_ramp():
+	await drop_at(Journey.RAMP + 5 * Vector3.LEFT + Vector3.UP)
+	for _frame in 100:
+		await step(SPEED)
+	check(terrain.get_cliff_level(walker.position) == 1, "the ramp led to %s" % walker.position)
+
+
+func look_round():
+	check(terrain.get_water_depth(Journey.LAKE) > 0.1, "there is no lake")
+	check(Journey.SAND in terrain.get_tiles(Journey.ROAD), "there is no road")
+	var style := terrain.cliff_styles[terrain.get_cliff_look(Journey.MASONRY)]
+	check(style.kit and style.kit.scenes[0].can_instantiate(), "there is no masonry")
+	check(not terrain.get_props(TerrainRegion.circle(Journey.WOOD, 9.0)).is_empty(), "no wood")
+	await drop_at(Journey.TREE + 3 * Vector3.LEFT)
+	for _frame in 30:
+		await step(SPEED)
+	check(walker.position.x < Journey.TREE.x - 0.3, "no tree was in the way")
 
 
 func drop_at(place: Vector3):

@@ -4,6 +4,7 @@ extends "res://runner/test_case.gd"
 
 const LEFT := 1
 const RIGHT := 3
+const WHEEL_UP := 4
 const PATIENCE_SECONDS := 60.0
 
 var _events: Array[InputEvent] = []

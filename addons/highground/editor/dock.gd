@@ -10,7 +10,7 @@ const Palettes := preload("palettes.gd")
 const Toolbox := preload("toolbox.gd")
 const Widgets := preload("widgets.gd")
 
-const WIDTH := 256.0
+const WIDTH := 272.0
 
 var toolbox := Toolbox.new()
 var terrain: TileTerrain:

@@ -118,7 +118,7 @@ func _show_tool() -> void:
 	var pressed := _buttons.get_pressed_button()
 	tool = pressed.get_meta("tool", {}) if pressed else {}
 	_tip.text = tool.get("tip", SELECT_TIP)
-	if tool.get("tool") in Tools.SCULPTING and _sculpt_range > 0.0:
+	if tool.get("tool", -1) in Tools.SCULPTING and _sculpt_range > 0.0:
 		_tip.text += " " + RANGE_TIP % String.num(_sculpt_range, 2).trim_suffix(".0")
 	for property in _settings:
 		_settings[property].visible = property in tool.get("settings", [])

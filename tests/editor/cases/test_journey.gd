@@ -31,18 +31,27 @@ func test_a_first_map_is_painted_undone_and_saved():
 	contents.append(content())
 
 	await choose("Texture Paint")
-	await choose_item("Layer", "Sand")
+	await choose_item("Layers", "Sand")
 	await enter("Size", 3)
 	await enter("Strength", 0.5)
 	await drag(Journey.START - 4 * EAST, Journey.PLATEAU)
 	contents.append(content())
+
+	for step in Journey.TILE_STEPS:
+		await choose(step[0])
+		if step[0] == "Cliff Look":
+			await choose_from_menu(control("Add style"), "Masonry")
+			contents.append(content())
+		await drag(step[1], step[2])
+		check(content() != contents[-1], step[0] + " changed the map")
+		contents.append(content())
 	await point_at(Journey.PLATEAU - 6 * EAST + 6 * SOUTH)
 	await screenshot("editor_painted")
 
-	for step in [3, 2, 1, 0]:
+	for step in range(contents.size() - 2, -1, -1):
 		await undo()
 		check_eq(content(), contents[step], "undone to step %d" % step)
-	for step in [1, 2, 3, 4]:
+	for step in range(1, contents.size()):
 		await redo()
 		check_eq(content(), contents[step], "redone to step %d" % step)
 	check(is_marked_unsaved())

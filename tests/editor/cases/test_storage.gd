@@ -49,8 +49,13 @@ func test_the_tile_preset_is_one_undo_step_with_a_palette_of_its_own():
 	var shipped = load("res://addons/highground/default_palette/palette.tres")
 	check_eq(terrain.palette.layers.size(), shipped.layers.size())
 	check(terrain.palette != shipped and terrain.palette.layers[0] != shipped.layers[0])
+	var props = load("res://addons/highground/default_props/props.tres")
+	check_eq(terrain.prop_palette.props.size(), props.props.size())
+	check(terrain.prop_palette != props and terrain.prop_palette.props[0] != props.props[0])
+	check_eq(control("Map size").text, "64 × 64")
 	await undo()
 	check_eq([terrain.data, terrain.palette, terrain.sculpt_range], [null, null, 0.0])
+	check_eq(terrain.prop_palette, null)
 	check(control("Create").is_visible_in_tree())
 
 
@@ -150,7 +155,3 @@ func test_a_map_embedded_in_another_scene_is_not_painted_until_copied():
 	await choose("Make unique")
 	await paint()
 	await save()
-
-
-func content_on_disk(path: String) -> int:
-	return ResourceLoader.load(path, "", ResourceLoader.CACHE_MODE_IGNORE).get_content_hash()

@@ -4,6 +4,7 @@ extends "res://editor_case.gd"
 
 const FROM := MIDDLE - 8 * EAST
 const TO := MIDDLE + 8 * EAST
+const MOVE_GIZMO_LAYER := 27
 
 var flat: int
 var painted: int
@@ -32,7 +33,7 @@ func test_a_held_brush_keeps_working():
 
 func test_a_drag_may_end_outside_the_view():
 	await start_drag(FROM, TO)
-	await move_mouse(place_in(control("Hole Cut"), Vector2(8, 8)))
+	await move_mouse(place_in(control("Hole tab"), Vector2(8, 8)))
 	await release()
 	var released := content()
 	await point_at(MIDDLE + 14 * SOUTH)
@@ -81,7 +82,9 @@ func test_with_the_brush_down_a_click_selects():
 
 func test_with_the_brush_down_the_gizmo_moves_the_terrain():
 	await look_at_ground(Vector3.ZERO)
+	check_eq(camera().cull_mask >> MOVE_GIZMO_LAYER & 1, 0, "a brush hides the gizmo")
 	await choose("Select")
+	check_eq(camera().cull_mask >> MOVE_GIZMO_LAYER & 1, 1)
 	var view: Control = camera().get_viewport().get_parent()
 	var arrow := place_in(view, camera().unproject_position(Vector3.ZERO) + Vector2(100, 0))
 	await move_mouse(arrow)

@@ -3,9 +3,14 @@ extends "res://editor_case.gd"
 ## A case for each tool: prepare the ground, choose the tool, `stroke()`, and look at the result.
 
 const Tools := preload("res://addons/highground/editor/tools.gd")
+const Settings := preload("res://addons/highground/editor/settings.gd")
 
 const DIRT := 1
 const PAVING := 5
+const OAK := 2
+const BUSH := 6
+## A place on the wall that `raise_the_north` makes.
+const WALL := MIDDLE + Vector3(0.5, 0, -1.2)
 
 
 func before_each():
@@ -13,20 +18,8 @@ func before_each():
 	await add_terrain()
 
 
-## Drags across the middle, and checks that this is exactly one undo step.
-func stroke(from := MIDDLE - 8 * EAST, to := MIDDLE + 8 * EAST):
-	var before := content()
-	await drag(from, to)
-	var after := content()
-	check(after != before, "the stroke changed the map")
-	history().undo()
-	check_eq(content(), before, "after one undo")
-	history().redo()
-	check_eq(content(), after, "after one redo")
-
-
-func around_the_middle(radius: float) -> TerrainRegion:
-	return TerrainRegion.circle(MIDDLE, radius)
+func raise_the_north():
+	terrain.set_cliff_level(TerrainRegion.rect(Rect2(30, 40, 70, 22)), 1)
 
 
 func test_height_raise():
@@ -34,6 +27,18 @@ func test_height_raise():
 	await stroke()
 	check(terrain.get_height(MIDDLE) > 0.1, "the path between the two ends rose")
 	check_eq(terrain.get_height(MIDDLE + 10 * SOUTH), 0.0, "beside the stroke")
+
+
+func test_the_dock_and_the_cursor_say_that_sculpt_range_is_the_limit():
+	check("Sculpt Range" in control("Tip").text and "2 m" in control("Tip").text)
+	await point_at(MIDDLE)
+	check_eq(cursor().message, "")
+	await enter("Strength", 1)
+	await hold(MIDDLE, func(): return "Sculpt Range" in cursor().message)
+	check_near(terrain.get_height(MIDDLE), 2.0, 0.05)
+	terrain.sculpt_range = 0.0
+	await frames(2)
+	check("Sculpt Range" not in control("Tip").text + cursor().message)
 
 
 func test_height_lower():
@@ -67,7 +72,7 @@ func test_height_noise():
 
 func test_texture_paint():
 	await choose("Texture Paint")
-	await choose_item("Layer", "Paving")
+	await choose_item("Layers", "Paving")
 	await stroke()
 	check_eq(terrain.get_layer(MIDDLE), PAVING)
 
@@ -99,6 +104,146 @@ func test_cliff_target():
 	check_eq(terrain.get_cliff_level(MIDDLE), 2)
 
 
+func test_cliff_target_takes_only_a_modest_level():
+	await choose("Cliff Target")
+	await enter("Level", 999)
+	await stroke()
+	check_eq(terrain.get_cliff_level(MIDDLE), 8)
+	check_eq(terrain.get_cliff_level(MIDDLE + 24 * SOUTH), 0)
+
+
+func test_cliff_double_step_smudge_and_erase():
+	await choose("Cliff Up")
+	await tick("Double steps")
+	await stroke()
+	check_eq(terrain.get_cliff_level(MIDDLE), 2)
+	await choose("Cliff Smudge")
+	await stroke(MIDDLE, MIDDLE + 14 * SOUTH)
+	check_eq(terrain.get_cliff_level(MIDDLE + 14 * SOUTH), 2)
+	await choose("Cliff Erase")
+	await stroke()
+	check_eq(terrain.get_cliff_level(MIDDLE), 0)
+	check_eq(terrain.get_cliff_level(MIDDLE + 14 * SOUTH), 2)
+
+
+func test_cliff_look_with_an_added_style():
+	raise_the_north()
+	await choose("Cliff Look")
+	await choose_from_menu(control("Add style"), "Masonry")
+	check_eq(terrain.cliff_styles.map(func(it): return it.resource_name), ["Rock", "Masonry"])
+	await stroke()
+	check_eq(terrain.get_cliff_look(WALL), 1)
+	check_eq(terrain.get_cliff_look(WALL + 20 * EAST), 0)
+	await screenshot("editor_cliff_look")
+	var names: OptionButton = control("Look").find_children("*", "OptionButton", true, false)[0]
+	await choose_from_menu(names, "Rock")
+	await stroke()
+	check_eq(terrain.get_cliff_look(WALL), 0)
+	for _step in 3:
+		history().undo()
+	check_eq(terrain.cliff_styles.size(), 0)
+
+
+func test_ramp_add_and_remove():
+	raise_the_north()
+	await choose("Ramp Add")
+	var flat := MIDDLE + 14 * SOUTH
+	await point_at(flat)
+	check_eq(cursor().message, terrain.get_ramp_problem(flat, 5.0))
+	check(cursor().message and cursor().color.r > 3.0 * cursor().color.g, "it is red")
+	await screenshot("editor_no_ramp")
+	await point_at(MIDDLE)
+	check_eq([cursor().message, cursor().figures.size()], ["", 2], "the ramp and the rim show")
+	await screenshot("editor_ramp")
+	await stroke(MIDDLE, MIDDLE + 2 * EAST)
+	check(terrain.is_ramp(WALL) and not terrain.is_ramp(WALL + 20 * EAST))
+	await choose("Ramp Remove")
+	await stroke()
+	check(not terrain.is_ramp(WALL))
+
+
+func test_water_shallow_deep_and_remove():
+	await choose("Water Shallow")
+	await stroke()
+	check_near(terrain.get_water_depth(MIDDLE), 0.6, 0.01)
+	await choose("Water Deep")
+	await stroke()
+	check_near(terrain.get_water_depth(MIDDLE), 2.6, 0.01)
+	await choose("Water Remove")
+	await enter("Size", 9)
+	await stroke()
+	check_eq([terrain.get_water_depth(MIDDLE), terrain.get_height(MIDDLE)], [0.0, 0.0])
+
+
+func test_tile_paint_smudge_and_erase():
+	await choose("Tile Paint")
+	await stroke()
+	check_eq(Array(terrain.get_tiles(MIDDLE)), [DIRT])
+	await choose_item("Layers", "Paving")
+	await tick("Keep what lies over")
+	await stroke()
+	check_eq(Array(terrain.get_tiles(MIDDLE)), [DIRT, PAVING])
+	await choose("Tile Smudge")
+	await stroke(MIDDLE, MIDDLE + 14 * SOUTH)
+	await choose("Tile Erase")
+	await stroke()
+	check_eq(Array(terrain.get_tiles(MIDDLE)), [])
+	check_eq(Array(terrain.get_tiles(MIDDLE + 14 * SOUTH)), [DIRT, PAVING])
+
+
+func test_prop_place_move_and_erase():
+	await choose("Prop Place")
+	await choose_item("Props", "Oak")
+	await tick("Turn at random")
+	await enter("Scale", 2)
+	await stroke(MIDDLE - 8 * EAST, MIDDLE)
+	var id := terrain.get_nearest_prop(MIDDLE, 0.5)
+	check_eq([terrain.get_props(around_the_middle(99)).size(), terrain.get_prop_kind(id)], [1, OAK])
+	check_near(terrain.get_prop_transform(id).basis.x, 2 * EAST, 0.05)
+
+	var aside := MIDDLE + 12 * EAST
+	await choose("Prop Move")
+	await point_at(aside)
+	check_eq(cursor().message, "There is no prop here.")
+	await point_at(MIDDLE)
+	check_eq([cursor().message, cursor().figures.size()], ["", 2], "the footprint and the rim show")
+	await stroke(MIDDLE, aside)
+	check_near(terrain.get_prop_transform(id).origin, aside, 0.5)
+	await choose("Prop Erase")
+	await stroke(MIDDLE, aside)
+	check(not terrain.has_prop(id))
+
+
+func test_prop_scatter_of_two_kinds():
+	await choose("Prop Scatter")
+	await choose_item("Props", "Oak")
+	_xdotool(["keydown", "ctrl"])
+	await choose_item("Props", "Bush")
+	_xdotool(["keyup", "ctrl"])
+	await enter("Density", 60)
+	await enter("Spacing", 2.5)
+	await enter("Slope", 10)
+	var bare := content()
+	await drag(MIDDLE, MIDDLE + EAST)
+	check_eq(content(), bare, "the ground is too flat")
+	await enter("Slope", 0)
+	await stroke()
+	var ids := Array(terrain.get_props(around_the_middle(99)))
+	var kinds := ids.map(terrain.get_prop_kind)
+	check(OAK in kinds and BUSH in kinds and kinds.count(OAK) + kinds.count(BUSH) == ids.size())
+	for id in ids:
+		var near := TerrainRegion.circle(terrain.get_prop_transform(id).origin, 2.4)
+		check_eq(terrain.get_props(near).size(), 1, "the spacing is kept")
+
+
+func test_props_cannot_be_placed_from_an_empty_palette():
+	terrain.prop_palette = TerrainPropPalette.new()
+	var bare := content()
+	await choose("Prop Place")
+	await drag(MIDDLE, MIDDLE)
+	check_eq([content(), cursor().message], [bare, "Choose a prop in the dock."])
+
+
 func test_hole_cut_with_each_shape():
 	var corner := Vector3(4, 0, 4)
 	var centre := MIDDLE + Vector3(1, 0, 1)
@@ -124,10 +269,12 @@ func test_each_tool_shows_only_its_settings_and_fits_the_screen():
 		for tool in group.tools:
 			var title := "%s %s" % [group.name, tool.name]
 			await choose(title)
-			for property in Tools.SETTINGS:
-				var is_shown := control(Tools.SETTINGS[property].label).is_visible_in_tree()
+			check(control(title).icon != null, title + " has an icon")
+			check_eq(dock().size.x, dock().WIDTH, "the width with " + title)
+			for property in Settings.ALL:
+				var is_shown := control(Settings.ALL[property].label).is_visible_in_tree()
 				check_eq(is_shown, property in tool.settings, "%s of %s" % [property, title])
-				var rect := control(Tools.SETTINGS[property].label).get_global_rect()
+				var rect := control(Settings.ALL[property].label).get_global_rect()
 				check(not is_shown or dock().get_global_rect().encloses(rect), property + " fits")
 	var needed := (
 		EditorInterface.get_base_control().get_child(0).get_combined_minimum_size() as Vector2

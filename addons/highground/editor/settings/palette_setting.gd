@@ -5,7 +5,7 @@ extends "setting.gd"
 const Palettes := preload("../palettes.gd")
 
 const THUMBNAIL := 44.0
-const COLUMN := 52.0
+const COLUMN := 50.0
 
 var _terrain: TileTerrain
 var _list := ItemList.new()
@@ -17,7 +17,7 @@ var _types: Array[StringName]
 func _build_list(entry: Dictionary, types: Array[StringName], what: String) -> void:
 	_tip = entry.tip
 	_types = types
-	var hint := Widgets.note("Drop %s here" % what)
+	var hint := Widgets.note("Drop files here")
 	hint.autowrap_mode = TextServer.AUTOWRAP_OFF
 	hint.clip_text = true
 	hint.horizontal_alignment = HORIZONTAL_ALIGNMENT_RIGHT
@@ -39,6 +39,7 @@ func _build_list(entry: Dictionary, types: Array[StringName], what: String) -> v
 	_list.texture_filter = TEXTURE_FILTER_LINEAR_WITH_MIPMAPS
 	_list.add_theme_font_size_override("font_size", Widgets.scaled(Widgets.CAPTION_SIZE))
 	_list.add_theme_constant_override("h_separation", Widgets.scaled(4.0))
+	_frame_the_chosen()
 	_list.set_drag_forwarding(Callable(), _can_drop_data, _drop_data)
 	add_child(_list)
 
@@ -59,6 +60,19 @@ func _add(_resources: Array[Resource]) -> void:
 func _add_item(title: String, icon: Texture2D) -> void:
 	var index := _list.add_item(title, icon)
 	_list.set_item_tooltip(index, "%d: %s\n%s" % [index, title, _tip])
+
+
+## The theme's own highlight is hard to see behind a picture.
+func _frame_the_chosen() -> void:
+	var accent := EditorInterface.get_editor_theme().get_color("accent_color", "Editor")
+	var frame := StyleBoxFlat.new()
+	frame.bg_color = Color(accent, 0.2)
+	frame.border_color = accent
+	frame.set_border_width_all(Widgets.scaled(1.0))
+	frame.set_corner_radius_all(Widgets.scaled(3.0))
+	for state: String in ["", "_focus"]:
+		_list.add_theme_stylebox_override("selected" + state, frame)
+		_list.add_theme_stylebox_override("hovered_selected" + state, frame)
 
 
 func _usable_files(dragged: Variant) -> PackedStringArray:

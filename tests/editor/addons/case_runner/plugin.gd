@@ -8,6 +8,9 @@ extends EditorPlugin
 
 const MessageLog := preload("res://runner/message_log.gd")
 
+## Set by a case that ends the editor in its own way, once the results are out.
+var way_to_quit: Callable
+
 var _log := MessageLog.new()
 var _options := {"filter": ""}
 var _counts := {"passed": 0, "failed": 0, "skipped": 0}
@@ -42,7 +45,10 @@ func _process(_delta):
 		set_process(false)
 		OS.remove_logger(_log)
 		print("@@done %d passed, %d failed, %d skipped" % _counts.values())
-		get_tree().quit(1 if _counts.failed else 0)
+		if way_to_quit and not _counts.failed:
+			way_to_quit.call()
+		else:
+			get_tree().quit(1 if _counts.failed else 0)
 
 
 func _start(files: Array):
@@ -57,6 +63,8 @@ func _start(files: Array):
 			var is_wanted: bool = _options.filter.is_empty() or _options.filter in title
 			if method.name.begins_with("test_") and is_wanted:
 				_queue.append([title, script, method.name])
+	var quits := func(entry): return entry[2].begins_with("test_quitting")
+	_queue = _queue.filter(func(entry): return not quits.call(entry)) + _queue.filter(quits)
 	OS.add_logger(_log)
 	set_process(true)
 
