@@ -3,7 +3,7 @@ extends Node
 ## The first time that the scene is opened, selects the terrain and frames the map. Godot keeps
 ## both in a file of its own, outside version control, and reads it just after this runs.
 
-const VIEW := {"position": Vector3.ZERO, "distance": 66.0, "x_rotation": 0.6, "y_rotation": 0.0}
+const VIEW := {"position": Vector3.ZERO, "distance": 84.0, "x_rotation": 0.75, "y_rotation": 0.0}
 
 @export var terrain: TileTerrain
 

@@ -4,19 +4,24 @@ extends MeshInstance3D
 const TOOLS: Dictionary[String, int] = {
 	"Raise": TerrainBrush.TOOL_HEIGHT_RAISE,
 	"Lower": TerrainBrush.TOOL_HEIGHT_LOWER,
-	"Smooth": TerrainBrush.TOOL_HEIGHT_SMOOTH,
-	"Paint": TerrainBrush.TOOL_TEXTURE_PAINT,
 	"Cliff up": TerrainBrush.TOOL_CLIFF_UP,
 	"Cliff down": TerrainBrush.TOOL_CLIFF_DOWN,
+	"Ramp": TerrainBrush.TOOL_RAMP_ADD,
+	"Water": TerrainBrush.TOOL_WATER_SHALLOW,
+	"Road": TerrainBrush.TOOL_TILE_PAINT,
+	"Trees": TerrainBrush.TOOL_PROP_SCATTER,
+	"Fell": TerrainBrush.TOOL_PROP_ERASE,
 }
-const HELP := "WASD walk · Space jump · Drag: %s · 1-6 tool · Wheel size · Z undo · Y redo"
-const PAVING := 5
+const HELP := "WASD walk · Space jump · Drag: %s · 1-9 tool · Wheel size · Z undo · Y redo"
+const DIRT := 1
+const TREES: PackedInt32Array = [0, 1, 2]
 const CURSOR_WIDTH := 0.15
 
 @export var terrain: TileTerrain
 @export var help: Label
 
 var _brush := TerrainBrush.new()
+var _keys: String
 var _history := UndoRedo.new()
 var _cursor := ImmediateMesh.new()
 
@@ -24,7 +29,10 @@ var _cursor := ImmediateMesh.new()
 func _ready() -> void:
 	mesh = _cursor
 	_brush.radius = 3.0
-	_brush.layer = PAVING
+	_brush.layer = DIRT
+	_brush.scatter.kinds = TREES
+	_brush.scatter.density = 30.0
+	_brush.scatter.spacing = 2.5
 	_choose_tool(0)
 
 
@@ -35,10 +43,13 @@ func _notification(what: int) -> void:
 
 func _process(delta: float) -> void:
 	_cursor.clear_surfaces()
+	help.text = _keys
 	var hit := _pick(get_viewport().get_mouse_position())
 	if hit:
 		if _brush.is_stroking():
 			_brush.continue_stroke(hit.position, delta)
+		elif _brush.get_problem(terrain, hit.position):
+			help.text = _brush.get_problem(terrain, hit.position) + "\n" + _keys
 		_draw_cursor(hit.position)
 
 
@@ -77,7 +88,7 @@ func _on_key(key: InputEventKey) -> void:
 func _choose_tool(index: int) -> void:
 	var title: String = TOOLS.keys()[index]
 	_brush.tool = TOOLS[title]
-	help.text = HELP % title
+	_keys = HELP % title
 
 
 func _end_stroke() -> void:

@@ -3,29 +3,73 @@ extends SceneTree
 ##     cargo xtask demo -- --headless --script res://tools/make_map.gd
 
 enum Layer { GRASS, DIRT, ROCK, SAND, SNOW, PAVING }
+## The order of the terrain's cliff styles in main.tscn.
+enum Look { ROCK, SANDSTONE, MASONRY }
+enum Prop { PINE, SLIM_PINE, OAK, AUTUMN_TREE, BOULDER, ROCKS, BUSH, FLOWERING_BUSH }
 
 const PATH := "res://map.res"
 const CELLS := 64
 const CELL_SIZE := 2.0
 const HALF := CELLS * CELL_SIZE / 2.0
 
-## Each is x, z, radius and height.
-const HILLS: Array[Vector4] = [
-	Vector4(-38, -36, 30, 17),
-	Vector4(-14, -52, 22, 9),
-	Vector4(-52, -6, 20, 6),
-	Vector4(46, 40, 24, 6),
-	Vector4(-26, 22, 17, -2.5),
+## Shapes are unions of discs, each an x, a z and a radius.
+const UPLAND: Array[Vector3] = [
+	Vector3(-48, -40, 28),
+	Vector3(-24, -34, 19),
+	Vector3(-54, -10, 14),
+	Vector3(0, -50, 26),
+	Vector3(44, -52, 24),
 ]
-const MAIN_ROAD: Array[Vector2] = [
-	Vector2(8, 66),
-	Vector2(12, 42),
-	Vector2(1, 22),
-	Vector2(0, 4),
-	Vector2(-7, -12),
-	Vector2(-18, -22)
+const RIDGE: Array[Vector3] = [Vector3(-50, -46, 19), Vector3(-28, -54, 14), Vector3(50, -60, 13)]
+const PEAKS: Array[Vector3] = [Vector3(-56, -54, 11), Vector3(-40, -60, 8)]
+const MESA: Array[Vector3] = [Vector3(-42, 34, 11), Vector3(-52, 44, 10), Vector3(48, 48, 9)]
+const LAKE: Array[Vector3] = [
+	Vector3(22, 4, 9), Vector3(34, -2, 11), Vector3(44, 8, 9), Vector3(32, 12, 8)
 ]
-const EAST_ROAD: Array[Vector2] = [Vector2(0, 4), Vector2(18, 10), Vector2(42, 8), Vector2(66, 17)]
+const DEPTHS: Array[Vector3] = [Vector3(34, 2, 6), Vector3(40, 6, 4)]
+const TARN: Array[Vector3] = [Vector3(34, -46, 4.5), Vector3(40, -41, 4.5)]
+const PINES: Array[Vector3] = [
+	Vector3(-54, -12, 9),
+	Vector3(-50, -40, 11),
+	Vector3(-26, -56, 9),
+	Vector3(54, -44, 9),
+	Vector3(20, -56, 8),
+	Vector3(0, -60, 6),
+	Vector3(-24, -26, 4),
+	Vector3(56, -18, 6),
+	Vector3(-56, 18, 5),
+]
+const OAKS: Array[Vector3] = [
+	Vector3(-20, 0, 5),
+	Vector3(-18, 44, 8),
+	Vector3(24, 46, 8),
+	Vector3(20, -18, 3),
+	Vector3(-48, 40, 5),
+	Vector3(46, 34, 4),
+	Vector3(-34, 10, 5),
+	Vector3(13, 19, 1),
+]
+
+const UPLAND_FRONT := Rect2(-14, -40, 28, 20)
+const RIDGE_FRONT := Rect2(-40, -52, 10, 12)
+const FORT := Rect2(-10, -48, 20, 14)
+const SQUARE := Rect2(-4, 0, 8, 8)
+## Each is a place beside a cliff, and how far the ramp reaches each way.
+const RAMPS: Array[Vector3] = [
+	Vector3(-1, -19, 3),
+	Vector3(3, -19, 1),
+	Vector3(-1, -33, 3),
+	Vector3(3, -33, 1),
+	Vector3(-34, -39, 3),
+	Vector3(-31, 34, 3),
+	Vector3(13, 4, 3)
+]
+const ROADS: Array[PackedVector2Array] = [
+	[Vector2(6, 64), Vector2(8, 44), Vector2(0, 26), Vector2(0, 4), Vector2(0, -36)],
+	[Vector2(0, 4), Vector2(-10, 14), Vector2(-20, 30), Vector2(-28, 34), Vector2(-40, 34)],
+	[Vector2(1, 28), Vector2(20, 28), Vector2(40, 26), Vector2(64, 30)],
+	[Vector2(0, -26), Vector2(-14, -28), Vector2(-30, -33), Vector2(-34, -44)],
+]
 
 var _terrain := TileTerrain.new()
 var _noise := FastNoiseLite.new()
@@ -39,81 +83,73 @@ func _initialize() -> void:
 	await process_frame
 
 	_noise.frequency = 0.03
-	_terrain.shape(TerrainRegion.rect(Rect2(-HALF, -HALF, 2 * HALF, 2 * HALF)), _height_at)
-	_raise_plateau()
-	for layer: Layer in [Layer.DIRT, Layer.SAND, Layer.ROCK, Layer.SNOW]:
-		_cover(layer)
-	_lay_road(MAIN_ROAD)
-	_lay_road(EAST_ROAD)
-	_pave(Vector3(0, 0, 4), 4.5)
-	_pave(Vector3(32, 0, -26), 4.0)
+	var everywhere := TerrainRegion.circle(Vector3.ZERO, 2.0 * HALF)
+	_terrain.shape(everywhere, func(at: Vector3) -> float: return _noise.get_noise_2d(at.x, at.z))
+	_raise_cliffs()
+	_dig_lakes()
+	for ramp in RAMPS:
+		var at := Vector3(ramp.x, 0, ramp.y)
+		if not _terrain.add_ramp(at, ramp.z):
+			push_error("No ramp at %s. %s" % [at, _terrain.get_ramp_problem(at, ramp.z)])
+	for road in ROADS:
+		_lay_road(road)
+	_terrain.paint_tile(TerrainRegion.rect(SQUARE), Layer.PAVING)
+	_terrain.paint_tile(TerrainRegion.rect(FORT.grow(-2.0)), Layer.PAVING)
+
+	for wood in PINES:
+		_scatter(_disc(wood), [Prop.PINE, Prop.PINE, Prop.SLIM_PINE], 12.0, 2.4)
+	for wood in OAKS:
+		_scatter(_disc(wood), [Prop.OAK, Prop.OAK, Prop.AUTUMN_TREE], 8.0, 3.4)
+	var undergrowth := [Prop.BOULDER, Prop.ROCKS, Prop.BUSH, Prop.BUSH, Prop.FLOWERING_BUSH]
+	_scatter(everywhere, undergrowth, 0.9, 1.8)
 	quit(ResourceSaver.save(_terrain.data, PATH))
 
 
-func _height_at(at: Vector3) -> float:
-	var roughness := _noise.get_noise_2d(at.x, at.z)
-	var height := 1.4 * roughness
-	for hill in HILLS:
-		var distance := Vector2(at.x - hill.x, at.z - hill.y).length()
-		height += hill.w * smoothstep(hill.z, 0.0, distance) * (1.0 + 0.5 * roughness)
-	return height
+func _raise_cliffs() -> void:
+	_set_level(UPLAND, 1, Look.ROCK)
+	_terrain.set_cliff_level(TerrainRegion.rect(UPLAND_FRONT), 1, Look.ROCK)
+	_set_level(RIDGE, 2, Look.ROCK)
+	_terrain.set_cliff_level(TerrainRegion.rect(RIDGE_FRONT), 2, Look.ROCK)
+	_set_level(PEAKS, 4, Look.ROCK)
+	for peak in PEAKS:
+		_terrain.paint_tile(_disc(peak, -2.0), Layer.SNOW)
+	_set_level(MESA, 1, Look.SANDSTONE)
+	_terrain.set_cliff_level(TerrainRegion.rect(Rect2(-40, 28, 8, 12)), 1, Look.SANDSTONE)
+	_terrain.set_cliff_level(_disc(MESA[1], -4.0), 3, Look.SANDSTONE)
+	_terrain.flatten(TerrainRegion.rect(FORT.grow(2.0)), CELL_SIZE, 4.0)
+	_terrain.set_cliff_level(TerrainRegion.rect(FORT), 2, Look.MASONRY)
 
 
-func _raise_plateau() -> void:
-	_terrain.set_cliff_level(TerrainRegion.circle(Vector3(30, 0, -24), 21.0), 1)
-	_terrain.set_cliff_level(TerrainRegion.circle(Vector3(14, 0, -12), 9.0), 1)
-	_terrain.set_cliff_level(TerrainRegion.circle(Vector3(44, 0, -42), 15.0), 1)
-	_terrain.set_cliff_level(TerrainRegion.circle(Vector3(32, 0, -26), 11.0), 2)
-	_terrain.set_cliff_level(TerrainRegion.circle(Vector3(42, 0, -38), 9.0), 2)
+func _dig_lakes() -> void:
+	for disc in LAKE + TARN:
+		_terrain.paint_tile(_disc(disc, 3.0), Layer.SAND)
+		_terrain.add_water(_disc(disc))
+	for disc in DEPTHS:
+		_terrain.add_water(_disc(disc), true)
 
 
-func _cover(layer: Layer) -> void:
-	var size := _terrain.data.get_paint_size()
-	var weights := PackedFloat32Array()
-	for z in size.y:
-		for x in size.x:
-			var place := (Vector2(x, z) + Vector2(0.5, 0.5)) / Vector2(size) * 2.0 * HALF
-			weights.append(_weight(layer, Vector3(place.x - HALF, 0, place.y - HALF)))
-	_terrain.data.set_paint_block(Rect2i(Vector2i.ZERO, size), layer, weights)
+func _set_level(discs: Array[Vector3], level: int, look: Look) -> void:
+	for disc in discs:
+		_terrain.set_cliff_level(_disc(disc), level, look)
 
 
-func _weight(layer: Layer, at: Vector3) -> float:
-	var patchiness := _noise.get_noise_2d(at.x * 3.0 + 500.0, at.z * 3.0)
-	var height := _height_at(at)
-	match layer:
-		Layer.SAND:
-			return smoothstep(-0.9, -1.6, height + 0.5 * patchiness)
-		Layer.ROCK:
-			return smoothstep(5.5, 8.5, height + 4.0 * patchiness)
-		Layer.SNOW:
-			return smoothstep(12.0, 14.0, height + 4.0 * patchiness)
-	return _nearness_to_cliff(at) * (1.0 + patchiness) * 0.6
-
-
-## From 0 on open ground to 1 at a wall.
-func _nearness_to_cliff(at: Vector3) -> float:
-	var level := _terrain.get_cliff_level(at)
-	var across_a_wall := 0
-	for step in 16:
-		var beside := at + Vector3(1.0 + step % 2, 0, 0).rotated(Vector3.UP, step * TAU / 16.0)
-		if not is_nan(_terrain.get_height(beside)) and _terrain.get_cliff_level(beside) != level:
-			across_a_wall += 1
-	return minf(across_a_wall / 4.0, 1.0)
-
-
-func _lay_road(points: Array[Vector2]) -> void:
+func _lay_road(points: PackedVector2Array) -> void:
 	for index in points.size() - 1:
-		var before := points[maxi(index - 1, 0)]
-		var after := points[mini(index + 2, points.size() - 1)]
-		for step in 24:
-			var at := points[index].cubic_interpolate(points[index + 1], before, after, step / 24.0)
-			var width := 1.1 + _noise.get_noise_2dv(at * 5.0)
-			var patch := TerrainRegion.circle(Vector3(at.x, 0, at.y), width)
-			_terrain.paint_layer(patch, Layer.DIRT, 0.6, 1.4)
+		for step in 32:
+			var at := points[index].lerp(points[index + 1], step / 32.0)
+			_terrain.paint_tile(_disc(Vector3(at.x, at.y, 2.1)), Layer.DIRT)
 
 
-func _pave(at: Vector3, radius: float) -> void:
-	var square := TerrainRegion.circle(at, radius)
-	_terrain.flatten(square, _terrain.get_height(at), 4.0)
-	_terrain.paint_layer(square, Layer.DIRT, 1.0, 2.5)
-	_terrain.paint_layer(square, Layer.PAVING, 1.0, 0.7)
+## The roads stay clear.
+func _scatter(region: TerrainRegion, kinds: Array, density: float, spacing: float) -> void:
+	var scatter := TerrainScatter.new()
+	scatter.kinds = kinds
+	scatter.density = density
+	scatter.spacing = spacing
+	for id in _terrain.scatter_props(region, scatter, 4.0):
+		if _terrain.get_layer(_terrain.get_prop_transform(id).origin) in [Layer.DIRT, Layer.PAVING]:
+			_terrain.remove_prop(id)
+
+
+static func _disc(disc: Vector3, margin: float = 0.0) -> TerrainRegion:
+	return TerrainRegion.circle(Vector3(disc.x, 0, disc.y), disc.z + margin)

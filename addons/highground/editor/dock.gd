@@ -43,6 +43,7 @@ func _init() -> void:
 	for part: Control in [_notice, toolbox, _form]:
 		column.add_child(part)
 	var scroll := ScrollContainer.new()
+	scroll.name = "Scroll"
 	scroll.horizontal_scroll_mode = ScrollContainer.SCROLL_MODE_DISABLED
 	scroll.add_child(column)
 	add_child(scroll)

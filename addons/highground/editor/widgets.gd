@@ -3,7 +3,7 @@
 
 const ICONS := "res://addons/highground/icons"
 const ICON_SIZE := 20.0
-const LABEL_WIDTH := 72.0
+const LABEL_WIDTH := 80.0
 const CAPTION_SIZE := 11.0
 
 

@@ -106,6 +106,7 @@ func test_a_dropped_scene_and_mesh_are_props_with_thumbnails():
 		RenderingServer.force_draw(false)
 		return not list_of("Props").get_item_icon(9).get_image().is_invisible()
 	await until(is_drawn, "the last thumbnail")
+	check(dock().get_global_rect().encloses(list_of("Props").get_global_rect()), "scrolled to them")
 	await screenshot("editor_props")
 	await undo()
 	await undo()

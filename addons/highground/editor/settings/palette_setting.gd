@@ -9,6 +9,7 @@ const COLUMN := 50.0
 
 var _terrain: TileTerrain
 var _list := ItemList.new()
+var _is_growing := false
 var _tip: String
 var _types: Array[StringName]
 
@@ -40,6 +41,7 @@ func _build_list(entry: Dictionary, types: Array[StringName], what: String) -> v
 	_list.add_theme_font_size_override("font_size", Widgets.scaled(Widgets.CAPTION_SIZE))
 	_list.add_theme_constant_override("h_separation", Widgets.scaled(4.0))
 	_frame_the_chosen()
+	_list.resized.connect(_reveal_new_row)
 	_list.set_drag_forwarding(Callable(), _can_drop_data, _drop_data)
 	add_child(_list)
 
@@ -97,3 +99,13 @@ func _add_files(paths: PackedStringArray) -> void:
 		resources.append(load(path))
 	if null not in resources and is_instance_valid(_terrain):
 		_add(resources)
+		_is_growing = true
+
+
+## New entries go at the end, which may be below the dock's edge.
+func _reveal_new_row() -> void:
+	if _is_growing:
+		_is_growing = false
+		var scroll: ScrollContainer = find_parent("Scroll")
+		await get_tree().process_frame
+		scroll.ensure_control_visible(_list)
