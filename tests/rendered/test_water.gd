@@ -79,13 +79,15 @@ func test_foam_lines_walls_and_beaches_but_not_open_water():
 	var terrain := add_lake()
 	terrain.raise(TerrainRegion.circle(Vector3(5, 0, 5), 0.1), 0.5, 2.0)
 	terrain.water_material = foam_probe()
+	# Fine enough for the band between the rock and open water.
+	viewport.size *= 4
 	await draw()
 	var lined := 0
 	for along in range(3, 14):
 		for side in SIDES:
 			var wall: Vector3 = CENTRE + side * 6.5 + side.cross(Vector3.UP) * (along - 8)
-			lined += int(range(4).any(func(px): return is_foam(color_at(wall - side * px / 8.0))))
-	check(lined > 38, "%d of 44 places by the walls" % lined)
+			lined += int(range(16).any(func(px): return is_foam(color_at(wall - side * px / 32.0))))
+	check_eq(lined, 44, "places by the walls")
 	for side in SIDES:
 		var beach := Vector3(5, 0, 5)
 		while terrain.get_water_depth(beach) < 0.005:
