@@ -1,13 +1,14 @@
-// The rock of a CliffStyle. UV2 is how far up the face a point is, and how far it juts out.
+// The rock of a CliffStyle. UV2.x is how far up the face a point is, from 0 to 1 and on to 2 across the
+// rim. UV2.y is how far it juts out.
 shader_type spatial;
 render_mode diffuse_burley;
 
 #include "terrain.gdshaderinc"
 
-uniform int layer = -1;
-uniform vec4 color : source_color = vec4(1.0);
-uniform float strata : hint_range(0.0, 1.0) = 0.5;
-uniform float uv_scale = 1.0;
+uniform int style_layer = -1;
+uniform vec4 style_color : source_color = vec4(1.0);
+uniform float style_strata : hint_range(0.0, 1.0) = 0.5;
+uniform float style_uv_scale = 1.0;
 
 varying vec3 local_position;
 varying vec3 local_normal;
@@ -23,27 +24,35 @@ void fragment() {
 	facet *= sign(dot(facet, smooth_normal));
 	vec3 normal = normalize(mix(smooth_normal, facet, 0.75));
 
-	// A level normal makes the ground's shader treat it as a wall.
-	vec3 level = normalize(vec3(smooth_normal.x + 1e-4, 0.0, smooth_normal.z));
-	vec3 grain = local_position * uv_scale;
-	HighgroundSurface rock;
-	if (layer < 0 && highground_cliff_layer < 0) {
-		rock = highground_surface(local_position, level);
-	} else {
-		rock = highground_layer_surface(layer < 0 ? highground_cliff_layer : layer, grain, level);
+	// One projection for each facet, so that its seams fall on creases. A level normal reads as a wall.
+	vec3 side = normalize(vec3(facet.x + 1e-4, 0.0, facet.z));
+	vec3 plane = facet.y > 0.7 ? vec3(0.0, 1.0, 0.0) : side;
+	vec3 grain = local_position * style_uv_scale;
+	int rock_layer = style_layer < 0 ? highground_cliff_layer : style_layer;
+	HighgroundSurface ground = highground_surface(local_position, rock_layer < 0 ? plane : vec3(0.0, 1.0, 0.0));
+	HighgroundSurface rock = ground;
+	if (rock_layer >= 0) {
+		rock = highground_layer_surface(rock_layer, grain, plane);
 	}
 
 	float sway = _highground_noise(grain.xz * 0.25);
 	float band = _highground_noise(vec2(grain.y * 2.6 + sway * 0.9, 3.5));
-	vec3 shade = 1.0 + strata * band * vec3(0.42, 0.36, 0.28);
+	vec3 shade = 1.0 + style_strata * band * vec3(0.5, 0.44, 0.36) * step(UV2.x, 1.0);
 	// Clefts and the foot get less sky, and ledges are bleached.
-	shade *= mix(0.55, 1.25, clamp(UV2.y, 0.0, 1.0)) * mix(0.72, 1.1, smoothstep(0.0, 0.55, UV2.x));
-	shade *= 1.0 + 0.35 * normal.y;
+	shade *= mix(0.45, 1.55, clamp(UV2.y, 0.0, 1.0)) * mix(0.7, 1.15, smoothstep(0.0, 0.6, UV2.x));
+	shade *= vec3(1.0, 0.92, 0.8) * (1.0 + 0.15 * normal.y);
 #if CURRENT_RENDERER == RENDERER_COMPATIBILITY
 	shade = pow(shade, vec3(1.0 / 2.2));
 #endif
 
-	ALBEDO = min(rock.albedo * color.rgb * shade, 1.0);
-	ROUGHNESS = rock.roughness;
-	NORMAL = highground_view_normal(normal + 0.6 * (rock.normal - level), MODEL_MATRIX, VIEW_MATRIX);
+	// The ground grows over the back of the rim, and a little way up the foot.
+	vec2 spot = grain.xz + grain.y * 0.6;
+	float tufts = 0.65 * _highground_noise(spot * 1.7) + 0.35 * _highground_noise(spot * 6.0);
+	float growth = smoothstep(1.55, 1.67, UV2.x + 0.7 * tufts * smoothstep(0.8, 1.2, UV2.x));
+	growth = max(growth, 1.0 - smoothstep(0.02, 0.07, UV2.x + 0.12 * tufts));
+
+	vec3 rock_normal = normal + 0.6 * (rock.normal - plane);
+	ALBEDO = mix(min(rock.albedo * style_color.rgb * shade, 1.0), ground.albedo, growth);
+	ROUGHNESS = mix(rock.roughness, ground.roughness, growth);
+	NORMAL = highground_view_normal(mix(rock_normal, ground.normal, growth * 0.8), MODEL_MATRIX, VIEW_MATRIX);
 }

@@ -2,7 +2,7 @@
 
 const SIZE := 65
 const CLIFF_X := 40.0
-const CLIFF_LEVEL := 3
+const CLIFF_LEVEL := 2
 const SAND := 3
 const SAND_CENTER := Vector3(24, 0, 40)
 const SAND_RADIUS := 5.0

@@ -49,7 +49,7 @@ func edit_at_random(terrain: TileTerrain):
 	var cell := terrain.data.cell_size
 	var at := random_place(terrain)
 	var region := TerrainRegion.circle(at, rng.randf_range(1, 7) * cell)
-	match rng.randi() % 7:
+	match rng.randi() % 12:
 		0:
 			terrain.raise(region, rng.randf_range(-9, 9) * cell, rng.randf() * 4 * cell)
 		1:
@@ -64,6 +64,16 @@ func edit_at_random(terrain: TileTerrain):
 			terrain.lower_cliff(region)
 		6:
 			terrain.paint_layer(region, rng.randi() % 16, 0.8, cell)
+		7:
+			terrain.add_water(region, rng.randf() < 0.5)
+		8:
+			terrain.set_ramp(region)
+		9:
+			terrain.paint_tile(region, rng.randi() % 16)
+		10:
+			terrain.remove_water(region, rng.randf() < 0.5)
+		11:
+			terrain.set_cliff_level(region, rng.randi_range(-3, 3), rng.randi() % 2)
 
 
 func physics_ray(from: Vector3, to: Vector3, mask := 0xffffffff) -> Dictionary:
@@ -78,11 +88,42 @@ func collider_height(x: float, z: float, mask := 0xffffffff) -> float:
 
 
 func mesh_arrays(terrain: TileTerrain) -> Array:
+	return arrays_of(terrain._get_meshes())
+
+
+func arrays_of(meshes: Array) -> Array:
 	var surfaces := []
-	for mesh in terrain._get_meshes():
+	for mesh in meshes:
 		for surface in mesh.get_surface_count():
 			surfaces.append(mesh.surface_get_arrays(surface))
 	return surfaces
+
+
+func palette_of(entries: Array) -> TerrainPropPalette:
+	var palette := TerrainPropPalette.new()
+	for settings in entries:
+		var prop := TerrainProp.new()
+		for setting in settings:
+			assert(setting in prop)
+			prop.set(setting, settings[setting])
+		palette.props.append(prop)
+	return palette
+
+
+func scene_of(root: Node) -> PackedScene:
+	for child in root.find_children("*", "", true, false):
+		child.owner = root
+	var scene := PackedScene.new()
+	scene.pack(root)
+	root.free()
+	return scene
+
+
+func script_of(source: String) -> GDScript:
+	var script := GDScript.new()
+	script.source_code = source
+	script.reload()
+	return script
 
 
 ## The data and place of each shape that the physics server holds for `terrain`, in a fixed order.

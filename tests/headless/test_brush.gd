@@ -1,5 +1,15 @@
 extends "terrain_case.gd"
 
+## Where the tools that need something to work on are dragged from and to.
+const LANES := {
+	TerrainBrush.TOOL_CLIFF_SMUDGE: [17, 34],
+	TerrainBrush.TOOL_CLIFF_ERASE: [30, 30],
+	TerrainBrush.TOOL_CLIFF_LOOK: [17, 17],
+	TerrainBrush.TOOL_RAMP_ADD: [70, 70],
+	TerrainBrush.TOOL_RAMP_REMOVE: [70, 70],
+	TerrainBrush.TOOL_TILE_SMUDGE: [50, 60],
+}
+
 var brush := TerrainBrush.new()
 
 
@@ -11,14 +21,17 @@ func drag(terrain: TileTerrain, tool: int, from: Vector3, to: Vector3) -> Terrai
 
 
 func test_every_tool_makes_one_exact_undo_step():
-	var terrain := add_terrain()
+	var terrain := add_terrain(Vector2i(33, 81))
+	terrain.raise_cliff(rect(0, 70, 32, 10))
 	var history := UndoRedo.new()
 	var hashes := [terrain.data.get_content_hash()]
 	brush.layer = 2
 	brush.target_level = 2
 	brush.target_height = -1
-	for tool in TerrainBrush.TOOL_HOLE_FILL + 1:
-		var stroke := drag(terrain, tool, Vector3(8, 0, 8 + tool), Vector3(20, 0, 9 + tool))
+	for tool in TerrainBrush.TOOL_PROP_ERASE + 1:
+		brush.cliff_look = tool % 3
+		var lane: Array = LANES.get(tool, [8 + tool, 9 + tool] if tool < 12 else [50, 51])
+		var stroke := drag(terrain, tool, Vector3(8, 0, lane[0]), Vector3(20, 0, lane[1]))
 		if not check(stroke != null, "tool %d did nothing" % tool):
 			continue
 		history.create_action("Stroke")
@@ -95,3 +108,19 @@ func test_calls_out_of_order_are_refused():
 	terrain.data.paint_resolution = 4
 	expect_error("TerrainStroke.undo: the map's size or paint resolution has changed")
 	check_eq(stroke.undo(), ERR_INVALID_PARAMETER)
+
+
+func test_the_ramp_brush_shows_where_it_fits_or_why_not():
+	var terrain := add_terrain()
+	terrain.position.x = 100
+	terrain.raise_cliff(rect(100, 20, 32, 12))
+	brush.tool = TerrainBrush.TOOL_RAMP_ADD
+	brush.radius = 0
+	check_eq(brush.get_problem(terrain, Vector3(108, 0, 5)), "There is no cliff here.")
+	check(brush.get_preview(terrain, Vector3(108, 0, 5)).is_empty())
+	var at := Vector3(108.4, 0, 19)
+	check_eq(brush.get_problem(terrain, at), "")
+	var box := AABB(at, Vector3.ZERO)
+	for point in brush.get_preview(terrain, at):
+		box = box.expand(point)
+	check_eq(box, AABB(Vector3(108, 0, 18), Vector3(1, 1, 2)))

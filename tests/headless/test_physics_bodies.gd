@@ -92,6 +92,11 @@ func test_the_smallest_and_the_narrowest_maps_collide():
 func test_meshes_and_colliders_equal_a_full_rebuild_after_random_edits():
 	var terrain := add_terrain(Vector2i(140, 75), 0.3)
 	add_hills(terrain.data)
+	var solid := CliffStyle.new()
+	solid.collision_enabled = true
+	solid.corners = CliffStyle.CORNERS_SQUARE
+	terrain.cliff_styles = [null, solid]
+	terrain.scatter_props(circle(0, 0, 99), TerrainScatter.new())
 	var snapshots := []
 	for step in 60:
 		snapshots.append(terrain.snapshot())
@@ -101,10 +106,14 @@ func test_meshes_and_colliders_equal_a_full_rebuild_after_random_edits():
 		if rng.randf() < 0.7:
 			terrain.commit()
 	var rebuilt := add_terrain_of(TileTerrainData.from_bytes(terrain.data.to_bytes()))
+	rebuilt.cliff_styles = terrain.cliff_styles
 	await physics_frames(2)
 	check(mesh_arrays(terrain).size() >= 15)
 	check(mesh_arrays(terrain) == mesh_arrays(rebuilt), "the meshes differ")
-	check_eq(shapes(terrain).size(), 45)
+	for kind in ["_get_cliff_meshes", "_get_water_meshes"]:
+		check(terrain.call(kind).size() > 1)
+		check(arrays_of(terrain.call(kind)) == arrays_of(rebuilt.call(kind)), kind)
+	check(shapes(terrain).size() > 45 + 20, "the ground's, and those of rock and props")
 	check(shapes(terrain) == shapes(rebuilt), "the colliders differ")
 
 

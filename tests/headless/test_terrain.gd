@@ -179,9 +179,9 @@ func test_the_largest_map_is_edited_and_stored_by_what_it_holds():
 
 
 func test_a_script_may_extend_the_terrain():
-	var script := GDScript.new()
-	script.source_code = "extends TileTerrain\nvar seen\nfunc _ready(): seen = get_height(Vector3.ONE)"
-	script.reload()
+	var script := script_of(
+		"extends TileTerrain\nvar seen\nfunc _ready(): seen = get_height(Vector3.ONE)"
+	)
 	var terrain: TileTerrain = script.new()
 	terrain.data = TileTerrainData.create(Vector2i(9, 9))
 	add_child(terrain)

@@ -210,7 +210,11 @@ func leaning_layer(settings := {}) -> TileTerrainLayer:
 
 ## A block from 4 to 12 m each way, and 8 m high.
 func raise_block(terrain: TileTerrain) -> void:
-	terrain.set_cliff_level(area(4.4, 4.4, 7.2, 7.2), 8)
+	var plain_walls := CliffStyle.new()
+	plain_walls.rock_enabled = false
+	plain_walls.corners = CliffStyle.CORNERS_SQUARE
+	terrain.cliff_styles = [plain_walls]
+	terrain.data.set_level_block(Rect2i(5, 5, 7, 7), range(49).map(func(_sample): return 8))
 
 
 func check_quarters(centre: Vector3, right: Vector3, down: Vector3, message: String) -> void:

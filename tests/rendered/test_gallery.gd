@@ -53,13 +53,17 @@ func test_every_pattern_in_the_example_kit():
 
 func test_every_ramp():
 	var terrain := add_terrain(Vector2i(100, 80))
-	terrain.raise_cliff(TerrainRegion.rect(Rect2(70, 70, 20, 20)))
+	terrain.raise_cliff(TerrainRegion.rect(Rect2(62, 66, 30, 26)))
 	terrain.raise_cliff(circle(116, 80, 11))
-	for ramp in [[80, 69, 3], [69, 80, 0], [91, 78, 3], [77, 91, 5], [91, 91, 0], [108, 88, 4]]:
+	for ramp in [[80, 65, 3], [61, 78, 0], [93, 76, 3], [76, 93, 5], [93, 93, 0], [108, 88, 4]]:
 		check(terrain.add_ramp(Vector3(ramp[0], 0, ramp[1]), ramp[2]))
 	terrain.raise_cliff(TerrainRegion.rect(Rect2(114, 74, 6, 6)))
 	check(terrain.add_ramp(Vector3(117, 0, 81), 3))
-	await shoot("ramps", Vector3(98, 0, 82), 72, 48)
+	for cell in 50 * 30:
+		var at := Vector3(41 + cell % 50 * 2, 0, 51 + floori(cell / 50.0) * 2)
+		if terrain.is_ramp(at):
+			terrain.paint_layer(circle(at.x, at.z, 0.8), 1, 0.9, 1.2)
+	await shoot("ramps", Vector3(95, 0, 82), 76, 48)
 	await shoot("ramps_close", Vector3(84, 0, 88), 26, 36)
 
 

@@ -132,7 +132,7 @@ func test_a_camera_sees_it_only_on_its_render_layers():
 
 func test_a_cliff_casts_a_shadow_unless_told_not_to():
 	var terrain := add_even_terrain([GREY])
-	terrain.set_cliff_level(area(2, 4, 3, 8), 4)
+	terrain.data.set_level_block(Rect2i(2, 4, 4, 9), range(36).map(func(_sample): return 4))
 	var sun := add_sun(Vector3(1, -1, 0))
 	sun.shadow_enabled = true
 	sun.directional_shadow_mode = DirectionalLight3D.SHADOW_ORTHOGONAL

@@ -24,6 +24,9 @@ func _initialize() -> void:
 		else:
 			var key := argument.get_slice("=", 0)
 			_options[key] = argument.trim_prefix(key + "=")
+	if _options["physics"] == "Jolt":
+		# Flat out, on a busy machine, Jolt's jobs outrun its worker threads and it warns.
+		physics_frame.connect(OS.delay_usec.bind(100))
 	await process_frame
 
 	var fallbacks := _fallbacks()

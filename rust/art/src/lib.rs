@@ -1,4 +1,4 @@
-//! Generates the default palette: six seamless materials, each with albedo, normal and roughness.
+//! Generates the shipped art: the default palette and props, the example cliff kit and the example sheet.
 
 pub mod assets;
 mod canvas;

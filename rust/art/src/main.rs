@@ -1,4 +1,4 @@
-//! Rewrites the default palette's images and `palette.tres`.
+//! Rewrites the shipped art.
 
 use std::error::Error;
 use std::fs;

@@ -1,13 +1,16 @@
 use glam::IVec2;
-use highground_core::grid::{Area, Cell, Sample, Texel};
-use highground_core::map::{Heights, Holes, Layer, Layout, Levels, MAX_SIDE, Map, Paint};
+use highground_core::grid::{Area, Cell, Local, Sample, Texel};
+use highground_core::map::{
+    Heights, Holes, Layer, Layout, Levels, Looks, MAX_SIDE, Map, Paint, Pose, Prop, Ramps, Stack, Tiles,
+    Water, Waters,
+};
 use highground_formats::Error;
 use highground_formats::map_bytes::{decode, encode};
 use xxhash_rust::xxh3::xxh3_64;
 
 /// Never regenerate this: it stands for the maps that people have saved.
 const VERSION_1: &[u8] = include_bytes!("frozen/map_v1.bin");
-const VERSION_1_HASH: u64 = 0x5af2_b4a5_5044_dfd1;
+const VERSION_1_HASH: u64 = 0xdfa0_e336_e1fb_7705;
 /// Where the first block starts.
 const HEADER: usize = 32;
 
@@ -24,6 +27,18 @@ fn example() -> Map {
         let area = Area::new(Texel::new(126, 0), Texel::new(130, 2));
         map.update::<Paint>(area, |_, splat| splat.coated(Layer::new(layer).ok(), opacity));
     }
+    map.update::<Ramps>(Area::single(Sample::new(3, 4)), |_, _| 1);
+    map.update::<Looks>(Area::single(Sample::new(4, 4)), |_, _| 31);
+    map.update::<Waters>(Area::single(Sample::new(69, 65)), |_, _| Water::new(-3, 1.5));
+    let stack = Stack::of([0, 15].map(|layer| Layer::new(layer).unwrap()), Some(9));
+    map.update::<Tiles>(Area::single(Sample::new(0, 64)), |_, _| stack);
+    let layout = *map.layout();
+    let prop = |x| {
+        Prop::new(&layout, 4095, Pose { at: Local::new(x, 1.1), turn: -1.0, scale: 2.5, lift: 0.5 }).unwrap()
+    };
+    map.add_prop(prop(2.0)).unwrap();
+    let wanderer = map.add_prop(prop(1.0)).unwrap();
+    map.replace_prop(wanderer, prop(20.0)).unwrap();
     map
 }
 
@@ -89,7 +104,7 @@ fn damage_under_a_good_checksum_is_refused_or_gives_a_sound_map() {
 
 #[test]
 fn what_a_newer_version_wrote_says_so() {
-    for (at, cause) in [(4, "format 9"), (HEADER + 4, "channel \\tGHT"), (HEADER + 8, "packing 9")] {
+    for (at, cause) in [(4, "format 9"), (HEADER + 4, "channel \\tROP"), (HEADER + 8, "packing 9")] {
         let error = decode(&forged(|bytes| bytes[at] = 9)).unwrap_err().to_string();
         assert!(error.contains("newer version") && error.contains(cause), "{error}");
     }

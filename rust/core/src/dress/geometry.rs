@@ -7,9 +7,18 @@ pub struct Vertex {
     /// The direction of U, and the handedness.
     pub tangent: Vec4,
     pub uv: Vec2,
-    /// Used by the built-in rock: how far up its face the vertex is and how far it juts out, both from 0 to 1.
+    /// Used by the built-in rock: how far up its face the vertex is, from 0 to 1 and on to 2 across the rim, and how
+    /// far it juts out, from 0 to 1.
     pub uv2: Vec2,
     pub color: Vec4,
+}
+
+impl Vertex {
+    /// With the UVs and tangent that the ground has there.
+    pub(super) fn mapped_from_above(self) -> Self {
+        let tangent = self.normal.cross(Vec3::Z).normalize_or(Vec3::X).extend(1.0);
+        Self { uv: Vec2::new(self.position.x, self.position.z), tangent, ..self }
+    }
 }
 
 /// Clockwise triangles.

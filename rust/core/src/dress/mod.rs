@@ -1,5 +1,6 @@
 //! What covers the plain walls. It is drawn, but never queried.
 
+mod face;
 mod geometry;
 mod kit;
 mod pattern;
@@ -41,7 +42,7 @@ impl Default for Style {
 pub enum Finish {
     /// The rock faces of a style.
     Wall(usize),
-    /// The ground that reaches out over them.
+    /// The rim over them, if it has a material of its own.
     Rim(usize),
     /// A material that a piece came with, by the caller's name for it.
     Own(i64),
@@ -95,9 +96,12 @@ impl Dressing {
                 (None, None) => {}
                 (None, Some(rock)) => {
                     let is_alone = style.is_scripted || !style.kit.is_empty();
-                    let is_open =
-                        |side| is_alone || site_at(side).is_none_or(|other| other.style != site.style);
-                    rock.dress(&site, site.cell.sides().map(is_open), into);
+                    let beyond = |edge: usize| site_at(site.cell.sides()[edge]);
+                    rock.dress(
+                        &site,
+                        |edge| is_alone || beyond(edge).is_none_or(|it| it.style != site.style),
+                        into,
+                    );
                 }
             }
             for (finish, geometry) in own.surfaces {

@@ -1,9 +1,11 @@
 use crate::grid::{Area, Cells, Chunk, Chunks};
-use crate::map::{Changes, Layout, Map};
+use crate::map::{Changes, Layout, Levels, Map};
 use crate::workers;
 
 /// Below this many cells, waking other threads costs more than it saves.
 const PARALLEL_CELLS: usize = 16_384;
+/// How many times dearer a cell is to dress, among cliffs, than to mesh.
+const DRESSING_WORK: usize = 32;
 /// Chunks are handed on in batches of this many cells, so that a whole map's worth is never held at once.
 const BATCH_CELLS: usize = 1 << 18;
 
@@ -17,10 +19,11 @@ pub struct Chunking {
     follows: Follows,
 }
 
-/// The changes, besides those of the ground, that outdate a chunk.
+/// What is derived, which decides the changes that outdate it besides those of the ground.
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Follows {
     Ground,
+    Cliffs,
     Water,
     Props,
 }
@@ -33,7 +36,7 @@ impl Chunking {
 
     pub const COLLIDERS: Self = Self { side: super::COLLIDER_SIDE, margin: 0, follows: Follows::Ground };
     /// A cliff's dressing has many triangles to a cell, so its chunks are small.
-    pub const DRESSING: Self = Self::meshes(16);
+    pub const DRESSING: Self = Self { side: 16, margin: 1, follows: Follows::Cliffs };
     pub const WATER: Self = Self { side: 32, margin: 1, follows: Follows::Water };
     pub const PROPS: Self = Self { side: 32, margin: 1, follows: Follows::Props };
 
@@ -46,7 +49,7 @@ impl Chunking {
         let whole = [layout.cells()];
         let areas: [&[Area<Cells>]; 2] = match (changes, self.follows) {
             (None, _) => [&whole, &[]],
-            (Some(changes), Follows::Ground) => [&changes.cells, &[]],
+            (Some(changes), Follows::Ground | Follows::Cliffs) => [&changes.cells, &[]],
             (Some(changes), Follows::Water) => [&changes.cells, &changes.water],
             (Some(changes), Follows::Props) => [&changes.cells, &changes.props],
         };
@@ -64,9 +67,14 @@ impl Chunking {
         mut take: impl FnMut(Chunk, T),
     ) {
         let chunk_cells = (self.side * self.side) as usize;
+        let work = |&chunk: &Chunk| {
+            let has_cliffs = || map.may_hold::<Levels>(self.cells(map.layout(), chunk).corners());
+            chunk_cells * if self.follows == Follows::Cliffs && has_cliffs() { DRESSING_WORK } else { 1 }
+        };
         let build = |&chunk: &Chunk| (chunk, build(map, self.cells(map.layout(), chunk)));
         for batch in self.outdated(map.layout(), changes).chunks(BATCH_CELLS.div_ceil(chunk_cells)) {
-            let built: Vec<_> = if batch.len() > 1 && batch.len() * chunk_cells >= PARALLEL_CELLS {
+            let built: Vec<_> = if batch.len() > 1 && batch.iter().map(work).sum::<usize>() >= PARALLEL_CELLS
+            {
                 workers::map(batch, build)
             } else {
                 batch.iter().map(build).collect()

@@ -39,7 +39,14 @@ impl Mesh {
             if corner_rises != [corner_rises[0]; 4] {
                 let tile = Tile::among(map, &steps, cell, cell.corners().map(|corner| heights.get(corner)));
                 if let Some(terraces) = &tile.terraces {
-                    let mut cliff = Cliff { mesh: &mut mesh, layout, cell, tile: &tile, vertices };
+                    let mut cliff = Cliff {
+                        mesh: &mut mesh,
+                        layout,
+                        cell,
+                        tile: &tile,
+                        vertices,
+                        added: Vec::with_capacity(24),
+                    };
                     terraces.ground(|points| cliff.add(points, None));
                     return cliff.add_walls(terraces, &steps);
                 }
@@ -63,6 +70,8 @@ struct Cliff<'a> {
     tile: &'a Tile,
     /// Those of its corners.
     vertices: [u32; 4],
+    /// What its own vertices, which are the mesh's last, were made for.
+    added: Vec<(Point, Option<Vec2>)>,
 }
 
 impl Cliff<'_> {
@@ -73,6 +82,8 @@ impl Cliff<'_> {
         let column = |post: Post| {
             let mut rises = vec![post.foot, post.top];
             match post.edge {
+                // Only a ramp stops between two levels.
+                _ if post.top - post.foot <= 1.0 && !steps.has_flags() => {}
                 Some(edge) => rises.extend(steps.rises_beside(corners[edge], corners[(edge + 1) % 4])),
                 None if post.place == CENTRE => rises.extend(terraces.inner_rises()),
                 None => {}
@@ -101,10 +112,17 @@ impl Cliff<'_> {
 
     fn add(&mut self, points: [Point; 3], wall_facing: Option<Vec2>) {
         for (place, rise) in points {
-            if place.fract() == Vec2::ZERO {
+            if (place - CENTRE).abs() == CENTRE {
                 self.mesh.indices.push(self.vertices[(place.x + 2.0 * place.y) as usize]);
                 continue;
             }
+            if let Some(back) =
+                self.added.iter().rev().position(|&added| added == ((place, rise), wall_facing))
+            {
+                self.mesh.indices.push((self.mesh.positions.len() - 1 - back) as u32);
+                continue;
+            }
+            self.added.push(((place, rise), wall_facing));
             let within = place.as_dvec2();
             let at = Local((self.cell.as_dvec2() + within) * f64::from(self.layout.cell_size()));
             let height = self.layout.ground_height(self.tile.sculpted_height(within) as f32, rise);

@@ -16,7 +16,7 @@ mod water;
 
 pub use chunks::Chunking;
 pub use coats::Coats;
-pub use collider::{COLLIDER_SIDE, Collider};
+pub use collider::{COLLIDER_SIDE, Collider, HeightField};
 pub use mesh::Mesh;
 pub(crate) use mesh::{corner_normals, normal_between};
 pub use paint_image::PaintTiling;

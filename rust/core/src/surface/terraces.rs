@@ -92,6 +92,10 @@ impl Terraces {
             && (0..4).all(|edge| self.is_walled[edge] || self.corners[edge] == self.corners[next(edge)])
     }
 
+    pub(crate) fn rise_at(&self, within: DVec2) -> f32 {
+        self.plane(within.clamp(DVec2::ZERO, DVec2::ONE)).0 as f32
+    }
+
     pub(super) fn level(&self, within: DVec2) -> i16 {
         let rises = self.parts_at(within).map(|(corner, is_inner, _)| self.flat_rise(corner, is_inner));
         rises.fold(f32::MIN, f32::max).floor() as i16

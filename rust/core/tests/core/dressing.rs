@@ -28,7 +28,7 @@ fn plain_walls(map: &Map) -> Vec<Triangle> {
 fn styles() -> impl Strategy<Value = Style> {
     let share = || prop_oneof![Just(0.0f32), Just(1.0), 0.0f32..1.0];
     [share(), share(), share()].prop_map(|[relief, strata, rim]| Style {
-        rock: Some(Rock { relief, strata, rim, uv_scale: 1.0 }),
+        rock: Some(Rock { relief, strata, rim, uv_scale: 1.0, has_own_rim: rim > relief }),
         ..Style::default()
     })
 }
@@ -106,8 +106,8 @@ proptest! {
         // Where half levels stack two storeys, the upper one's foot is buried in the lower rock instead.
         let has_storeys = |cell| {
             let walls = Tile::read(&map, cell).0.terraces.into_iter().flat_map(|it| it.walls().collect::<Vec<_>>());
-            let edges: Vec<_> = walls.flat_map(|wall| wall.ends).filter_map(|end| end.edge).collect();
-            edges.iter().collect::<BTreeSet<_>>().len() < edges.len()
+            let posts: Vec<_> = walls.flat_map(|wall| wall.ends).collect();
+            posts.iter().any(|a| posts.iter().any(|b| a.place == b.place && a.foot != b.foot))
         };
         prop_assume!(!map.layout().cells().iter().any(has_storeys));
         let slack = 0.012 * f64::from(map.layout().cell_size());

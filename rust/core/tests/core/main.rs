@@ -12,6 +12,7 @@ mod props;
 mod queries;
 mod ramps;
 mod random;
+mod real_maps;
 mod strokes;
 mod surface;
 mod tiles;

@@ -4,7 +4,7 @@ use glam::{Vec3, Vec3Swizzles};
 use highground_core::grid::{Area, Cells, Chunk, Local, Sample};
 use highground_core::map::{Changes, Heights, Holes, Levels, Map};
 use highground_core::query;
-use highground_core::surface::{Chunking, Collider, Mesh, PaintTiling};
+use highground_core::surface::{Chunking, Collider, HeightField, Mesh, PaintTiling};
 use proptest::prelude::*;
 
 use crate::oracle;
@@ -91,11 +91,11 @@ proptest! {
     #[test]
     fn height_fields_stand_where_the_ground_does(map in edited()) {
         for collider in derive(Chunking::COLLIDERS, &map, Collider::build).into_values() {
-            let Collider::HeightField { size, centre, heights } = collider else { continue };
+            let Some(HeightField { size, centre, heights }) = collider.field else { continue };
             let corner = centre.xz().as_dvec2() - (size - 1).as_dvec2() / 2.0;
             let samples = Area::with_size(Sample::new(0, 0), size);
-            for (sample, height) in samples.iter().zip(heights) {
-                let ground = query::height(&map, Local(corner + sample.as_dvec2())).unwrap();
+            for (sample, height) in samples.iter().zip(heights).filter_map(|(at, height)| Some((at, height?))) {
+                let ground = query::height_over_holes(&map, Local(corner + sample.as_dvec2())).unwrap();
                 prop_assert!((ground - f64::from(height)).abs() < 1e-4);
             }
         }

@@ -49,7 +49,7 @@ pub struct CliffStyle {
     #[var(set)]
     #[init(val = Rock::default().strata)]
     pub strata: f32,
-    /// How far the ground above hangs over the faces, from 0 to 1.
+    /// How broad and high the rim of rock along the top is, from 0 to 1.
     #[export(range = (0.0, 1.0, 0.01))]
     #[var(set)]
     #[init(val = Rock::default().rim)]
@@ -75,7 +75,7 @@ pub struct CliffStyle {
     #[export]
     #[var(set, hint = RESOURCE_TYPE, hint_string = "BaseMaterial3D,ShaderMaterial")]
     pub wall_material: Option<Gd<Material>>,
-    /// Replaces the terrain's material on the rim of ground that reaches out over the faces.
+    /// Covers the rim. Without it, the rim is rock that the ground's paint grows over.
     #[export]
     #[var(set, hint = RESOURCE_TYPE, hint_string = "BaseMaterial3D,ShaderMaterial")]
     pub ground_material: Option<Gd<Material>>,
@@ -147,7 +147,13 @@ impl CliffStyle {
     pub fn rules(&self, pieces: &mut Pieces) -> Style {
         let (kit, own) = self.kit.clone().map(|mut kit| kit.bind_mut().pieces()).unwrap_or_default();
         pieces.materials.extend(own.materials);
-        let rock = Rock { relief: self.relief, strata: self.strata, rim: self.rim, uv_scale: self.uv_scale };
+        let rock = Rock {
+            relief: self.relief,
+            strata: self.strata,
+            rim: self.rim,
+            uv_scale: self.uv_scale,
+            has_own_rim: self.ground_material.is_some(),
+        };
         // In the editor, a script that is not a tool cannot run.
         let is_scripted = self.base().get_script().is_some_and(|script| script.can_instantiate());
         Style { rock: self.rock_enabled.then_some(rock), kit, is_scripted, collides: self.collision_enabled }

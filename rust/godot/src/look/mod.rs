@@ -75,10 +75,10 @@ impl Look {
         self.own.as_ref()?;
         let mut rock = BuiltIn::Cliff.material();
         let own = [
-            ("layer", style.layer.to_variant()),
-            ("color", style.color.to_variant()),
-            ("strata", style.strata.to_variant()),
-            ("uv_scale", style.uv_scale.to_variant()),
+            ("style_layer", style.layer.to_variant()),
+            ("style_color", style.color.to_variant()),
+            ("style_strata", style.strata.to_variant()),
+            ("style_uv_scale", style.uv_scale.to_variant()),
         ];
         for (name, value) in self.uniforms.clone().into_iter().chain(own) {
             rock.set_shader_parameter(name, &value);

@@ -121,9 +121,7 @@ impl Cliffs {
         let theirs = |material: Gd<Material>| (Some(material), false);
         match finish {
             Finish::Own(name) => (self.pieces.materials.get(&name).cloned(), false),
-            Finish::Rim(style) => {
-                self.resources[style].bind().ground_material.clone().map_or_else(|| ground(look), theirs)
-            }
+            Finish::Rim(style) => (self.resources[style].bind().ground_material.clone(), false),
             Finish::Wall(style) => {
                 let style = self.resources[style].bind();
                 let ours =

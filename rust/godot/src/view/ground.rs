@@ -5,7 +5,7 @@ use godot::classes::{ConcavePolygonShape3D, HeightMapShape3D, Shape3D};
 use godot::obj::NewGd;
 use godot::prelude::*;
 use highground_core::map::{Changes, Map};
-use highground_core::surface::{Chunking, Collider, Mesh, Unwrap};
+use highground_core::surface::{Chunking, Collider, HeightField, Mesh, Unwrap};
 
 use super::Build;
 use super::bodies::{Bodies, Shape};
@@ -59,8 +59,11 @@ impl Ground {
         }
         let Some(map) = map else { return };
         Chunking::COLLIDERS.derive(map, changes, Collider::build, |chunk, collider| {
-            let shape = shape(collider, self.bodies.shapes(chunk).first(), map.layout().cell_size());
-            self.bodies.set_shapes(chunk, shape.into_iter().collect());
+            let old = self.bodies.shapes(chunk);
+            let field =
+                collider.field.map(|field| height_field(&field, old.first(), map.layout().cell_size()));
+            let rest = (!collider.triangles.is_empty()).then(|| triangles(&collider.triangles, old.last()));
+            self.bodies.set_shapes(chunk, field.into_iter().chain(rest).collect());
         });
         self.bodies.flush();
     }
@@ -75,21 +78,15 @@ fn surface(mesh: &Mesh, unwrap: Option<Unwrap>) -> Surface {
 }
 
 /// Refills `old` if it is of the right kind.
-fn shape(collider: Collider, old: Option<&Shape>, cell_size: f32) -> Option<Shape> {
-    match collider {
-        Collider::Empty => None,
-        Collider::HeightField { size, centre, heights } => {
-            let mut shape = reused::<HeightMapShape3D>(old);
-            if (shape.get_map_width(), shape.get_map_depth()) != (size.x, size.y) {
-                shape.set_map_width(size.x);
-                shape.set_map_depth(size.y);
-            }
-            shape.set_map_data(&heights.into());
-            let scale = Basis::from_scale(Vector3::splat(cell_size));
-            Some((shape.upcast(), Transform3D::new(scale, Vector3::from_array(centre.to_array()))))
-        }
-        Collider::Triangles(faces) => Some(triangles(&faces, old)),
+fn height_field(field: &HeightField, old: Option<&Shape>, cell_size: f32) -> Shape {
+    let mut shape = reused::<HeightMapShape3D>(old);
+    if (shape.get_map_width(), shape.get_map_depth()) != (field.size.x, field.size.y) {
+        shape.set_map_width(field.size.x);
+        shape.set_map_depth(field.size.y);
     }
+    shape.set_map_data(&packed(&field.heights, |height| height.unwrap_or(f32::NAN)));
+    let scale = Basis::from_scale(Vector3::splat(cell_size));
+    (shape.upcast(), Transform3D::new(scale, Vector3::from_array(field.centre.to_array())))
 }
 
 pub fn triangles(faces: &[glam::Vec3], old: Option<&Shape>) -> Shape {

@@ -58,10 +58,7 @@ impl<'a> Run<'a> {
 
     pub fn command(&self) -> Result<Command> {
         let physics = format!("[physics]\n3d/physics_engine=\"{}\"\n", self.physics.setting);
-        // At this pace, on a busy machine, Jolt's jobs outrun its worker threads and it warns.
-        let threads =
-            if self.physics.name == JOLT.name { "[threading]\nworker_pool/max_threads=0\n" } else { "" };
-        self.scratch.write("override.cfg", physics + threads)?;
+        self.scratch.write("override.cfg", physics)?;
         files::create_dir(&self.screenshots())?;
 
         let mut godot = self.scratch.godot();

@@ -24,6 +24,8 @@ pub fn run(session: &mut Session) -> Result<()> {
     for packages in package_groups() {
         let mut command = cargo::command("test");
         command.args(packages).args(["--no-fail-fast", "--", &session.options.filter]);
+        // The tests over sample files are the only ones that are ignored.
+        command.args(crate::workspace::variable("HIGHGROUND_SAMPLES").map(|_| "--include-ignored"));
         let run = Running::start(&mut command)?.finish(Duration::from_secs(3600))?;
 
         let results = parse(&run.lines);

@@ -1,0 +1,63 @@
+extends "terrain_case.gd"
+
+const PINE := 0
+const BUSH := 6
+
+
+func test_a_tree_stops_a_capsule_and_a_bush_does_not():
+	var terrain := add_terrain()
+	var pine := terrain.add_prop(PINE, Vector3(16, 0, 16), 0.3, 2.0)
+	terrain.add_prop(BUSH, Vector3(12, 0, 16))
+	terrain.prop_collision_layer = 3
+	await physics_frames(2)
+	var hit := physics_ray(Vector3(8, 0.4, 16), Vector3(24, 0.4, 16), 2)
+	check_near(hit.position.x, 15.4, 0.15)
+	check_eq(terrain.get_nearest_prop(hit.position, 2), pine)
+	terrain.remove_prop(pine)
+	terrain.commit()
+	check_eq(physics_ray(Vector3(8, 0.4, 16), Vector3(24, 0.4, 16)), {})
+
+
+func test_a_mesh_collides_as_a_cylinder_that_follows_the_ground():
+	var terrain := add_terrain()
+	terrain.prop_palette = palette_of([{"mesh": BoxMesh.new(), "collision_enabled": true}])
+	terrain.add_prop(0, Vector3(8, 0, 8))
+	terrain.raise_cliff(circle(8, 8, 4))
+	await physics_frames(2)
+	check_near(collider_height(8.3, 8.1), 1.5, 0.02)
+	check_near(collider_height(8.7, 8.1), 1.0, 0.02)
+	terrain.prop_palette.props[0].collision_enabled = false
+	await physics_frames(2)
+	check_near(collider_height(8.3, 8.1), 1.0, 0.02)
+
+
+func test_rock_collides_only_when_asked():
+	var terrain := add_terrain(Vector2i(17, 17), 2.0)
+	terrain.raise_cliff(rect(16, 0, 16, 32))
+	terrain.cliff_styles = [CliffStyle.new()]
+	for enabled in [false, true]:
+		terrain.cliff_styles[0].collision_enabled = enabled
+		await physics_frames(2)
+		var stop: float = physics_ray(Vector3(8, 0.5, 9.3), Vector3(24, 0.5, 9.3)).position.x
+		check(stop >= 14.5 and stop < 14.97 if enabled else is_equal_approx(stop, 15), str(stop))
+		check_eq(terrain.raycast(Vector3(8, 0.5, 9.3), Vector3.RIGHT).position.x, 15.0)
+
+
+func test_a_kits_piece_keeps_its_own_collider():
+	var box := BoxShape3D.new()
+	box.size = Vector3(2, 2, 0.8)
+	var kit := CliffKit.new()
+	kit.mesh_library = MeshLibrary.new()
+	kit.mesh_library.create_item(4)
+	kit.mesh_library.set_item_name(4, "wall 1100")
+	kit.mesh_library.set_item_mesh(4, BoxMesh.new())
+	kit.mesh_library.set_item_shapes(4, [box, Transform3D.IDENTITY.translated(Vector3.UP)])
+	var terrain := add_terrain(Vector2i(17, 17), 4.0)
+	terrain.cliff_styles = [CliffStyle.new()]
+	terrain.cliff_styles[0].kit = kit
+	terrain.raise_cliff(rect(32, 0, 32, 64))
+	for keep in [true, false]:
+		kit.keep_colliders = keep
+		await physics_frames(2)
+		var hit := physics_ray(Vector3(8, 1, 9.3), Vector3(40, 1, 9.3))
+		check_near(hit.position.x, 29.2 if keep else 30.0, 0.02)
