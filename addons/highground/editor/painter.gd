@@ -78,7 +78,8 @@ func handle(camera: Camera3D, event: InputEvent) -> bool:
 			return _handle_button(event)
 		if _drag:
 			_continue_stroke(0.0)
-			return true
+		# After a stroke that ended early, the editor would take the drag for a move of the node.
+		return _owns_button and not event.button_mask & CAMERA_BUTTONS
 	return false
 
 

@@ -42,12 +42,16 @@ func test_a_drag_may_end_outside_the_view():
 
 
 func test_escape_cancels_a_stroke():
+	# The editor remembers the last node clicked, and would drag it.
+	await select(null)
+	await drag(MIDDLE, MIDDLE)
 	await start_drag(FROM, TO)
 	check(content() != flat)
 	await key("Escape")
 	await point_at(MIDDLE + 14 * SOUTH)
 	await release()
 	check_eq(content(), flat)
+	check_eq(terrain.position, Vector3.ZERO)
 	check_eq(history().get_current_action_name(), "New Terrain")
 	await drag(FROM, TO)
 	check_one_step_is_kept()
