@@ -35,7 +35,7 @@ const PINES: Array[Vector3] = [
 	Vector3(54, -44, 9),
 	Vector3(20, -56, 8),
 	Vector3(0, -60, 6),
-	Vector3(-24, -26, 4),
+	Vector3(-20, -35, 3),
 	Vector3(56, -18, 6),
 	Vector3(-56, 18, 5),
 ]
@@ -51,7 +51,7 @@ const OAKS: Array[Vector3] = [
 ]
 
 const UPLAND_FRONT := Rect2(-14, -40, 28, 20)
-const RIDGE_FRONT := Rect2(-40, -52, 10, 12)
+const RIDGE_FRONT := Rect2(-42, -52, 14, 22)
 const FORT := Rect2(-10, -48, 20, 14)
 const SQUARE := Rect2(-4, 0, 8, 8)
 ## Each is a place beside a cliff, and how far the ramp reaches each way.
@@ -60,7 +60,7 @@ const RAMPS: Array[Vector3] = [
 	Vector3(3, -19, 1),
 	Vector3(-1, -33, 3),
 	Vector3(3, -33, 1),
-	Vector3(-34, -39, 3),
+	Vector3(-35, -29, 3),
 	Vector3(-31, 34, 3),
 	Vector3(13, 4, 3)
 ]
@@ -68,7 +68,7 @@ const ROADS: Array[PackedVector2Array] = [
 	[Vector2(6, 64), Vector2(8, 44), Vector2(0, 26), Vector2(0, 4), Vector2(0, -36)],
 	[Vector2(0, 4), Vector2(-10, 14), Vector2(-20, 30), Vector2(-28, 34), Vector2(-40, 34)],
 	[Vector2(1, 28), Vector2(20, 28), Vector2(40, 26), Vector2(64, 30)],
-	[Vector2(0, -26), Vector2(-14, -28), Vector2(-30, -33), Vector2(-34, -44)],
+	[Vector2(0, -26), Vector2(-14, -27), Vector2(-28, -23), Vector2(-35, -24), Vector2(-35, -40)],
 ]
 
 var _terrain := TileTerrain.new()
@@ -147,8 +147,15 @@ func _scatter(region: TerrainRegion, kinds: Array, density: float, spacing: floa
 	scatter.density = density
 	scatter.spacing = spacing
 	for id in _terrain.scatter_props(region, scatter, 4.0):
-		if _terrain.get_layer(_terrain.get_prop_transform(id).origin) in [Layer.DIRT, Layer.PAVING]:
+		if _is_by_a_road(_terrain.get_prop_transform(id).origin):
 			_terrain.remove_prop(id)
+
+
+func _is_by_a_road(at: Vector3) -> bool:
+	for side: Vector3 in [Vector3.LEFT, Vector3.RIGHT, Vector3.FORWARD, Vector3.BACK]:
+		if _terrain.get_layer(at + side) in [Layer.DIRT, Layer.PAVING]:
+			return true
+	return false
 
 
 static func _disc(disc: Vector3, margin: float = 0.0) -> TerrainRegion:
