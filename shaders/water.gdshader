@@ -128,7 +128,7 @@ void fragment() {
 
 	// 0 at the shore, and 1 in open water. A wall stands half way to a dry corner, and its rock further out.
 	float wetness = between_corners(step(0.001, COLOR), within);
-	float open = min((wetness - 0.64) / 0.36, sunk / (0.6 * SHALLOW)) / max(foam_reach, 0.001);
+	float open = min((wetness - 0.72) / 0.28, sunk / (0.6 * SHALLOW)) / max(foam_reach, 0.001);
 	float ragged = 0.1 * small.z + 0.12 * fine.z + 0.1 * specks.z;
 	float soft = 0.14 + pixel;
 	float rim = 1.0 - smoothstep(-soft, soft, open - 0.48 + ragged - 0.07 * sin(1.3 * time + 4.0 * swell.z));
