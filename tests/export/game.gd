@@ -21,6 +21,7 @@ func _ready():
 	check_the_saved_map()
 	await walk_to_the_cliff()
 	await fall_into_a_crater()
+	await visit_the_fort()
 	for path in OS.get_cmdline_user_args():
 		await check_the_picture(path)
 	print("the game played to its end")
@@ -66,6 +67,25 @@ func fall_into_a_crater():
 	check(absf(gap_underfoot()) < FOOT_TOLERANCE, "the collider is off by %s" % gap_underfoot())
 
 
+func visit_the_fort():
+	walker.position = Vector3(4, 0.1, Landscape.RAMP.z)
+	for _frame in 70:
+		await step(SPEED)
+	check(absf(walker.position.y - 1.0) < 0.01, "the ramp led to %s" % walker.position)
+
+	var space := get_world_3d().direct_space_state
+	var stop := func(from: Vector3):
+		var hit := space.intersect_ray(
+			PhysicsRayQueryParameters3D.create(from, from + Vector3(9, 0, 0))
+		)
+		return hit.position.x if hit else INF
+	check(absf(stop.call(Vector3(0, 1, 50)) - 2.7) < 0.1, "the pine does not collide")
+	check(terrain.has_prop(terrain.data.get_meta("pine")), "the pine has another id")
+	var stops := range(57, 62).map(func(z): return stop.call(Vector3(4, 0.4, z + 0.5)))
+	check(stops.min() < 7.45, "the kit's pieces have no colliders: %s" % [stops])
+	check(absf(terrain.get_water_depth(Landscape.POND) - 0.3) < 0.001, "the pond is gone")
+
+
 func check_the_picture(path: String):
 	var renderer := RenderingServer.get_current_rendering_method()
 	check(renderer == "forward_plus", "the renderer fell back to " + renderer)
@@ -75,10 +95,12 @@ func check_the_picture(path: String):
 	var picture := get_viewport().get_texture().get_image()
 	check(picture.save_png(path) == OK, "the picture was not saved")
 
-	var grass := look_at_ground(picture, Vector3(33, 0, 42))
+	var grass := look_at_ground(picture, Vector3(32, 0, 44))
 	var sand := look_at_ground(picture, Landscape.SAND_CENTER)
 	check(grass.color.g > maxf(grass.color.r, grass.color.b), "the grass is %s" % grass.color)
 	check(sand.color.r > maxf(sand.color.g, grass.color.r), "the sand is %s" % sand.color)
+	var pond := look_at_ground(picture, Landscape.POND)
+	check(pond.color.b > pond.color.r, "the pond is %s" % pond.color)
 	check(grass.grain > 0.004, "the grass has no texture: its grain is %s" % grass.grain)
 
 

@@ -22,5 +22,11 @@ func _initialize():
 	var beach := TerrainRegion.circle(Landscape.SAND_CENTER, Landscape.SAND_RADIUS)
 	terrain.paint_layer(beach, Landscape.SAND, 1.0, 2.0)
 
+	terrain.flatten(TerrainRegion.rect(Rect2(0, 48, 20, 16)), 0.0)
+	terrain.raise_cliff(TerrainRegion.rect(Landscape.FORT), 1)
+	terrain.add_ramp(Landscape.RAMP)
+	terrain.add_water(TerrainRegion.circle(Landscape.POND, 3.0))
+	data.set_meta("pine", terrain.add_prop(0, Landscape.PINE))
+
 	data.set_meta("hash_when_saved", data.get_content_hash())
 	quit(ResourceSaver.save(data, "res://map.res"))

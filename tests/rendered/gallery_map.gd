@@ -19,7 +19,8 @@ static func paint(terrain: TileTerrain):
 		terrain.set_cliff_level(circle(blob[0], blob[1], blob[2]), 1)
 	for blob in [[52, 46, 13], [70, 38, 11], [146, 40, 12]]:
 		terrain.set_cliff_level(circle(blob[0], blob[1], blob[2]), 3)
-	terrain.set_cliff_level(circle(64, 54, 8), 2)
+	terrain.set_cliff_level(circle(68, 55, 8), 2)
+	terrain.set_cliff_level(circle(106, 18, 20), 3)
 	terrain.set_cliff_level(TerrainRegion.rect(Rect2(88, 42, 18, 12)), 2, 2)
 	for blob in [[142, 92, 11], [134, 104, 7]]:
 		terrain.set_cliff_level(circle(blob[0], blob[1], blob[2]), 2, 1)
@@ -32,12 +33,12 @@ static func paint(terrain: TileTerrain):
 		terrain.add_water(circle(blob[0], blob[1], blob[2]), true)
 	terrain.add_water(circle(132, 56, 5))
 
-	for ramp in [[96, 55, 3], [90, 65, 3], [62, 74, 3]]:
+	for ramp in [[96, 55, 3], [93, 65, 3], [62, 74, 3]]:
 		terrain.add_ramp(Vector3(ramp[0], 0, ramp[1]), ramp[2])
 	terrain.paint_tile(TerrainRegion.rect(Rect2(90, 44, 14, 8)), PAVING)
 	var roads := [
-		[96, 54, 96, 60, 90, 62, 90, 74, 112, 74, 124, 80, 124, 120],
-		[90, 74, 70, 82, 56, 96, 30, 104]
+		[97, 52, 97, 58, 93, 62, 93, 72, 112, 73, 122, 80, 124, 96, 116, 130],
+		[93, 72, 70, 82, 56, 96, 30, 104]
 	]
 	for road in roads:
 		for leg in range(0, road.size() - 2, 2):
@@ -46,7 +47,15 @@ static func paint(terrain: TileTerrain):
 				var at := from.lerp(Vector2(road[leg + 2], road[leg + 3]), step / 20.0)
 				terrain.paint_tile(circle(at.x, at.y, 1.9), DIRT)
 
-	for wood in [[50, 44, 10], [44, 68, 9], [74, 36, 9], [122, 36, 9], [152, 62, 9], [148, 38, 8]]:
+	for wood in [
+		[50, 44, 10],
+		[44, 68, 9],
+		[74, 36, 9],
+		[122, 36, 7],
+		[100, 22, 13],
+		[152, 62, 9],
+		[148, 38, 8]
+	]:
 		scatter(terrain, circle(wood[0], wood[1], wood[2]), [0, 0, 1], 14, 2.0)
 	for wood in [[46, 88, 5], [76, 56, 4], [142, 92, 5], [56, 110, 5], [156, 78, 5], [112, 60, 2]]:
 		scatter(terrain, circle(wood[0], wood[1], wood[2]), [2, 2, 3], 8, 3.0)

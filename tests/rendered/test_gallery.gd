@@ -70,7 +70,7 @@ func test_every_ramp():
 func test_a_finished_map():
 	var terrain := add_terrain(Vector2i(97, 81))
 	preload("gallery_map.gd").paint(terrain)
-	await shoot("map", Vector3(96, 0, 84), 108, 47)
+	await shoot("map", Vector3(96, 0, 77), 96, 40)
 	await shoot("map_close", Vector3(100, 0, 78), 36, 38)
 
 
@@ -90,7 +90,7 @@ func shoot_patterns(picture_name: String, style: CliffStyle):
 			check_eq(terrain.get_cliff_pattern(centre), "%d%d%d%d" % levels)
 			count += 1
 	check_eq(count, 64)
-	await shoot(picture_name, Vector3(107, 0, 90), 80, 50)
+	await shoot(picture_name, Vector3(107, 0, 91), 70, 50)
 
 
 func add_terrain(size: Vector2i) -> TileTerrain:

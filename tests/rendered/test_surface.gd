@@ -18,7 +18,11 @@ func test_no_background_shows_through_random_cliffs_and_hills():
 		levels.append(random.randi_range(-2, 2) if random.randf() < 0.4 else 0)
 	terrain.data.set_level_block(Rect2i(0, 0, 81, 81), levels)
 	viewport.size = Vector2i(256, 256)
+	# Rock would hide the cracks.
+	terrain.cliff_styles = [CliffStyle.new()]
+	terrain.cliff_styles[0].rock_enabled = false
 	for turn in 4:
+		terrain.cliff_styles[0].corners = turn % 2
 		var side := Vector3(1, 1.2, 0).rotated(Vector3.UP, turn * 1.6 + 0.2)
 		look_from(side, terrain.to_global(Vector3(28, 0, 28)), 20.0)
 		await draw()

@@ -86,7 +86,7 @@ pub struct TileTerrain {
     #[export]
     #[var(set, hint = RESOURCE_TYPE, hint_string = "BaseMaterial3D,ShaderMaterial")]
     material: Option<Gd<Material>>,
-    /// Replaces the built-in water. It gets UVs in metres, and tangents.
+    /// Replaces the built-in water. To tune that instead, use a `ShaderMaterial` with `shaders/water.gdshader`. Any material gets UVs in metres, and tangents.
     #[export]
     #[var(set, hint = RESOURCE_TYPE, hint_string = "BaseMaterial3D,ShaderMaterial")]
     water_material: Option<Gd<Material>>,
