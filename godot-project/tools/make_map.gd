@@ -56,10 +56,8 @@ const FORT := Rect2(-10, -48, 20, 14)
 const SQUARE := Rect2(-4, 0, 8, 8)
 ## Each is a place beside a cliff, and how far the ramp reaches each way.
 const RAMPS: Array[Vector3] = [
-	Vector3(-1, -19, 3),
-	Vector3(3, -19, 1),
-	Vector3(-1, -33, 3),
-	Vector3(3, -33, 1),
+	Vector3(0, -19, 4),
+	Vector3(0, -33, 4),
 	Vector3(-35, -29, 3),
 	Vector3(-31, 34, 3),
 	Vector3(13, 4, 3)

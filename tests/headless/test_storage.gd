@@ -52,7 +52,8 @@ func test_threads_load_scenes():
 	for path in paths:
 		save_scene(terrain, path)
 	for path in paths:
-		check_eq(ResourceLoader.load_threaded_request(path, "", true), OK)
+		# With sub-threads, Godot now and then leaks a token of its own, whatever it loads.
+		check_eq(ResourceLoader.load_threaded_request(path), OK)
 	for path in paths:
 		var loaded: TileTerrain = ResourceLoader.load_threaded_get(path).instantiate()
 		add_child(loaded)
@@ -87,3 +88,17 @@ func test_a_damaged_resource_is_locked_and_saved_back_as_it_came():
 	expect_error("TileTerrain.raise: the map could not be read")
 	terrain.raise(circle(1, 1, 1), 1)
 	check_eq(terrain.data.to_bytes(), bytes)
+
+
+func test_a_frozen_tile_map_opens_whole():
+	var terrain: TileTerrain = load("res://headless/frozen/tile_map_v1.tscn").instantiate()
+	add_child(terrain)
+	check_eq(terrain.data.get_content_hash(), terrain.get_meta("hash"))
+	check_eq(terrain.get_prop_transform(terrain.get_meta("prop")).origin, Vector3(3, 0, 14))
+	check_eq(terrain.get_prop_blocking(Vector3(3, 0, 14)), TerrainProp.BLOCKS_SIGHT)
+	check(terrain.is_ramp(Vector3(11.5, 0, 5.5)))
+	check_near(terrain.get_water_depth(Vector3(4, 0, 4)), 0.3, 0.001)
+	check_eq(terrain.get_tiles(Vector3(8, 0, 12)), PackedInt32Array([3]))
+	var style := terrain.cliff_styles[terrain.get_cliff_look(Vector3(11.5, 0, 1))]
+	check_eq([style.corners, style.relief, style.kit.tile_size], [1, 0.25, 4.0])
+	check_eq(terrain.get_meta("scatter").kinds, PackedInt32Array([0, 0]))

@@ -90,7 +90,7 @@ func shoot_patterns(picture_name: String, style: CliffStyle):
 			check_eq(terrain.get_cliff_pattern(centre), "%d%d%d%d" % levels)
 			count += 1
 	check_eq(count, 64)
-	await shoot(picture_name, Vector3(107, 0, 91), 70, 50)
+	await shoot(picture_name, Vector3(106, 0, 91), 76, 50)
 
 
 func add_terrain(size: Vector2i) -> TileTerrain:

@@ -18,7 +18,10 @@ func show_terrain(terrain: TileTerrain) -> void:
 	for layer: TileTerrainLayer in Palettes.ground(terrain).layers.slice(0, Palettes.MOST_LAYERS):
 		var index := _list.item_count
 		var title := layer.resource_name if layer and layer.resource_name else "Layer %d" % index
-		_add_item(title, layer.albedo if layer and layer.albedo else _plain)
+		var texture: Texture2D = null
+		if layer:
+			texture = layer.tile_sheet if layer.tile_sheet else layer.albedo
+		_add_item(title, texture if texture else _plain)
 		_list.set_item_icon_modulate(index, layer.albedo_color if layer else Color.GRAY)
 	if _list.item_count > 0:
 		value = mini(value, _list.item_count - 1)

@@ -54,7 +54,8 @@ impl Placement {
         cliffs.sort_by(|&a, &b| distance(a, at.0).total_cmp(&distance(b, at.0)));
 
         let mut tries = cliffs.iter().map(|&seed| {
-            let centre = layout.position(seed).0;
+            let [low, .., high] = seed.corners().map(|corner| layout.position(corner).0);
+            let centre = at.0.clamp(low, high);
             Self::grown_from(map, seed, |cell| distance(cell, centre) < radius.min(reach))
         });
         let nearest = tries.next().ok_or(RampProblem::NoCliff)?;

@@ -86,6 +86,8 @@ fn the_brush_makes_a_ramp_as_wide_as_itself() {
     for (radius, lanes) in [(0.5, 1), (1.0, 1), (1.5, 3), (3.5, 7)] {
         assert_eq!(Placement::find(&map, Local::new(9.4, 3.6), radius).unwrap().slopes.len(), lanes);
     }
+    let on_a_sample = Placement::find(&map, Local::new(9.0, 4.5), 1.0).unwrap();
+    assert_eq!(on_a_sample.slopes, [Cell::new(8, 4), Cell::new(9, 4)].into());
 }
 
 proptest! {
