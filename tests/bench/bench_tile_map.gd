@@ -21,7 +21,7 @@ func _initialize():
 	var scatter := TerrainScatter.new()
 	scatter.kinds = range(8)
 	scatter.spacing = 0
-	scatter.density = 39
+	scatter.density = 46
 	var count: int = (
 		pair[1].scatter_props(TerrainRegion.rect(Rect2(260, 0, 252, 512)), scatter).size()
 	)

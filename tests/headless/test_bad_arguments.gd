@@ -105,3 +105,19 @@ func test_settings_keep_their_values():
 		expect_error("%s.%s: " % [setting[0].get_class(), setting[1]])
 		setting[0].set(setting[1], setting[2])
 		check_eq(setting[0].get(setting[1]), before)
+
+
+func test_untyped_arrays_are_taken_if_their_items_fit():
+	for setting in [
+		[add_terrain(), "cliff_styles", CliffStyle.new()],
+		[TileTerrainPalette.new(), "layers", TileTerrainLayer.new()],
+		[TerrainPropPalette.new(), "props", TerrainProp.new()],
+		[CliffKit.new(), "scenes", PackedScene.new()],
+	]:
+		setting[0].set(setting[1], [setting[2], null])
+		expect_error("%s: an item is 5" % setting[1])
+		setting[0].set(setting[1], [5])
+		expect_error("%s: the value is" % setting[1])
+		setting[0].set(setting[1], setting[2])
+		check(setting[0].get(setting[1]).is_typed())
+		check_eq(setting[0].get(setting[1]), [setting[2], null])

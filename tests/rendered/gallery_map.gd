@@ -67,9 +67,8 @@ static func scatter(terrain: TileTerrain, region, kinds: Array, density: float, 
 	settings.kinds = kinds
 	settings.density = density
 	settings.spacing = spacing
-	for id in terrain.scatter_props(region, settings, 4.0):
-		if terrain.get_layer(terrain.get_prop_transform(id).origin) in [DIRT, PAVING]:
-			terrain.remove_prop(id)
+	settings.avoid_layers = [DIRT, PAVING]
+	terrain.scatter_props(region, settings, 4.0)
 
 
 static func circle(x: float, z: float, radius: float) -> TerrainRegion:

@@ -77,3 +77,18 @@ pub fn placement(transform: glam::Affine3A) -> Transform3D {
 pub fn optional<T>(value: i64, check: impl FnOnce(i64) -> Result<T>) -> Result<Option<T>> {
     (value != -1).then(|| check(value)).transpose()
 }
+
+/// The items of an array that an untyped script gave for `property`. gdext would refuse it unless it is typed.
+pub fn typed_array<T: GodotClass>(property: &str, value: &Variant) -> Option<Array<Option<Gd<T>>>> {
+    if let Ok(typed) = value.try_to() {
+        return Some(typed);
+    }
+    crate::report::attempt(property, || {
+        let items = value.try_to::<AnyArray>().map_err(|_| Error::invalid("the value", value, "an Array"))?;
+        let item = |item: Variant| {
+            item.try_to::<Option<Gd<T>>>()
+                .map_err(|_| Error::invalid("an item", &item, format_args!("a {}", T::class_id())))
+        };
+        Ok(items.iter_shared().map(item).collect::<Result<Vec<_>>>()?.into_iter().collect())
+    })
+}

@@ -7,7 +7,7 @@ use crate::report::attempt_with_code;
 
 /// A finished drag of a `TerrainBrush`: one step for an `UndoRedo`.
 ///
-/// It changes only the values that the drag changed, so other edits of the same map survive its undoing.
+/// It changes only the values that the drag changed, so other edits of the same map survive its undoing, and a newer lake keeps its dams.
 #[derive(GodotClass)]
 #[class(tool, no_init, base = RefCounted)]
 pub struct TerrainStroke {
@@ -39,6 +39,8 @@ impl TerrainStroke {
 
 impl TerrainStroke {
     fn replay(&self, method: &str, from: &Map, to: &Map) -> Code {
-        attempt_with_code(method, || TileTerrainData::edit(&self.data, |map| map.replay(from, to)))
+        attempt_with_code(method, || {
+            TileTerrainData::edit(&self.data, |map| highground_core::edit::replay(map, from, to))
+        })
     }
 }

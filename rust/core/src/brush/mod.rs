@@ -154,7 +154,7 @@ impl Brush {
             Tool::PaintTile => edit::paint_tile(map, selection, self.layer, self.keeps_tiles_over),
             Tool::SmudgeTile => edit::set_tiles(map, selection, load.stack),
             Tool::EraseTile => edit::erase_tile(map, selection, None),
-            Tool::ScatterProps => self.scatter.strew(map, selection).map(drop),
+            Tool::ScatterProps => self.scatter.strew(map, selection, &self.kinds).map(drop),
             Tool::EraseProps => map.remove_props(&props::selected(map, selection)),
             // The stroke carries one prop along instead.
             Tool::PlaceProp | Tool::MoveProp => Ok(()),

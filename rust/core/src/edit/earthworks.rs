@@ -20,6 +20,23 @@ enum Way {
     Down,
 }
 
+/// Repeats the step from `from` to `to`, as [`Map::replay`] does. If the map has had other edits since, that may
+/// take the ground from round a newer lake, so its dams are raised again.
+pub fn replay(map: &mut Map, from: &Map, to: &Map) -> Result<()> {
+    let mut replayed = map.clone();
+    replayed.replay(from, to)?;
+    let mut works = Earthworks { map: replayed, target: map, touched: Area::EMPTY };
+    if works.target.content_hash() != from.content_hash() {
+        let changes = works.map.changes_since(works.target).unwrap_or_default();
+        for cells in changes.cells.into_iter().chain(changes.water) {
+            works.touched = cells.corners();
+            while works.raise_dams() {}
+        }
+    }
+    *works.target = works.map;
+    Ok(())
+}
+
 /// An edit under way, on a copy of the map.
 pub(crate) struct Earthworks<'a> {
     target: &'a mut Map,
@@ -115,7 +132,8 @@ impl<'a> Earthworks<'a> {
         let mut front = VecDeque::new();
         for sample in area.iter().filter(|&sample| !waters.get(sample).is_wet()) {
             for beside in sample.neighbours().into_iter().filter(|&other| waters.get(other).is_wet()) {
-                if !(has_moved(sample) || is_new(sample) || is_new(beside)) {
+                let has_sunk = self.map.get::<Heights>(sample) < self.target.get::<Heights>(sample);
+                if !(has_sunk || has_moved(sample) || is_new(sample) || is_new(beside)) {
                     continue;
                 }
                 let (water, here) = (waters.get(beside), Area::single(sample));

@@ -14,7 +14,7 @@ mod water;
 pub(crate) use cliff::level_near;
 pub use cliff::{Step, set_level, set_look, stepped_level};
 pub(crate) use earthworks::Earthworks;
-pub use earthworks::MAX_STEP;
+pub use earthworks::{MAX_STEP, replay};
 pub(crate) use height::{Aim, sculpt, smoothed};
 pub use height::{flatten, raise, shape, shape_inputs, smooth};
 pub use hole::set_hole;

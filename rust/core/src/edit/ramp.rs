@@ -6,14 +6,17 @@ use glam::DVec2;
 
 use super::{Region, Selection};
 use crate::error::Result;
-use crate::grid::{Cell, Cells, Local, Sample};
+use crate::grid::{Area, Cell, Cells, Local, Sample};
 use crate::map::{Holes, Levels, Map, Ramps};
-use crate::surface::{can_slope, span};
+use crate::surface::{Tile, can_slope, span};
 
 /// How far from the pointer a cliff is looked for at the least, in cells.
-const REACH: f64 = 1.6;
+const REACH: f64 = 2.6;
 /// And at the most.
 const MAX_REACH: f64 = 64.0;
+
+/// The most cliff tiles that a ramp is tried from.
+const MAX_TRIES: usize = 32;
 
 /// Why no ramp fits.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -53,10 +56,11 @@ impl Placement {
         cliffs.retain(|&cell| distance(cell, at.0) <= reach && span(levels(map, cell)) > 0);
         cliffs.sort_by(|&a, &b| distance(a, at.0).total_cmp(&distance(b, at.0)));
 
-        let mut tries = cliffs.iter().map(|&seed| {
+        let mut tries = cliffs.iter().take(MAX_TRIES).map(|&seed| {
             let [low, .., high] = seed.corners().map(|corner| layout.position(corner).0);
             let centre = at.0.clamp(low, high);
-            Self::grown_from(map, seed, |cell| distance(cell, centre) < radius.min(reach))
+            let within = |radius: f64| Self::grown_from(map, seed, |cell| distance(cell, centre) < radius);
+            within(radius.min(reach)).or_else(|_| within(0.0))
         });
         let nearest = tries.next().ok_or(RampProblem::NoCliff)?;
         nearest.or_else(|problem| tries.find(|placement| placement.is_ok()).unwrap_or(Err(problem)))
@@ -93,12 +97,28 @@ impl Placement {
                 }
             }
         }
-        let low = levels(map, seed).into_iter().min();
-        let leads_off = |at_foot: bool| {
-            let mut edges = placement.slopes.iter().flat_map(|&cell| edges(map, cell));
-            edges.any(|(side, [a, b])| a == b && (Some(a) == low) == at_foot && is_ground(map, side))
-        };
-        if leads_off(true) && leads_off(false) { Ok(placement) } else { Err(RampProblem::NoRoom) }
+        if placement.leads_up(map, seed) { Ok(placement) } else { Err(RampProblem::NoRoom) }
+    }
+
+    /// Whether, once it is made, tiles with no walls lead from `seed` to both levels. Its own closed sides can
+    /// cut it off in a tight corner.
+    fn leads_up(&self, map: &Map, seed: Cell) -> bool {
+        let mut made = map.clone();
+        self.apply(&mut made);
+        let around = self.cells().map(Area::single).fold(Area::EMPTY, Area::union).grown(1);
+        let low = f32::from(levels(map, seed).into_iter().min().unwrap_or_default());
+        let (mut seen, mut open, mut reached) = (BTreeSet::from([seed]), vec![seed], [false; 2]);
+        while let Some(cell) = open.pop() {
+            let (tile, _) = Tile::read(&made, cell);
+            if !tile.is_cliff() {
+                reached[0] |= tile.rises.iter().all(|&rise| rise <= low);
+                reached[1] |= tile.rises.iter().all(|&rise| rise >= low + 1.0);
+                let sides =
+                    cell.sides().into_iter().filter(|&side| around.contains(side) && is_ground(map, side));
+                open.extend(sides.filter(|&side| seen.insert(side)));
+            }
+        }
+        reached == [true; 2]
     }
 }
 

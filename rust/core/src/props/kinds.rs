@@ -1,7 +1,7 @@
 use std::sync::Arc;
 
 use crate::error::{Error, Result, within};
-use crate::grid::{Area, Cell, Cells};
+use crate::grid::{Area, Cell, Cells, Local};
 use crate::map::{Layout, Map, Prop, SCALE_RANGE};
 
 /// No footprint reaches further than this many cells from its prop.
@@ -37,15 +37,18 @@ pub struct Kind {
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Kinds {
     kinds: Arc<[Kind]>,
-    /// The largest radius among those that block, and among those that level, if any do.
-    widest: [Option<f64>; 2],
+    /// The largest radius among those that block, those that level, and all.
+    widest: [Option<f64>; 3],
 }
 
 impl Kinds {
     pub fn new(kinds: Vec<Kind>) -> Self {
         let widest =
             |counts: fn(&&Kind) -> bool| kinds.iter().filter(counts).map(|it| it.radius).reduce(f64::max);
-        Self { widest: [widest(|it| it.blocking.0 != 0), widest(|it| it.levels_ground)], kinds: kinds.into() }
+        Self {
+            widest: [widest(|it| it.blocking.0 != 0), widest(|it| it.levels_ground), widest(|_| true)],
+            kinds: kinds.into(),
+        }
     }
 
     /// Checks that the palette has this entry.
@@ -65,6 +68,13 @@ impl Kinds {
         let near = reaching(map, Area::single(cell), self.widest[0]);
         let over = near.filter(|prop| self.covers(map.layout(), prop, cell));
         Blocking(over.fold(0, |bits, prop| bits | self.of(&prop).blocking.0))
+    }
+
+    /// Whether `at` is within the radius of any prop.
+    pub(super) fn is_taken(&self, map: &Map, at: Local) -> bool {
+        let layout = map.layout();
+        let mut near = reaching(map, Area::single(layout.nearest(at)), self.widest[2]);
+        near.any(|prop| prop.in_cells().distance(layout.in_cells(at)) < self.reach(layout, &prop))
     }
 
     /// The cell that a prop stands in, and those whose centres are within its radius.

@@ -2,12 +2,13 @@ use std::f64::consts::TAU;
 
 use glam::DVec2;
 
+use super::Kinds;
 use crate::edit::Selection;
 use crate::error::{Error, Result, within};
 use crate::grid::Local;
-use crate::map::{KIND_COUNT, Layout, Map, Pose, Prop, PropId, SCALE_RANGE};
+use crate::map::{KIND_COUNT, Layer, Layout, Map, Pose, Prop, PropId, SCALE_RANGE};
 use crate::noise::random;
-use crate::query::{Slopes, Spot, water};
+use crate::query::{Slopes, Spot, dominant_layer, water};
 
 /// The most places that one call may try.
 const MAX_TRIES: usize = 1_000_000;
@@ -27,6 +28,8 @@ pub struct Scatter {
     /// The least and the most degrees.
     pub slopes: [f64; 2],
     pub avoids_water: bool,
+    /// Ground on which one of these shows most stays clear.
+    pub avoided_layers: Vec<i64>,
     pub seed: u64,
 }
 
@@ -40,14 +43,16 @@ impl Default for Scatter {
             turns: true,
             slopes: [0.0, 35.0],
             avoids_water: true,
+            avoided_layers: Vec::new(),
             seed: 0,
         }
     }
 }
 
 impl Scatter {
-    /// Strews props over the selection, thinning out over its falloff. Cliffs, ramps and holes stay clear.
-    pub fn strew(&self, map: &mut Map, selection: &Selection) -> Result<Vec<PropId>> {
+    /// Strews props over the selection, thinning out over its falloff. Cliffs, ramps, holes and the radii of
+    /// other props stay clear.
+    pub fn strew(&self, map: &mut Map, selection: &Selection, kinds: &Kinds) -> Result<Vec<PropId>> {
         let (layout, slopes) = (*map.layout(), self.check()?);
         let side = 10.0 / self.density.sqrt();
         let [low, high] = selection
@@ -67,7 +72,11 @@ impl Scatter {
                     .next()
                     .is_none()
             };
-            if draw(2) < selection.weight_at(&layout, at) && self.suits(map, slopes, at) && is_free() {
+            if draw(2) < selection.weight_at(&layout, at)
+                && self.suits(map, slopes, at)
+                && is_free()
+                && !kinds.is_taken(&strewn, at)
+            {
                 ids.push(strewn.add_prop(self.draw_prop(&layout, at)?)?);
             }
         }
@@ -86,7 +95,7 @@ impl Scatter {
     }
 
     /// Checks the settings, and that the palette has every kind.
-    pub fn check_for(&self, palette: &super::Kinds) -> Result<()> {
+    pub fn check_for(&self, palette: &Kinds) -> Result<()> {
         self.kinds.iter().try_for_each(|&kind| palette.check(kind).map(drop))?;
         self.check().map(drop)
     }
@@ -94,6 +103,7 @@ impl Scatter {
     fn check(&self) -> Result<Slopes> {
         within("the number of kinds", self.kinds.len(), 1..=KIND_COUNT as usize)?;
         self.kinds.iter().try_for_each(|&kind| within("a kind", kind, 0..=KIND_COUNT - 1).map(drop))?;
+        self.avoided_layers.iter().try_for_each(|&layer| Layer::new(layer).map(drop))?;
         within("density", self.density, 0.001..=10_000.0)?;
         within("spacing", self.spacing, 0.0..=1000.0)?;
         let [least, most] = self.scales.map(|scale| scale as f32);
@@ -102,9 +112,11 @@ impl Scatter {
     }
 
     fn suits(&self, map: &Map, slopes: Slopes, at: Local) -> bool {
+        let is_avoided = |&layer: &i64| dominant_layer(map, at) == Some(layer as usize);
         Spot::under(map, at).is_some_and(|spot| {
             spot.tile.rises == [spot.tile.rises[0]; 4]
                 && slopes.holds(map, &spot)
+                && !self.avoided_layers.iter().any(is_avoided)
                 && !(self.avoids_water && water::over(map, &spot).is_some())
         })
     }

@@ -4,7 +4,7 @@ use highground_core::brush::{Brush, Tool};
 use highground_core::edit::{self, Depth, Step};
 use highground_core::grid::{Area, Cell, Local, Sample};
 use highground_core::map::{Heights, Levels, Map, Pose, Prop, PropId};
-use highground_core::props::{self, Blocking, Placed, Scatter};
+use highground_core::props::{self, Blocking, Kinds, Placed, Scatter};
 use highground_core::query;
 use proptest::prelude::*;
 
@@ -129,9 +129,9 @@ fn a_prop_blocks_its_footprint_across_a_page_border() {
 fn scatter_has_its_density_and_adds_nothing_the_second_time() {
     let (mut map, everywhere) = (flat(101, 101, 1.0), block((0, 0), (100, 100)));
     let scatter = Scatter { density: 7.0, spacing: 0.0, kinds: vec![2, 5], ..Scatter::default() };
-    let ids = scatter.strew(&mut map, &everywhere).unwrap();
+    let ids = scatter.strew(&mut map, &everywhere, &Kinds::default()).unwrap();
     assert!((680..720).contains(&ids.len()), "{}", ids.len());
-    assert_eq!(scatter.strew(&mut map, &everywhere).unwrap(), []);
+    assert_eq!(scatter.strew(&mut map, &everywhere, &Kinds::default()).unwrap(), []);
     let props: Vec<_> = ids.iter().map(|&id| map.prop(id).unwrap()).collect();
     assert!((300..400).contains(&props.iter().filter(|prop| prop.kind() == 5).count()));
     assert!(props.iter().all(|prop| (0.8..=1.2).contains(&prop.pose(map.layout()).scale)));
@@ -146,7 +146,7 @@ fn scatter_keeps_its_spacing_and_avoids_slopes_water_and_cliffs() {
     edit::add_water(&mut map, &lake, water, Depth::Shallow).unwrap();
     step(&mut map, &block((20, 0), (40, 20)), Step::Up).unwrap();
     Scatter { density: 200.0, spacing: 1.1, ..Scatter::default() }
-        .strew(&mut map, &block((0, 0), (40, 20)))
+        .strew(&mut map, &block((0, 0), (40, 20)), &kinds())
         .unwrap();
     let places = places(&map);
     assert!(places.len() > 100);
@@ -154,5 +154,19 @@ fn scatter_keeps_its_spacing_and_avoids_slopes_water_and_cliffs() {
         assert!((10.0..=19.0).contains(&place.x) || (20.0..=30.0).contains(&place.x), "{place}");
         assert!(places[..index].iter().all(|other| other.distance(*place) > 1.099));
         assert!(query::height(&map, Local(*place)).is_some());
+    }
+}
+
+#[test]
+fn scatter_keeps_off_houses_and_avoided_layers() {
+    let mut map = flat(21, 21, 1.0);
+    let house = Pose { at: Local::new(5.0, 10.0), turn: 0.0, scale: 3.0, lift: 0.0 };
+    map.add_prop(Prop::new(map.layout(), 1, house).unwrap()).unwrap();
+    edit::paint_tile(&mut map, &block((14, 0), (16, 20)), crate::random::layer(1), false).unwrap();
+    let scatter = Scatter { density: 100.0, spacing: 0.0, avoided_layers: vec![1], ..Scatter::default() };
+    let ids = scatter.strew(&mut map, &block((0, 0), (20, 20)), &kinds()).unwrap();
+    assert!(ids.len() > 200);
+    for at in ids.into_iter().map(|id| map.prop(id).unwrap().pose(map.layout()).at.0) {
+        assert!(at.distance(house.at.0) >= 3.6 && !(14.0..=16.0).contains(&at.x), "{at}");
     }
 }

@@ -104,3 +104,22 @@ proptest! {
         prop_assert!(leads(&map, outside, inside));
     }
 }
+
+#[test]
+fn a_ramp_of_any_width_leads_out_of_a_small_round_pit() {
+    for (radius, width, bearing) in
+        (3..7).flat_map(|radius| (0..4).flat_map(move |width| (0..24).map(move |at| (radius, width, at))))
+    {
+        let mut map = flat(25, 25, 1.0);
+        edit::set_level(&mut map, &circle(12.0, 12.0, radius.into(), 0.0), -1, None).unwrap();
+        let way = glam::DVec2::from_angle(f64::from(bearing) / 24.0 * std::f64::consts::TAU);
+        let found =
+            Placement::find(&map, Local(way * (f64::from(radius) + 0.5) + 12.0), f64::from(width) * 0.75);
+        found.unwrap_or_else(|problem| panic!("{radius}, {width}, {bearing}: {problem}")).apply(&mut map);
+        let is_bed = |&cell: &Cell| {
+            query::height(&map, map.layout().position(cell)) == Some(-1.0) && is_walkable(&map, cell)
+        };
+        let mut bed = map.layout().cells().iter().filter(is_bed);
+        assert!(bed.any(|cell| leads(&map, Cell::new(0, 0), cell)), "{radius}, {width}, {bearing}");
+    }
+}

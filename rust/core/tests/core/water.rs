@@ -91,6 +91,18 @@ fn a_lake_high_on_a_hillside_lies_just_below_where_it_began() {
 }
 
 #[test]
+fn undoing_the_ground_under_a_newer_lake_leaves_its_dams() {
+    let (before, mut stroked) = (flat(20, 20, 1.0), flat(20, 20, 1.0));
+    step(&mut stroked, &block((2, 2), (16, 16)), Step::Up).unwrap();
+    edit::raise(&mut stroked, &block((2, 2), (16, 16)), 3.0).unwrap();
+    let mut map = stroked.clone();
+    flood(&mut map, &block((6, 6), (9, 9)), Depth::Shallow);
+    edit::replay(&mut map, &stroked, &before).unwrap();
+    assert!(depth(&map, 7.0, 7.0).is_some() && query::height(&map, Local::new(14.0, 14.0)) == Some(0.0));
+    check_dams(&map);
+}
+
+#[test]
 fn the_four_checks_tell_bed_shore_and_inland_apart() {
     let map = pond();
     let checks = [water::touches_water, water::is_cliff_edge, water::is_safe_to_carve, water::is_boundary];

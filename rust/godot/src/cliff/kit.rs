@@ -46,6 +46,19 @@ pub struct CliffKit {
     keep_colliders: bool,
 }
 
+#[godot_api]
+impl IResource for CliffKit {
+    fn on_set(&mut self, property: StringName, value: Variant) -> bool {
+        if property != "scenes" {
+            return false;
+        }
+        if let Some(scenes) = crate::convert::typed_array("CliffKit.scenes", &value) {
+            self.set_scenes(scenes);
+        }
+        true
+    }
+}
+
 setters! { CliffKit;
     set_scenes(scenes: Array<Option<Gd<PackedScene>>>) => Ok(scenes);
     set_mesh_library(mesh_library: Option<Gd<MeshLibrary>>) => Ok(mesh_library);

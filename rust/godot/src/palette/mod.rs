@@ -55,6 +55,19 @@ pub struct TileTerrainPalette {
 }
 
 #[godot_api]
+impl IResource for TileTerrainPalette {
+    fn on_set(&mut self, property: StringName, value: Variant) -> bool {
+        if property != "layers" {
+            return false;
+        }
+        if let Some(layers) = crate::convert::typed_array("TileTerrainPalette.layers", &value) {
+            self.set_layers(layers);
+        }
+        true
+    }
+}
+
+#[godot_api]
 impl TileTerrainPalette {
     #[func]
     fn set_layers(&mut self, layers: Array<Option<Gd<TileTerrainLayer>>>) {

@@ -32,6 +32,19 @@ pub struct TerrainPropPalette {
     props: Array<Option<Gd<TerrainProp>>>,
 }
 
+#[godot_api]
+impl IResource for TerrainPropPalette {
+    fn on_set(&mut self, property: StringName, value: Variant) -> bool {
+        if property != "props" {
+            return false;
+        }
+        if let Some(props) = crate::convert::typed_array("TerrainPropPalette.props", &value) {
+            self.set_props(props);
+        }
+        true
+    }
+}
+
 setters! { TerrainPropPalette;
     set_props(props: Array<Option<Gd<TerrainProp>>>) =>
         within("the number of props", props.len(), 0..=KIND_COUNT as usize).map(|_| props);

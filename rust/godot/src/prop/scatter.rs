@@ -23,7 +23,7 @@ pub struct TerrainScatter {
     #[var(set)]
     #[init(val = Scatter::default().density)]
     density: f64,
-    /// The least distance to any other prop.
+    /// The least distance to any other prop. A prop's own `radius` stays clear too.
     #[export(range = (0.0, 16.0, 0.05, or_greater, suffix = "m"))]
     #[var(set)]
     #[init(val = Scatter::default().spacing)]
@@ -57,6 +57,10 @@ pub struct TerrainScatter {
     #[var(set)]
     #[init(val = true)]
     avoid_water: bool,
+    /// Ground on which one of these palette layers shows most stays clear, such as roads.
+    #[export]
+    #[var(set)]
+    avoid_layers: PackedInt32Array,
     /// Chooses the places.
     #[export]
     #[var(set)]
@@ -73,6 +77,7 @@ setters! { TerrainScatter;
     set_min_slope(min_slope: f64) => within("min_slope", min_slope, 0.0..=90.0);
     set_max_slope(max_slope: f64) => within("max_slope", max_slope, 0.0..=90.0);
     set_avoid_water(avoid_water: bool) => Ok(avoid_water);
+    set_avoid_layers(avoid_layers: PackedInt32Array) => Ok(avoid_layers);
     set_seed(seed: i64) => Ok(seed);
 }
 
@@ -86,6 +91,7 @@ impl TerrainScatter {
             turns: self.random_turn,
             slopes: [self.min_slope, self.max_slope],
             avoids_water: self.avoid_water,
+            avoided_layers: self.avoid_layers.as_slice().iter().map(|&layer| layer.into()).collect(),
             seed: self.seed as u64,
         }
     }

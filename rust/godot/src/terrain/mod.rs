@@ -151,6 +151,16 @@ impl INode3D for TileTerrain {
         }
     }
 
+    fn on_set(&mut self, property: StringName, value: Variant) -> bool {
+        if property != "cliff_styles" {
+            return false;
+        }
+        if let Some(cliff_styles) = crate::convert::typed_array("TileTerrain.cliff_styles", &value) {
+            self.set_cliff_styles(cliff_styles);
+        }
+        true
+    }
+
     fn get_configuration_warnings(&self) -> PackedStringArray {
         self.warnings().iter().map(GString::from).collect()
     }

@@ -78,7 +78,7 @@ impl TileTerrain {
             let (selection, scatter) =
                 (target.select(region, falloff)?, required("scatter", scatter)?.bind().rules());
             scatter.check_for(&target.kinds)?;
-            target.edit(|map| scatter.strew(map, &selection))
+            target.edit(|map| scatter.strew(map, &selection, &target.kinds))
         });
         packed(&ids.unwrap_or_default(), |&id| id.into())
     }
