@@ -1,6 +1,16 @@
 extends "terrain_case.gd"
 
 
+func add_ball(at: Vector3) -> RigidBody3D:
+	var ball := RigidBody3D.new()
+	var collision := CollisionShape3D.new()
+	collision.shape = SphereShape3D.new()
+	ball.add_child(collision)
+	ball.position = at
+	add_child(ball)
+	return ball
+
+
 func test_a_capsule_is_stopped_by_a_cliff():
 	var terrain := add_terrain()
 	terrain.raise_cliff(rect(20, 0, 12, 32))
@@ -31,12 +41,7 @@ func test_a_capsule_crosses_the_seams_between_colliders():
 
 func test_a_sleeping_ball_falls_into_a_new_crater():
 	var terrain := add_terrain()
-	var ball := RigidBody3D.new()
-	var collision := CollisionShape3D.new()
-	collision.shape = SphereShape3D.new()
-	ball.add_child(collision)
-	ball.position = Vector3(8, 0.5, 8)
-	add_child(ball)
+	var ball := add_ball(Vector3(8, 0.5, 8))
 	await physics_frames(120)
 	check(ball.sleeping)
 	terrain.raise(circle(8, 8, 3), -2)
@@ -48,12 +53,7 @@ func test_the_physics_material_makes_a_ball_bounce():
 	var terrain := add_terrain()
 	terrain.physics_material = PhysicsMaterial.new()
 	terrain.physics_material.bounce = 0.9
-	var ball := RigidBody3D.new()
-	var collision := CollisionShape3D.new()
-	collision.shape = SphereShape3D.new()
-	ball.add_child(collision)
-	ball.position = Vector3(8.3, 3, 8.4)
-	add_child(ball)
+	var ball := add_ball(Vector3(8.3, 3, 8.4))
 	await physics_frames(70)
 	check(ball.position.y > 1.5, "the ball is at %s" % ball.position.y)
 

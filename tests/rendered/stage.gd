@@ -202,6 +202,21 @@ func difference(a: Image, b: Image) -> float:
 	return worst
 
 
+## Checks a picture of a probe of the weights of layers 0, 5 and 15 against the queries. Returns
+## how many of the pixels that it tried show `layer` only in part.
+func check_probed_weights(terrain: TileTerrain, layer: int, message: String) -> int:
+	var worst := 0.0
+	var blended := 0
+	for y in range(0, SIDE, 3):
+		for x in SIDE:
+			var weights := terrain.get_layer_weights(point_under(x, y))
+			var expected := Color(weights[0], weights[5], weights[15]) * 0.8 + Color(0.2, 0.2, 0.2)
+			worst = maxf(worst, distance(picture.get_pixel(x, y), expected))
+			blended += int(weights[layer] > 0.1 and weights[layer] < 0.9)
+	check_near(worst, 0.0, EXACT, message)
+	return blended
+
+
 func leaning_layer(settings := {}) -> TileTerrainLayer:
 	var encoded := LEAN * 0.5 + Vector3.ONE * 0.5
 	var normal_map := plain(Color(encoded.x, encoded.y, encoded.z))

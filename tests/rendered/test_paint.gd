@@ -21,16 +21,8 @@ func scribble(terrain: TileTerrain, centre: Vector3, reach: float, layers: int) 
 
 ## The picture must be of a probe of the weights of layers 0, 5 and 15.
 func check_weights(terrain: TileTerrain, message: String) -> void:
-	var worst := 0.0
-	var blended := 0
-	for y in range(0, SIDE, 3):
-		for x in SIDE:
-			var weights := terrain.get_layer_weights(point_under(x, y))
-			var expected := Color(weights[0], weights[5], weights[15]) * 0.8 + Color(0.2, 0.2, 0.2)
-			worst = maxf(worst, distance(picture.get_pixel(x, y), expected))
-			blended += int(weights[15] > 0.1 and weights[15] < 0.9)
+	var blended := check_probed_weights(terrain, 15, message)
 	check(blended > 50, message + ": the view holds blends")
-	check_near(worst, 0.0, EXACT, message)
 
 
 func weights_probe() -> ShaderMaterial:

@@ -26,16 +26,8 @@ func add_probed_terrain(samples: int, cell_size: float) -> TileTerrain:
 
 func check_weights(terrain: TileTerrain, message: String) -> void:
 	await draw()
-	var worst := 0.0
-	var blended := 0
-	for y in range(0, SIDE, 3):
-		for x in SIDE:
-			var weights := terrain.get_layer_weights(point_under(x, y))
-			var expected := Color(weights[0], weights[5], weights[15]) * 0.8 + Color(0.2, 0.2, 0.2)
-			worst = maxf(worst, distance(picture.get_pixel(x, y), expected))
-			blended += int(weights[5] > 0.1 and weights[5] < 0.9)
+	var blended := check_probed_weights(terrain, 5, message)
 	check(blended > 20, message + ": the view holds edges")
-	check_near(worst, 0.0, EXACT, message)
 
 
 func piece_color(number: int) -> Color:

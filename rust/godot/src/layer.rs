@@ -2,7 +2,8 @@ use godot::classes::Texture2D;
 use godot::prelude::*;
 use highground_core::error::within;
 
-use crate::report::assign;
+use crate::convert;
+use crate::setters::setters;
 
 /// One kind of ground in a `TileTerrainPalette`, such as grass or rock.
 ///
@@ -63,7 +64,24 @@ pub struct TileTerrainLayer {
     pub roughness_source: i64,
 }
 
-#[godot_api]
+setters! { TileTerrainLayer;
+    set_albedo(albedo: Option<Gd<Texture2D>>) => Ok(albedo);
+    set_albedo_color(albedo_color: Color) => convert::color("albedo_color", albedo_color);
+    set_tiling(tiling: f32) => within("tiling", tiling, 0.001..=1_000_000.0);
+    set_triplanar(triplanar: bool) => Ok(triplanar);
+    set_tile_sheet(tile_sheet: Option<Gd<Texture2D>>) => Ok(tile_sheet);
+    set_normal_map(normal_map: Option<Gd<Texture2D>>) => Ok(normal_map);
+    set_normal_strength(normal_strength: f32) => within("normal_strength", normal_strength, 0.0..=16.0);
+    set_roughness(roughness: f32) => within("roughness", roughness, 0.0..=1.0);
+    set_roughness_map(roughness_map: Option<Gd<Texture2D>>) => Ok(roughness_map);
+    set_roughness_source(roughness_source: i64) => within(
+        "roughness_source",
+        roughness_source,
+        Self::ROUGHNESS_SOURCE_RED..=Self::ROUGHNESS_SOURCE_NORMAL_ALPHA,
+    );
+}
+
+#[godot_api(secondary)]
 impl TileTerrainLayer {
     /// Roughness is the red channel of `roughness_map`, or its only one.
     #[constant]
@@ -83,74 +101,6 @@ impl TileTerrainLayer {
     /// Roughness is packed into the alpha channel of `normal_map`.
     #[constant]
     const ROUGHNESS_SOURCE_NORMAL_ALPHA: i64 = 5;
-
-    #[func]
-    fn set_albedo(&mut self, texture: Option<Gd<Texture2D>>) {
-        self.albedo = texture;
-        self.base_mut().emit_changed();
-    }
-
-    #[func]
-    fn set_albedo_color(&mut self, color: Color) {
-        self.change(
-            "albedo_color",
-            |layer| &mut layer.albedo_color,
-            crate::convert::color("albedo_color", color),
-        );
-    }
-
-    #[func]
-    fn set_tiling(&mut self, metres: f32) {
-        self.change("tiling", |layer| &mut layer.tiling, within("tiling", metres, 0.001..=1_000_000.0));
-    }
-
-    #[func]
-    fn set_triplanar(&mut self, enabled: bool) {
-        self.triplanar = enabled;
-        self.base_mut().emit_changed();
-    }
-
-    #[func]
-    fn set_tile_sheet(&mut self, texture: Option<Gd<Texture2D>>) {
-        self.tile_sheet = texture;
-        self.base_mut().emit_changed();
-    }
-
-    #[func]
-    fn set_normal_map(&mut self, texture: Option<Gd<Texture2D>>) {
-        self.normal_map = texture;
-        self.base_mut().emit_changed();
-    }
-
-    #[func]
-    fn set_normal_strength(&mut self, strength: f32) {
-        self.change(
-            "normal_strength",
-            |layer| &mut layer.normal_strength,
-            within("normal_strength", strength, 0.0..=16.0),
-        );
-    }
-
-    #[func]
-    fn set_roughness(&mut self, roughness: f32) {
-        self.change("roughness", |layer| &mut layer.roughness, within("roughness", roughness, 0.0..=1.0));
-    }
-
-    #[func]
-    fn set_roughness_map(&mut self, texture: Option<Gd<Texture2D>>) {
-        self.roughness_map = texture;
-        self.base_mut().emit_changed();
-    }
-
-    #[func]
-    fn set_roughness_source(&mut self, source: i64) {
-        let source = within(
-            "roughness_source",
-            source,
-            Self::ROUGHNESS_SOURCE_RED..=Self::ROUGHNESS_SOURCE_NORMAL_ALPHA,
-        );
-        self.change("roughness_source", |layer| &mut layer.roughness_source, source);
-    }
 }
 
 impl TileTerrainLayer {
@@ -169,14 +119,7 @@ impl TileTerrainLayer {
         self.albedo.is_none() && self.tile_sheet.is_none() && self.albedo_color == Color::WHITE
     }
 
-    fn change<T>(
-        &mut self,
-        property: &str,
-        field: fn(&mut Self) -> &mut T,
-        value: highground_core::Result<T>,
-    ) {
-        if assign(&format!("TileTerrainLayer.{property}"), field(self), value) {
-            self.base_mut().emit_changed();
-        }
+    fn changed(&mut self) {
+        self.base_mut().emit_changed();
     }
 }

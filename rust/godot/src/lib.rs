@@ -14,6 +14,7 @@ mod region;
 mod report;
 mod scene;
 mod setters;
+mod shipped;
 mod snapshot;
 mod stroke;
 mod terrain;

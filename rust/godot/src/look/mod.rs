@@ -13,7 +13,7 @@ use highground_core::map::{Changes, Map};
 
 use crate::cliff::CliffStyle;
 use crate::palette::{TileTerrainPalette, Uniforms};
-use crate::report::warn;
+use crate::shipped;
 use custom::Mirror;
 use paint::PaintTextures;
 use shaders::BuiltIn;
@@ -142,16 +142,7 @@ impl Look {
 
     fn default_palette(&mut self) -> Option<Gd<TileTerrainPalette>> {
         self.own.as_ref()?;
-        let load = || {
-            let exists = godot::classes::ResourceLoader::singleton().exists(DEFAULT_PALETTE);
-            exists.then(|| try_load(DEFAULT_PALETTE).ok()).flatten().unwrap_or_else(|| {
-                warn(&format!(
-                    "TileTerrain: {DEFAULT_PALETTE} is missing, so the ground is drawn grey. Assign a palette, or keep \
-                     that folder in the project and its exports."
-                ));
-                TileTerrainPalette::new_gd()
-            })
-        };
+        let load = || shipped::load_or_empty(DEFAULT_PALETTE, "the ground is drawn grey", "a palette");
         Some(self.default_palette.get_or_insert_with(load).clone())
     }
 }

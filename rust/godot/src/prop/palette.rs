@@ -1,12 +1,11 @@
-use godot::classes::ResourceLoader;
 use godot::prelude::*;
 use highground_core::error::within;
 use highground_core::map::KIND_COUNT;
 use highground_core::props::Kinds;
 
 use super::TerrainProp;
-use crate::report::warn;
 use crate::setters::setters;
+use crate::shipped;
 use crate::watch::Watch;
 
 const DEFAULT_PATH: &str = "res://addons/highground/default_props/props.tres";
@@ -60,14 +59,7 @@ impl TerrainPropPalette {
 
 impl TerrainPropPalette {
     pub fn load_default() -> Gd<Self> {
-        let exists = ResourceLoader::singleton().exists(DEFAULT_PATH);
-        exists.then(|| try_load(DEFAULT_PATH).ok()).flatten().unwrap_or_else(|| {
-            warn(&format!(
-                "TileTerrain: {DEFAULT_PATH} is missing, so there are no props. Assign a prop palette, or keep that \
-                 folder in the project and its exports."
-            ));
-            Self::new_gd()
-        })
+        shipped::load_or_empty(DEFAULT_PATH, "there are no props", "a prop palette")
     }
 
     pub fn entries(&self) -> Entries {
