@@ -6,6 +6,8 @@
 shader_type spatial;
 render_mode diffuse_burley;
 
+#include "fog_of_war.gdshaderinc"
+
 group_uniforms colors;
 /** Over a shallow bed. Its alpha is how much of the bed it hides. */
 uniform vec4 shallow_color : source_color = vec4(0.1, 0.53, 0.56, 0.68);
@@ -141,4 +143,5 @@ void fragment() {
 	ROUGHNESS = mix(roughness, 0.8, foam);
 	SPECULAR = 0.2;
 	NORMAL = normalize((VIEW_MATRIX * (MODEL_MATRIX * vec4(-slope.x, 1.0, -slope.y, 0.0))).xyz);
+	fog_of_war_lit(fog_of_war_at(VERTEX, INV_VIEW_MATRIX, CAMERA_VISIBLE_LAYERS), ALBEDO, ALPHA, EMISSION, SPECULAR);
 }

@@ -3,12 +3,18 @@ use std::sync::{Mutex, PoisonError};
 use godot::classes::{Shader, ShaderMaterial};
 use godot::prelude::*;
 
+const INCLUDES: [(&str, &str); 2] = [
+    ("terrain.gdshaderinc", include_str!("../../../../shaders/terrain.gdshaderinc")),
+    ("fog_of_war.gdshaderinc", include_str!("../../../../shaders/fog_of_war.gdshaderinc")),
+];
+
 /// The shaders are built in, so that no export can leave them out.
 #[derive(Clone, Copy)]
 pub enum BuiltIn {
     Ground,
     Cliff,
     Water,
+    FogOfWar,
 }
 
 impl BuiltIn {
@@ -19,8 +25,8 @@ impl BuiltIn {
     }
 
     /// Terrains share it while any of them lives.
-    fn shader(self) -> Gd<Shader> {
-        static SHARED: Mutex<[Option<InstanceId>; 3]> = Mutex::new([None; 3]);
+    pub fn shader(self) -> Gd<Shader> {
+        static SHARED: Mutex<[Option<InstanceId>; 4]> = Mutex::new([None; 4]);
         let shared = &mut SHARED.lock().unwrap_or_else(PoisonError::into_inner)[self as usize];
         shared.and_then(|id| Gd::try_from_instance_id(id).ok()).unwrap_or_else(|| {
             let mut shader = Shader::new_gd();
@@ -35,10 +41,10 @@ impl BuiltIn {
             Self::Ground => include_str!("../../../../shaders/terrain.gdshader"),
             Self::Cliff => include_str!("../../../../shaders/cliff.gdshader"),
             Self::Water => include_str!("../../../../shaders/water.gdshader"),
+            Self::FogOfWar => include_str!("../../../../shaders/fog_of_war.gdshader"),
         };
-        code.replace(
-            "#include \"terrain.gdshaderinc\"",
-            include_str!("../../../../shaders/terrain.gdshaderinc"),
-        )
+        INCLUDES
+            .iter()
+            .fold(code.into(), |code, (name, text)| code.replace(&format!("#include \"{name}\""), text))
     }
 }

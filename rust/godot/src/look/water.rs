@@ -19,21 +19,27 @@ pub struct WaterLook {
 
 impl WaterLook {
     pub fn material(&mut self, layout: &Layout, custom: Option<&Gd<Material>>) -> Option<Gd<Material>> {
+        let Some(mut own) = self.own_material(custom) else { return self.custom.clone() };
+        if custom.is_none() && own.get_shader().is_none() {
+            own.set_shader(&BuiltIn::Water.shader());
+        }
+        own.set_shader_parameter(LEVEL_HEIGHT, &layout.level_height().to_variant());
+        Some(own.upcast())
+    }
+
+    /// What the water is or will be drawn with, so that fog can be on it before the first lake is dug. The
+    /// built-in shader is not compiled until then.
+    pub fn own_material(&mut self, custom: Option<&Gd<Material>>) -> Option<Gd<ShaderMaterial>> {
         if custom != self.custom.as_ref() {
             let source = custom.and_then(|custom| custom.clone().try_cast().ok());
-            let mirror = source.map(|source| Mirror::new(source, |uniform| uniform == LEVEL_HEIGHT));
-            *self = Self { own: None, custom: custom.cloned(), mirror };
-        }
-        if self.own.is_none() && can_draw() {
-            self.own = match custom {
-                None => Some(BuiltIn::Water.material()),
-                Some(_) => self.mirror.is_some().then(ShaderMaterial::new_gd),
-            };
+            let mirror = source.map(|source| Mirror::new(source, is_set_for_the_user));
+            let own = ((custom.is_none() || mirror.is_some()) && can_draw()).then(ShaderMaterial::new_gd);
+            *self = Self { own, custom: custom.cloned(), mirror };
             self.follow_custom_material();
+        } else if custom.is_none() && self.own.is_none() && can_draw() {
+            self.own = Some(ShaderMaterial::new_gd());
         }
-        let Some(own) = &mut self.own else { return self.custom.clone() };
-        own.set_shader_parameter(LEVEL_HEIGHT, &layout.level_height().to_variant());
-        Some(own.clone().upcast())
+        self.own.clone()
     }
 
     pub(super) fn follow_custom_material(&mut self) {
@@ -41,4 +47,8 @@ impl WaterLook {
             mirror.copy_to(own);
         }
     }
+}
+
+fn is_set_for_the_user(uniform: &str) -> bool {
+    uniform == LEVEL_HEIGHT || uniform.starts_with("fog_of_war_")
 }
