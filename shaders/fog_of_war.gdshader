@@ -39,10 +39,10 @@ void fragment() {
 	vec2 uv = SCREEN_UV;
 	float depth = depth_at(uv);
 
-	// With MSAA, a pixel on an outline may have the sky's depth, or in Forward+ a mean that lies in thin air.
+	// With MSAA, a pixel on an outline may have the sky's depth, or a mean that lies in thin air.
 	// Either would draw a dotted line round what is hidden, so it takes the fog of the nearest thing beside it.
 	bool is_on_outline = depth == 0.0;
-#if CURRENT_RENDERER == RENDERER_FORWARD_PLUS
+#if CURRENT_RENDERER != RENDERER_COMPATIBILITY
 	float worst = max(misfit(uv, depth, vec2(pixel.x, 0.0)), misfit(uv, depth, vec2(0.0, pixel.y)));
 	float metres = to_view(uv, depth + worst, INV_PROJECTION_MATRIX).z - to_view(uv, depth, INV_PROJECTION_MATRIX).z;
 	is_on_outline = is_on_outline || metres > 0.2;
