@@ -15,6 +15,7 @@ pub mod edit;
 pub mod error;
 pub mod grid;
 pub mod map;
+pub mod minimap;
 mod noise;
 pub mod overlay;
 pub mod props;

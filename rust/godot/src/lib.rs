@@ -8,6 +8,7 @@ mod data;
 mod ground;
 mod layer;
 mod look;
+mod minimap;
 mod palette;
 mod prop;
 mod region;

@@ -42,7 +42,7 @@ impl Changes {
         ranges.fold(HeightRange::NONE, HeightRange::union)
     }
 
-    fn touched_cells(&self, layout: &Layout) -> impl Iterator<Item = Area<Cells>> {
+    pub(crate) fn touched_cells(&self, layout: &Layout) -> impl Iterator<Item = Area<Cells>> {
         let painted = self.texels.iter().map(|texels| {
             let faded = Area::new(texels.start.offset(-1, -1), texels.end);
             faded.blocks(layout.paint_resolution()).intersection(layout.cells())

@@ -13,13 +13,10 @@ use highground_core::map::{Changes, Map};
 
 use crate::cliff::CliffStyle;
 use crate::palette::{TileTerrainPalette, Uniforms};
-use crate::shipped;
 use custom::Mirror;
 use paint::PaintTextures;
 use shaders::BuiltIn;
 use water::WaterLook;
-
-const DEFAULT_PALETTE: &str = "res://addons/highground/default_palette/palette.tres";
 
 #[derive(Default)]
 pub struct Look {
@@ -142,8 +139,7 @@ impl Look {
 
     fn default_palette(&mut self) -> Option<Gd<TileTerrainPalette>> {
         self.own.as_ref()?;
-        let load = || shipped::load_or_empty(DEFAULT_PALETTE, "the ground is drawn grey", "a palette");
-        Some(self.default_palette.get_or_insert_with(load).clone())
+        Some(self.default_palette.get_or_insert_with(TileTerrainPalette::load_default).clone())
     }
 }
 

@@ -1,6 +1,7 @@
 mod arrays;
 mod pixels;
 mod sheets;
+mod swatches;
 mod uniforms;
 
 use godot::classes::Engine;
@@ -8,13 +9,17 @@ use godot::prelude::*;
 use highground_core::Error;
 use highground_core::error::within;
 use highground_core::map::LAYER_COUNT;
+use highground_core::minimap::Swatches;
 pub use uniforms::{UNIFORM_NAMES, Uniforms};
 
 use crate::convert;
 use crate::layer::TileTerrainLayer;
 use crate::report::{assign, warn};
+use crate::shipped;
 use crate::watch::Watch;
 use arrays::{Arrays, MAX_TEXTURE_SIZE};
+
+const DEFAULT_PATH: &str = "res://addons/highground/default_palette/palette.tres";
 
 type Layers = Vec<Option<Gd<TileTerrainLayer>>>;
 
@@ -30,6 +35,9 @@ pub struct TileTerrainPalette {
     /// Goes up whenever the look changes.
     revision: u64,
     arrays: Option<Arrays>,
+    means: swatches::Means,
+    /// With the revision that they stand for.
+    swatches: Option<(u64, Swatches)>,
     reported: Vec<String>,
     layer_watch: Watch,
     texture_watch: Watch,
@@ -113,11 +121,16 @@ impl TileTerrainPalette {
         if let Some(arrays) = &mut self.arrays {
             arrays.is_stale = true;
         }
+        self.means = swatches::Means::default();
         self._on_layer_changed();
     }
 }
 
 impl TileTerrainPalette {
+    pub fn load_default() -> Gd<Self> {
+        shipped::load_or_empty(DEFAULT_PATH, "the ground is drawn grey", "a palette")
+    }
+
     /// A number that differs whenever the look does.
     pub fn revision(&mut self) -> u64 {
         let layers: Layers = self.layers.iter_shared().collect();
@@ -160,17 +173,31 @@ impl TileTerrainPalette {
         self.reported = problems;
     }
 
-    /// Packs the textures if they changed, and from then on follows changes of the layers.
+    /// Packs the textures if they changed.
     pub fn uniforms(&mut self) -> Uniforms {
+        let (layers, sources) = self.follow_layers();
+        self.arrays.take_if(|arrays| arrays.is_stale || arrays.sources != sources);
+        let arrays = self.arrays.get_or_insert_with(|| Arrays::pack(sources));
+        uniforms::of(&layers, arrays, self.tint, self.cliff_layer)
+    }
+
+    pub fn swatches(&mut self) -> Swatches {
+        let revision = self.revision();
+        if let Some((_, swatches)) = self.swatches.filter(|&(read, _)| read == revision) {
+            return swatches;
+        }
+        let (layers, _) = self.follow_layers();
+        self.swatches.insert((revision, self.means.swatches(&layers, self.tint, self.cliff_layer))).1
+    }
+
+    /// Returns the layers as they are now, and from then on follows their changes.
+    fn follow_layers(&mut self) -> (Layers, arrays::Sources) {
         let layers: Layers = self.layers.iter_shared().take(LAYER_COUNT).collect();
         let sources = arrays::Sources::of(&layers, self.texture_size as i32);
         let (on_layer, on_texture) =
             (self.base().callable("_on_layer_changed"), self.base().callable("_on_texture_changed"));
         self.layer_watch.follow(layers.iter().flatten().map(|layer| layer.clone().upcast()), &on_layer);
         self.texture_watch.follow(sources.textures().map(|texture| texture.clone().upcast()), &on_texture);
-
-        self.arrays.take_if(|arrays| arrays.is_stale || arrays.sources != sources);
-        let arrays = self.arrays.get_or_insert_with(|| Arrays::pack(sources));
-        uniforms::of(&layers, arrays, self.tint, self.cliff_layer)
+        (layers, sources)
     }
 }

@@ -19,7 +19,7 @@ pub const UNIFORM_NAMES: [&str; 7] = [
 ];
 
 /// What a layer that is missing, or has nothing to show, is drawn in.
-const MISSING: Color = Color::from_rgb(0.5, 0.5, 0.5);
+pub const MISSING: Color = Color::from_rgb(0.5, 0.5, 0.5);
 
 pub fn of(
     layers: &[Option<Gd<TileTerrainLayer>>],

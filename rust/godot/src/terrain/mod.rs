@@ -57,7 +57,7 @@ pub struct TileTerrain {
     /// The textures that the ground is painted with. If empty: grass, dirt, rock, sand, snow and paving.
     #[export]
     #[var(set)]
-    palette: Option<Gd<TileTerrainPalette>>,
+    pub palette: Option<Gd<TileTerrainPalette>>,
     /// One style for each cliff look, up to 32. A look that has none takes the first, and with none at all cliffs are the default rock. A change made inside the array, as by `append`, counts from the next `commit`.
     #[export]
     #[var(set)]

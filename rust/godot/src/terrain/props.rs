@@ -161,7 +161,7 @@ impl TileTerrain {
         move || own.clone().unwrap_or_else(|| default.get_or_init(TerrainPropPalette::load_default).clone())
     }
 
-    pub(super) fn kinds(&self) -> Kinds {
+    pub fn kinds(&self) -> Kinds {
         self.prop_palette_in_use()().bind_mut().kinds().0
     }
 

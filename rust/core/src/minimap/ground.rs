@@ -1,0 +1,144 @@
+//! The ground's picture, lit from the north-west as maps are. Colours are sRGB.
+
+use glam::{DVec2, IVec2, Vec3, Vec4};
+
+use super::probes::{Probe, REACH, Survey, probes_of};
+use super::{Pixel, Pixels, Projection};
+use crate::grid::{Area, Cell, Local};
+use crate::map::{Heights, LAYER_COUNT, Map};
+use crate::props::Kinds;
+use crate::query;
+
+const SIDES: [IVec2; 4] = [IVec2::NEG_X, IVec2::NEG_Y, IVec2::X, IVec2::Y];
+const EARTH: Vec3 = Vec3::new(0.5, 0.42, 0.33);
+const SHALLOW_WATER: Vec3 = Vec3::new(0.2, 0.56, 0.62);
+const DEEP_WATER: Vec3 = Vec3::new(0.08, 0.27, 0.48);
+/// What the ground is multiplied by under a prop that blocks sight, and under any other that blocks.
+const DOTS: [Vec3; 2] = [Vec3::new(0.36, 0.55, 0.46), Vec3::new(0.66, 0.62, 0.72)];
+
+/// The colours that stand for a palette.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Swatches {
+    pub layers: [Vec3; LAYER_COUNT],
+    /// The layer that walls show, if they have one.
+    pub cliff_layer: Option<usize>,
+}
+
+/// The mean colour of RGBA pixels. Clear ones count for less if `is_masked`.
+pub fn mean_color(pixels: &[u8], is_masked: bool) -> Option<Vec3> {
+    let (mut sums, mut total) = ([0u64; 3], 0);
+    for pixel in pixels.chunks_exact(4) {
+        let weight = if is_masked { u64::from(pixel[3]) } else { 1 };
+        sums.iter_mut().zip(pixel).for_each(|(sum, &part)| *sum += weight * u64::from(part));
+        total += weight;
+    }
+    (total > 0).then(|| Vec3::from(sums.map(|sum| (sum as f64 / total as f64 / 255.0) as f32)))
+}
+
+/// Everything that the picture of the ground depends on.
+pub(super) struct Ground {
+    pub map: Map,
+    pub swatches: Swatches,
+    pub kinds: Kinds,
+    pub projection: Projection,
+}
+
+impl Ground {
+    /// Rows of premultiplied RGBA.
+    pub fn draw(&self, pixels: Area<Pixels>) -> Vec<u32> {
+        let survey = Survey::new(&self.map, &self.kinds, &self.projection, pixels);
+        let first = survey.readings.values[0].rise;
+        let is_level = survey.readings.values.iter().all(|reading| (reading.rise - first).abs() < 0.01);
+        let bytes = |color: Vec4| u32::from_le_bytes(color.to_array().map(|part| (part * 255.0 + 0.5) as u8));
+        pixels.iter().map(|pixel| bytes(self.pixel(&survey, pixel, is_level))).collect()
+    }
+
+    fn pixel(&self, survey: &Survey, pixel: Pixel, is_level: bool) -> Vec4 {
+        let probes = probes_of(pixel);
+        let paint = self.paint(probes.map(|probe| survey.place(probe))) * self.hill_light(survey, pixel);
+        let color = |probe: Probe| {
+            let reading = survey.readings.get(probe);
+            let land = paint * (1.0 + 0.6 * reading.rise / (reading.rise.abs() + 4.0));
+            let open = if reading.depth > 0.0 { flooded(survey, probe, land) } else { land };
+            let planted = (0..2).fold(open, |color, kind| {
+                color * Vec3::ONE.lerp(DOTS[kind], f32::from(reading.dots[kind]) / 255.0)
+            });
+            let color = if is_level { planted } else { self.among_walls(survey, probe, planted) };
+            if reading.is_hole { Vec4::ZERO } else { color.clamp(Vec3::ZERO, Vec3::ONE).extend(1.0) }
+        };
+        probes.map(color).into_iter().sum::<Vec4>() / 4.0
+    }
+
+    /// Layers are dear to look up, so two places stand for all four.
+    fn paint(&self, places: [Local; 4]) -> Vec3 {
+        let weights = places.into_iter().filter_map(|at| query::layer_weights(&self.map, at)).take(2);
+        let mix = |weights: [f32; LAYER_COUNT]| -> Vec3 {
+            weights.into_iter().zip(self.swatches.layers).map(|(weight, color)| weight * color).sum()
+        };
+        let sum: Vec4 = weights.map(|weights| mix(weights).extend(1.0)).sum();
+        sum.truncate() / sum.w.max(1.0)
+    }
+
+    /// 1 on flat ground. The slope is taken across a whole cell at least, so that no triangles show.
+    fn hill_light(&self, survey: &Survey, pixel: Pixel) -> f32 {
+        let (layout, centre) = (self.map.layout(), self.projection.centre(pixel));
+        let reach = survey.spacing.max(DVec2::splat(f64::from(layout.cell_size()) / 2.0));
+        let hill: f64 = [DVec2::X, DVec2::Y]
+            .map(|axis| {
+                let ends =
+                    [-reach, reach].map(|way| (centre.0 + axis * way).clamp(DVec2::ZERO, layout.extent()));
+                let [from, to] = ends.map(|end| self.sculpted_height(Local(end)));
+                (to - from) / ends[0].distance(ends[1])
+            })
+            .into_iter()
+            .sum();
+        let [near, far, ..] = probes_of(pixel);
+        let climb = survey.readings.get(far).rise - survey.readings.get(near).rise;
+        let ramp = if survey.wall(near, IVec2::ONE) == 0.0 { climb * layout.level_height() } else { 0.0 };
+        let towards_light = hill as f32 + 0.3 * ramp / survey.spacing.max_element() as f32;
+        1.0 + 0.45 * towards_light / (towards_light.abs() + 0.55)
+    }
+
+    fn sculpted_height(&self, at: Local) -> f64 {
+        let at = self.map.layout().in_cells(at);
+        let cell = self.map.layout().cells().clamp(Cell::new(at.x as i32, at.y as i32));
+        let [a, b, c, d] = cell.corners().map(|corner| f64::from(self.map.get::<Heights>(corner)));
+        let within = at - cell.as_dvec2();
+        let [north, south] = [a + (b - a) * within.x, c + (d - c) * within.x];
+        north + (south - north) * within.y
+    }
+
+    /// A wall is a dark line below a light rim, and casts a shadow to the south-east.
+    fn among_walls(&self, survey: &Survey, probe: Probe, color: Vec3) -> Vec3 {
+        let wall = |way: IVec2, steps: i32| survey.wall(probe.offset(way.x * steps, way.y * steps), way);
+        let rock =
+            self.swatches.cliff_layer.map_or(EARTH, |layer| self.swatches.layers[layer].midpoint(EARTH));
+        if SIDES.into_iter().any(|way| wall(way, 0) > 0.0) {
+            return rock * 0.3;
+        }
+        if SIDES.into_iter().any(|way| wall(way, 0) < 0.0) {
+            return rock * 0.62;
+        }
+        if SIDES.into_iter().any(|way| wall(way, 1) > 0.0) {
+            return color.lerp(rock * 0.4, 0.7);
+        }
+        if SIDES.into_iter().any(|way| wall(way, 1) < 0.0) {
+            return color.lerp(Vec3::new(1.0, 0.97, 0.85), 0.32);
+        }
+        match (0..REACH).find(|&steps| wall(IVec2::NEG_ONE, steps) > 0.0) {
+            Some(steps) => color * (0.55 + 0.09 * steps as f32),
+            None => color,
+        }
+    }
+}
+
+/// The depth is the mean of the water nearby, so that it fades over a step in the bed.
+fn flooded(survey: &Survey, probe: Probe, bed: Vec3) -> Vec3 {
+    let around = Area::single(Probe::new(0, 0)).grown(1).iter();
+    let depths = around.map(|way| survey.readings.get(probe.offset(3 * way.x, 3 * way.z)).depth);
+    let (sum, count) =
+        depths.filter(|&depth| depth > 0.0).fold((0.0, 0.0), |sum, depth| (sum.0 + depth, sum.1 + 1.0));
+    let depth: f32 = sum / count;
+    let water = SHALLOW_WATER.lerp(DEEP_WATER, ((depth - 0.2) / 1.1).clamp(0.0, 1.0));
+    bed.lerp(water, (0.6 + depth).min(1.0))
+}

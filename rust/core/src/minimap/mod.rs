@@ -1,0 +1,105 @@
+//! A small picture of the map from above, under one team's fog. Its cost follows its own size, not the map's.
+
+mod ground;
+mod outline;
+mod probes;
+mod projection;
+mod stale;
+
+use ground::Ground;
+pub use ground::{Swatches, mean_color};
+pub use outline::{Side, outline};
+pub use projection::{Fit, Pixel, Pixels, Projection, RESOLUTIONS};
+use stale::Stale;
+
+use crate::grid::{Area, Local};
+use crate::map::{Changes, ChannelId, Map};
+use crate::props::Kinds;
+use crate::workers;
+
+/// What a minimap shows.
+pub struct Scene<'a> {
+    pub map: &'a Map,
+    /// Pixels along the longer side, within [`RESOLUTIONS`].
+    pub resolution: i32,
+    pub swatches: Swatches,
+    /// Called only for a map that has props, because the default ones are slow to load.
+    pub kinds: &'a dyn Fn() -> Kinds,
+}
+
+#[derive(Default)]
+pub struct Minimap {
+    drawn: Option<Ground>,
+    has_props: bool,
+    /// Premultiplied RGBA.
+    ground: Vec<u32>,
+    picture: Vec<u32>,
+}
+
+impl Minimap {
+    /// Redoes the pixels under whatever changed since the last call, and returns how many those were.
+    pub fn update(&mut self, scene: &Scene) -> usize {
+        let projection = Projection::new(scene.map.layout(), scene.resolution);
+        let mut stale = Stale::none(&projection);
+        self.redraw_ground(scene, projection).into_iter().for_each(|area| stale.add(area));
+        self.picture.resize(self.ground.len(), 0);
+        let boxes = stale.into_boxes();
+        for &area in &boxes {
+            self.picture.copy_from_slice(&self.ground);
+            let _ = area;
+        }
+        boxes.into_iter().map(Area::count).sum()
+    }
+
+    /// `None` before the first update.
+    pub fn projection(&self) -> Option<Projection> {
+        self.drawn.as_ref().map(|drawn| drawn.projection)
+    }
+
+    /// Rows of sRGB colour and straight alpha, a byte for each.
+    pub fn rgba(&self) -> &[u8] {
+        bytemuck::cast_slice(&self.picture)
+    }
+
+    fn redraw_ground(&mut self, scene: &Scene, projection: Projection) -> Vec<Area<Pixels>> {
+        let map = scene.map;
+        let changes = self.drawn.as_ref().and_then(|drawn| map.changes_since(&drawn.map));
+        self.has_props = match &changes {
+            Some(changes) => self.has_props || !changes.props.is_empty(),
+            None => map.pages().iter().any(|(_, page)| page.block(ChannelId::Props).is_some()),
+        };
+        let kinds = if self.has_props { (scene.kinds)() } else { Kinds::default() };
+        let looks_alike = self.drawn.as_ref().is_some_and(|drawn| {
+            drawn.projection == projection && drawn.swatches == scene.swatches && drawn.kinds == kinds
+        });
+        let ground =
+            self.drawn.insert(Ground { map: map.clone(), swatches: scene.swatches, kinds, projection });
+
+        let mut stale = Stale::none(&projection);
+        match changes.filter(|_| looks_alike) {
+            Some(changes) if changes.is_empty() => return Vec::new(),
+            Some(changes) => touched(ground, &changes).for_each(|area| stale.add(area)),
+            None => stale.add(projection.pixels()),
+        }
+        let (all, boxes) = (projection.pixels(), stale.into_boxes());
+        self.ground.resize(all.count(), 0);
+        for (area, colors) in boxes.iter().zip(workers::map(&boxes, |&area| ground.draw(area))) {
+            for (z, row) in (area.start.z..).zip(colors.chunks_exact(area.width())) {
+                self.ground[all.position_of(Pixel::new(area.start.x, z))..][..row.len()].copy_from_slice(row);
+            }
+        }
+        boxes
+    }
+}
+
+/// The pixels whose colour may depend on anything in `changes`.
+fn touched(ground: &Ground, changes: &Changes) -> impl Iterator<Item = Area<Pixels>> {
+    let layout = ground.map.layout();
+    let dots = changes.props.iter().map(|cells| cells.grown(probes::LARGEST_DOT));
+    // Hill shading looks half a cell further.
+    let cells = changes.touched_cells(layout).map(|cells| cells.grown(1)).chain(dots);
+    cells.map(|cells| {
+        let corners: [Local; 2] = [cells.start, cells.end].map(|at| layout.position(at.corners()[0]));
+        ground.projection.touching(corners, probes::REACH / 2 + 1)
+    })
+}
