@@ -108,26 +108,24 @@ impl Ground {
         north + (south - north) * within.y
     }
 
-    /// A wall is a dark line below a light rim, and casts a shadow to the south-east.
+    /// A wall is a band of rock with a dark foot and a light rim, and casts a shadow to the south-east.
     fn among_walls(&self, survey: &Survey, probe: Probe, color: Vec3) -> Vec3 {
         let wall = |way: IVec2, steps: i32| survey.wall(probe.offset(way.x * steps, way.y * steps), way);
+        let nearest = (0..=survey.wall_width).find_map(|steps| {
+            SIDES.into_iter().map(|way| (steps, way, wall(way, steps))).find(|&(.., rise)| rise != 0.0)
+        });
+        let Some((steps, way, rise)) = nearest else {
+            let shadow = (0..REACH).find(|&steps| wall(IVec2::NEG_ONE, steps) > 0.0);
+            return color * shadow.map_or(1.0, |steps| 0.55 + 0.4 * steps as f32 / REACH as f32);
+        };
         let rock =
             self.swatches.cliff_layer.map_or(EARTH, |layer| self.swatches.layers[layer].midpoint(EARTH));
-        if SIDES.into_iter().any(|way| wall(way, 0) > 0.0) {
-            return rock * 0.3;
-        }
-        if SIDES.into_iter().any(|way| wall(way, 0) < 0.0) {
-            return rock * 0.62;
-        }
-        if SIDES.into_iter().any(|way| wall(way, 1) > 0.0) {
-            return color.lerp(rock * 0.4, 0.7);
-        }
-        if SIDES.into_iter().any(|way| wall(way, 1) < 0.0) {
-            return color.lerp(Vec3::new(1.0, 0.97, 0.85), 0.32);
-        }
-        match (0..REACH).find(|&steps| wall(IVec2::NEG_ONE, steps) > 0.0) {
-            Some(steps) => color * (0.55 + 0.09 * steps as f32),
-            None => color,
+        let faces_light = (way.element_sum() > 0) == (rise > 0.0);
+        match (steps < survey.wall_width, rise > 0.0) {
+            (true, true) if steps + 1 == survey.wall_width => rock * 0.25,
+            (true, _) => rock * if faces_light { 1.3 } else { 0.8 } * if rise > 0.0 { 0.7 } else { 1.0 },
+            (false, true) => color * if faces_light { 0.6 } else { 0.4 },
+            (false, false) => color.lerp(Vec3::new(1.0, 0.97, 0.85), 0.25),
         }
     }
 }

@@ -12,7 +12,7 @@ use crate::surface::{Tile, surface_over};
 const LEAST_DOT: f64 = 0.62;
 pub(super) const LARGEST_DOT: i32 = 8;
 /// How many probes away the shading looks.
-pub(super) const REACH: i32 = 4;
+pub(super) const REACH: i32 = 6;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Probes {}
@@ -40,6 +40,8 @@ pub(super) struct Survey {
     pub readings: Patch<Reading, Probes>,
     /// Metres between probes.
     pub spacing: DVec2,
+    /// How many probes on each side of a wall are drawn as its rock.
+    pub wall_width: i32,
     /// The least step between neighbours, in levels, that is a wall and not a ramp.
     least_wall: f32,
 }
@@ -75,7 +77,8 @@ impl Survey {
         };
         let readings = Patch { area, values: area.iter().map(read).collect() };
         let cells_apart = layout.in_cells(Local(spacing)).max_element() as f32;
-        let mut survey = Self { readings, spacing, least_wall: (0.15 + cells_apart).min(0.8) };
+        let wall_width = ((0.35 / cells_apart).round() as i32).clamp(1, REACH - 2);
+        let mut survey = Self { readings, spacing, wall_width, least_wall: (0.15 + cells_apart).min(0.8) };
         survey.stamp_props(map, kinds);
         survey
     }

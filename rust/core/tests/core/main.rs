@@ -5,6 +5,7 @@ mod cliffs;
 mod dressing;
 mod edits;
 mod map;
+mod minimap;
 mod oracle;
 mod overlay;
 mod paint;

@@ -1,0 +1,143 @@
+use glam::{DVec2, IVec2, Vec3};
+use highground_core::edit::{self, Depth};
+use highground_core::grid::Local;
+use highground_core::map::{Heights, MAX_SIDE, Map, Pose, Prop};
+use highground_core::minimap::{Minimap, Scene, Swatches};
+use highground_core::props::{Blocking, Kind, Kinds};
+use proptest::prelude::*;
+
+use crate::random::{at, block, cases, circle, drawn, edits, flat, layer, place};
+
+fn kinds() -> Kinds {
+    let kind = |radius, blocking| Kind { radius, blocking, ..Kind::default() };
+    Kinds::new(vec![kind(0.4, Blocking::SIGHT), kind(40.0, Blocking::WALKING), kind(1.0, Blocking(0))])
+}
+
+fn scene(map: &Map, resolution: i32) -> Scene<'_> {
+    let layers = std::array::from_fn(|layer| Vec3::new(0.4, 0.6 - layer as f32 * 0.03, layer as f32 * 0.05));
+    Scene { map, resolution, swatches: Swatches { layers, cliff_layer: Some(2) }, kinds: &kinds }
+}
+
+fn fresh(scene: &Scene) -> Minimap {
+    let mut minimap = Minimap::default();
+    minimap.update(scene);
+    minimap
+}
+
+fn shown(minimap: &Minimap, x: f64, z: f64) -> [u8; 4] {
+    let projection = minimap.projection().unwrap();
+    let pixel = (DVec2::new(x, z) / projection.spacing()).as_ivec2();
+    minimap.rgba().as_chunks().0[(pixel.y * projection.size().x + pixel.x) as usize]
+}
+
+fn green(minimap: &Minimap, x: f64, z: f64) -> u8 {
+    shown(minimap, x, z)[1]
+}
+
+fn plant(map: &mut Map, kind: i64, at: Local) {
+    if let Ok(prop) = Prop::new(map.layout(), kind, Pose { at, turn: 0.0, scale: 1.0, lift: 0.0 }) {
+        map.add_prop(prop).unwrap();
+    }
+}
+
+proptest! {
+    #![proptest_config(cases(24))]
+
+    #[test]
+    fn a_run_of_edits_leaves_it_equal_to_a_fresh_one(
+        size in (prop::sample::select(vec![9, 40, 150, 700]), 9..140),
+        resolution in prop::sample::select(vec![16, 90, 200]),
+        edits in edits(14),
+        extras in prop::collection::vec((0..8i64, place()), 14),
+    ) {
+        let mut map = flat(size.0, size.1, 1.0);
+        let mut minimap = fresh(&scene(&map, resolution));
+        for (edit, (extra, place)) in edits.iter().zip(extras) {
+            edit.apply(&mut map);
+            minimap.update(&scene(&map, resolution));
+            let place = at(&map, place);
+            let (spot, lake) = (circle(place.0.x, place.0.y, 4.0, 0.0), edit::lake_at(&map, place));
+            match extra {
+                0..3 => plant(&mut map, extra, place),
+                3 => edit::add_water(&mut map, &spot, lake, Depth::Deep).unwrap(),
+                4 => edit::set_ramp(&mut map, &circle(place.0.x, place.0.y, 30.0, 0.0), true).unwrap(),
+                5 => edit::paint_tile(&mut map, &spot, layer(9), false).unwrap(),
+                6 => edit::set_level(&mut map, &spot, 2, None).unwrap(),
+                _ => {
+                    let props: Vec<_> = map.props_in(map.layout().cells()).collect();
+                    map.remove_props(&props).unwrap();
+                }
+            }
+            minimap.update(&scene(&map, resolution));
+            prop_assert!(minimap.rgba() == fresh(&scene(&map, resolution)).rgba());
+        }
+    }
+}
+
+#[test]
+fn it_redoes_only_the_pixels_under_an_edit_on_a_map_of_any_size() {
+    for side in [257, MAX_SIDE] {
+        let (mut map, mut minimap) = (flat(side, side / 2 + 1, 1.0), Minimap::default());
+        assert_eq!(minimap.update(&scene(&map, 256)), 256 * 128);
+        assert_eq!(minimap.update(&scene(&map, 256)), 0);
+        edit::raise(&mut map, &circle(64.0, 64.0, 3.0, 0.0), 1.0).unwrap();
+        assert!((1..=20 * 20).contains(&minimap.update(&scene(&map, 256))));
+    }
+    assert_eq!(fresh(&scene(&flat(2, MAX_SIDE, 1.0), 256)).projection().unwrap().size(), IVec2::new(1, 256));
+}
+
+#[test]
+fn cliffs_are_dark_lines_that_ramps_break() {
+    let map = drawn(&[
+        "1111111111111",
+        "1111111111111",
+        "1111111111111",
+        "1111bbbbb1111",
+        "0000aaaaa0000",
+        "0000aaaaa0000",
+        "0000000000000",
+        "0000000000000",
+    ]);
+    for resolution in [16, 48, 256] {
+        let minimap = fresh(&scene(&map, resolution));
+        let darkest = |x| (10..60).map(|z| green(&minimap, x, f64::from(z) / 10.0)).min().unwrap();
+        let (high, low) = (green(&minimap, 1.0, 0.1), green(&minimap, 6.0, 6.9));
+        assert!(high > low, "high ground is lighter");
+        assert!(darkest(1.5) < low / 5 * 3, "the wall at {resolution}");
+        assert!(darkest(6.0) > low / 4 * 3, "the ramp at {resolution}");
+    }
+}
+
+#[test]
+fn hills_are_lit_from_the_north_west() {
+    let mut map = flat(33, 33, 1.0);
+    let level = green(&fresh(&scene(&map, 64)), 9.0, 9.0);
+    map.update::<Heights>(map.layout().samples(), |at, _| {
+        -0.3 * ((at.x - 16).abs() + (at.z - 16).abs()) as f32
+    });
+    let minimap = fresh(&scene(&map, 64));
+    assert!(green(&minimap, 9.0, 9.0) > level + 15 && green(&minimap, 23.0, 23.0) < level - 15);
+}
+
+#[test]
+fn water_darkens_with_depth_and_holes_are_clear() {
+    let mut map = flat(65, 33, 1.0);
+    let lake = edit::lake_at(&map, Local::new(16.0, 16.0));
+    edit::add_water(&mut map, &block((4, 4), (40, 28)), lake, Depth::Shallow).unwrap();
+    edit::add_water(&mut map, &block((22, 8), (36, 24)), lake, Depth::Deep).unwrap();
+    edit::set_hole(&mut map, &block((50, 10), (60, 20)), true).unwrap();
+    let minimap = fresh(&scene(&map, 128));
+    let [shallow, deep] = [12.0, 29.0].map(|x| shown(&minimap, x, 16.0));
+    assert!(shallow[2] > shallow[0] && deep[2] > deep[1] && deep[1] < shallow[1] - 40);
+    assert_eq!([49.9, 50.1, 59.9, 60.1].map(|x| shown(&minimap, x, 15.0)[3]), [255, 0, 0, 255]);
+}
+
+#[test]
+fn a_forest_shows_where_one_tree_is_less_than_a_pixel() {
+    let mut map = flat(1025, 1025, 1.0);
+    for tree in 0..400 {
+        plant(&mut map, 0, Local::new(f64::from(100 + tree % 20 * 2), f64::from(100 + tree / 20 * 2)));
+    }
+    let minimap = fresh(&scene(&map, 128));
+    assert!(green(&minimap, 120.0, 120.0) < green(&minimap, 200.0, 200.0) - 15);
+}
