@@ -13,6 +13,7 @@ pub mod brush;
 pub mod dress;
 pub mod edit;
 pub mod error;
+pub mod fog;
 pub mod grid;
 pub mod map;
 pub mod minimap;

@@ -1,28 +1,47 @@
-use crate::Error;
+use crate::Problem;
 
 /// Takes little-endian fields off the front of some bytes.
 pub struct Reader<'a>(pub &'a [u8]);
 
 impl<'a> Reader<'a> {
-    pub fn bytes(&mut self, count: usize) -> Result<&'a [u8], Error> {
-        self.0.split_off(..count).ok_or(Error::Truncated)
+    pub fn bytes(&mut self, count: usize) -> Result<&'a [u8], Problem> {
+        self.0.split_off(..count).ok_or(Problem::Truncated)
     }
 
-    pub fn array<const N: usize>(&mut self) -> Result<[u8; N], Error> {
-        let (field, rest) = self.0.split_first_chunk().ok_or(Error::Truncated)?;
+    pub fn array<const N: usize>(&mut self) -> Result<[u8; N], Problem> {
+        let (field, rest) = self.0.split_first_chunk().ok_or(Problem::Truncated)?;
         self.0 = rest;
         Ok(*field)
     }
 
-    pub fn u16(&mut self) -> Result<u16, Error> {
+    pub fn u16(&mut self) -> Result<u16, Problem> {
         self.array().map(u16::from_le_bytes)
     }
 
-    pub fn u32(&mut self) -> Result<u32, Error> {
+    pub fn u32(&mut self) -> Result<u32, Problem> {
         self.array().map(u32::from_le_bytes)
     }
 
-    pub fn f32(&mut self) -> Result<f32, Error> {
+    pub fn size(&mut self) -> Result<[i32; 2], Problem> {
+        Ok([self.u32()?, self.u32()?].map(|side| side.try_into().unwrap_or(i32::MAX)))
+    }
+
+    /// Reads a count and that many blocks. `read` returns each one's key, and the keys must ascend.
+    pub fn in_order<K: Ord + Copy>(
+        &mut self,
+        mut read: impl FnMut(&mut Self) -> Result<K, Problem>,
+    ) -> Result<(), Problem> {
+        let mut previous = None;
+        for _ in 0..self.u32()? {
+            let key = read(self)?;
+            if previous.replace(key) >= Some(key) {
+                return Err(Problem::Malformed("its blocks are repeated or out of order".into()));
+            }
+        }
+        Ok(())
+    }
+
+    pub fn f32(&mut self) -> Result<f32, Problem> {
         self.array().map(f32::from_le_bytes)
     }
 }

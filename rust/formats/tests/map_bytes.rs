@@ -1,10 +1,11 @@
+mod damage;
+
 use glam::IVec2;
 use highground_core::grid::{Area, Cell, Local, Sample, Texel};
 use highground_core::map::{
     Heights, Holes, Layer, Layout, Levels, Looks, MAX_SIDE, Map, Paint, Pose, Prop, Ramps, Stack, Tiles,
     Water, Waters,
 };
-use highground_formats::Error;
 use highground_formats::map_bytes::{decode, encode};
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -42,14 +43,6 @@ fn example() -> Map {
     map
 }
 
-/// The frozen bytes after `change`, with a checksum that matches again.
-fn forged(change: impl FnOnce(&mut Vec<u8>)) -> Vec<u8> {
-    let mut bytes = VERSION_1[..VERSION_1.len() - 8].to_vec();
-    change(&mut bytes);
-    bytes.extend(xxh3_64(&bytes).to_le_bytes());
-    bytes
-}
-
 #[test]
 fn the_frozen_file_opens_whole() {
     let map = decode(VERSION_1).unwrap();
@@ -74,38 +67,14 @@ fn the_largest_empty_map_is_a_header_and_a_checksum() {
 }
 
 #[test]
-fn every_truncation_is_refused() {
-    for length in 0..VERSION_1.len() {
-        assert!(matches!(decode(&VERSION_1[..length]), Err(Error::Truncated | Error::Checksum)), "{length}");
-    }
-}
-
-#[test]
-fn every_bit_flip_is_refused() {
-    for bit in 0..VERSION_1.len() * 8 {
-        let mut bytes = VERSION_1.to_vec();
-        bytes[bit / 8] ^= 1 << (bit % 8);
-        assert!(matches!(decode(&bytes), Err(Error::NotAMap | Error::Checksum)), "bit {bit}");
-    }
-}
-
-#[test]
-fn damage_under_a_good_checksum_is_refused_or_gives_a_sound_map() {
-    let mut refused = 0;
-    for at in 0..VERSION_1.len() - 8 {
-        match decode(&forged(|bytes| bytes[at] ^= 0x81)) {
-            Ok(map) => assert_eq!(decode(&encode(&map)).unwrap().content_hash(), map.content_hash()),
-            Err(_) => refused += 1,
-        }
-        assert!(decode(&forged(|bytes| bytes.truncate(at))).is_err(), "cut at {at}");
-    }
-    assert!(refused > 0);
+fn damage_is_refused() {
+    damage::check(VERSION_1, |bytes| decode(bytes).map(|map| (map.content_hash(), encode(&map))));
 }
 
 #[test]
 fn what_a_newer_version_wrote_says_so() {
     for (at, cause) in [(4, "format 9"), (HEADER + 4, "channel \\tROP"), (HEADER + 8, "packing 9")] {
-        let error = decode(&forged(|bytes| bytes[at] = 9)).unwrap_err().to_string();
+        let error = decode(&damage::forged(VERSION_1, |bytes| bytes[at] = 9)).unwrap_err().to_string();
         assert!(error.contains("newer version") && error.contains(cause), "{error}");
     }
 }

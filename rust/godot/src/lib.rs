@@ -1,12 +1,15 @@
 //! Highground's Godot classes. They convert, delegate to the core and own engine objects, and hold no
 //! rules. Doc comments on classes and members are the editor's F1 help.
 
+mod any_terrain;
 mod brush;
 mod cliff;
 mod convert;
 mod data;
+mod fog;
 mod ground;
 mod layer;
+mod link;
 mod look;
 mod minimap;
 mod palette;

@@ -2,8 +2,8 @@
 
 mod cliff;
 mod earthworks;
+mod flags;
 mod height;
-mod hole;
 mod paint;
 mod ramp;
 mod region;
@@ -15,9 +15,9 @@ pub(crate) use cliff::level_near;
 pub use cliff::{Step, set_level, set_look, stepped_level};
 pub(crate) use earthworks::Earthworks;
 pub use earthworks::{MAX_STEP, replay};
+pub use flags::{set_hole, set_sight_blocker};
 pub(crate) use height::{Aim, sculpt, smoothed};
 pub use height::{flatten, raise, shape, shape_inputs, smooth};
-pub use hole::set_hole;
 pub use paint::paint;
 pub use ramp::{Placement, RampProblem, set_ramp};
 pub use region::{MAX_POLYGON_POINTS, Region};

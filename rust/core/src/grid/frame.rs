@@ -48,6 +48,7 @@ impl Frame {
         libm::atan2(-self.x_axis.y, self.x_axis.x)
     }
 
+    #[inline]
     pub fn direction_to_local(&self, direction: DVec3) -> DVec3 {
         let flat = direction.xz();
         DVec3::new(self.x_axis.dot(flat), direction.y, self.x_axis.perp_dot(flat))
@@ -57,6 +58,7 @@ impl Frame {
         Local(self.x_axis.rotate(direction.xz())).at_height(direction.y)
     }
 
+    #[inline]
     pub fn to_local(&self, point: DVec3) -> DVec3 {
         self.direction_to_local(point - self.origin)
     }
@@ -66,6 +68,7 @@ impl Frame {
     }
 
     /// The place on the map under a global point.
+    #[inline]
     pub fn under(&self, point: DVec3) -> Local {
         Local::under(self.to_local(point))
     }

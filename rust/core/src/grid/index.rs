@@ -11,7 +11,7 @@ pub trait Space: Copy + Debug + Eq + Ord + Send + Sync + 'static {
 
 macro_rules! spaces {
     ($($(#[$doc:meta])* $index:ident in $space:ident, $unit:literal;)*) => {$(
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
         pub enum $space {}
 
         impl Space for $space {
@@ -34,10 +34,14 @@ spaces! {
     PageIndex in Pages, "pages";
     /// A square of the map that is handed to the engine as one mesh, shape or image.
     Chunk in Chunks, "chunks";
+    /// A square that is seen or not as a whole.
+    FogCell in FogCells, "fog cells";
+    /// A square of fog cells that is stored as one, with a word to a row.
+    FogTile in FogTiles, "fog tiles";
 }
 
 /// A position on a grid. Indices sort as rows of Z.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Index<S> {
     pub z: i32,
     pub x: i32,

@@ -8,7 +8,8 @@ mod patch;
 pub use area::Area;
 pub use frame::{Frame, Local};
 pub use index::{
-    Cell, Cells, Chunk, Chunks, Index, PageIndex, Pages, Sample, Samples, Space, Texel, Texels, clockwise,
+    Cell, Cells, Chunk, Chunks, FogCell, FogCells, FogTile, FogTiles, Index, PageIndex, Pages, Sample,
+    Samples, Space, Texel, Texels, clockwise,
 };
 pub use patch::Patch;
 

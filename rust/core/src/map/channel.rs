@@ -91,6 +91,8 @@ channels! { $
     Waters b"WATR": Water, in Samples, Water::canonical;
     /// Ground tiles.
     Tiles b"TILE": Stack, in Samples, Stack::canonical;
+    /// 1 where a sample hides what is behind it.
+    SightBlockers b"SGHT": u8, in Samples, |flag: u8| flag.min(1);
 }
 
 pub(super) fn canonical_metres(metres: f32) -> f32 {

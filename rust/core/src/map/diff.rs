@@ -7,7 +7,7 @@ use bytemuck::Zeroable;
 use super::channel::with_channel;
 use super::{
     Channel, ChannelId, HeightRange, Heights, Holes, Lattice, Layout, Levels, Looks, Map, Page, Paint, Ramps,
-    Tiles, Waters,
+    SightBlockers, Tiles, Waters,
 };
 use crate::error::{Error, Result};
 use crate::grid::{Area, Cells, PageIndex, Samples, Texels};
@@ -22,6 +22,8 @@ pub struct Changes {
     pub tiles: Vec<Area<Cells>>,
     /// Cells in which a prop came, went or changed.
     pub props: Vec<Area<Cells>>,
+    /// Cells with a corner that began or ceased to block sight.
+    pub sight: Vec<Area<Cells>>,
 }
 
 impl Changes {
@@ -47,7 +49,11 @@ impl Changes {
             let faded = Area::new(texels.start.offset(-1, -1), texels.end);
             faded.blocks(layout.paint_resolution()).intersection(layout.cells())
         });
-        [&self.cells, &self.water, &self.tiles, &self.props].into_iter().flatten().copied().chain(painted)
+        [&self.cells, &self.water, &self.tiles, &self.props, &self.sight]
+            .into_iter()
+            .flatten()
+            .copied()
+            .chain(painted)
     }
 }
 
@@ -73,6 +79,7 @@ impl Map {
             changes.cells.extend(moved.into_iter().flatten());
             changes.water.extend(around(self.difference::<Waters>(index, pages), 0));
             changes.tiles.extend(around(self.difference::<Tiles>(index, pages), 0));
+            changes.sight.extend(around(self.difference::<SightBlockers>(index, pages), 0));
             changes.props.extend(self.prop_difference(index, pages));
             changes.texels.extend(self.difference::<Paint>(index, pages));
         });

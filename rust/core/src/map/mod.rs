@@ -20,8 +20,8 @@ use std::sync::Arc;
 use bytemuck::Zeroable;
 
 pub use channel::{
-    Channel, ChannelId, Heights, Holes, LOOK_COUNT, Levels, Looks, MAX_HEIGHT, Paint, Ramps, Tiles, Waters,
-    height, level, look,
+    Channel, ChannelId, Heights, Holes, LOOK_COUNT, Levels, Looks, MAX_HEIGHT, Paint, Ramps, SightBlockers,
+    Tiles, Waters, height, level, look,
 };
 pub use diff::Changes;
 pub use layout::{Lattice, Layout, MAX_SIDE, STEP_RANGE};

@@ -5,7 +5,7 @@ use crate::grid::{Area, Cell, Cells, Local};
 use crate::map::{Layout, Map, Prop, SCALE_RANGE};
 
 /// No footprint reaches further than this many cells from its prop.
-const MAX_REACH: f64 = 32.0;
+pub(crate) const MAX_REACH: f64 = 32.0;
 
 /// What a prop keeps from happening in the cells of its footprint.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -70,6 +70,11 @@ impl Kinds {
         Blocking(over.fold(0, |bits, prop| bits | self.of(&prop).blocking.0))
     }
 
+    /// The cells whose props could block anything in `cells`, and the other way round.
+    pub(crate) fn blocking_reach(&self, layout: &Layout, cells: Area<Cells>) -> Area<Cells> {
+        within_reach(layout, cells, self.widest[0])
+    }
+
     /// Whether `at` is within the radius of any prop.
     pub(super) fn is_taken(&self, map: &Map, at: Local) -> bool {
         let layout = map.layout();
@@ -97,15 +102,20 @@ impl Kinds {
             || prop.in_cells().distance(cell.as_dvec2() + 0.5) <= self.reach(layout, prop)
     }
 
-    fn reach(&self, layout: &Layout, prop: &Prop) -> f64 {
+    /// The radius of its footprint, in cells.
+    pub(crate) fn reach(&self, layout: &Layout, prop: &Prop) -> f64 {
         in_cells(layout, self.of(prop).radius, prop.pose(layout).scale)
     }
 }
 
 /// The props that could reach `cells` if they were of this radius, and none without one.
 fn reaching(map: &Map, cells: Area<Cells>, radius: Option<f64>) -> impl Iterator<Item = Prop> {
-    let reach = radius.map(|radius| in_cells(map.layout(), radius, *SCALE_RANGE.end()).ceil() as i32);
-    map.props_in(reach.map_or(Area::EMPTY, |reach| cells.grown(reach)))
+    map.props_in(within_reach(map.layout(), cells, radius))
+}
+
+fn within_reach(layout: &Layout, cells: Area<Cells>, radius: Option<f64>) -> Area<Cells> {
+    radius
+        .map_or(Area::EMPTY, |radius| cells.grown(in_cells(layout, radius, *SCALE_RANGE.end()).ceil() as i32))
 }
 
 fn in_cells(layout: &Layout, radius: f64, scale: f32) -> f64 {

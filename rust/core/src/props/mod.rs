@@ -7,6 +7,7 @@ mod scatter;
 
 pub use footing::settle;
 pub(crate) use footing::settle_under;
+pub(crate) use kinds::MAX_REACH;
 pub use kinds::{Blocking, Kind, Kinds};
 pub use placed::Placed;
 pub use scatter::Scatter;

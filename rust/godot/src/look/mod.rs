@@ -144,7 +144,7 @@ impl Look {
 }
 
 /// A server has no use for textures.
-fn can_draw() -> bool {
+pub fn can_draw() -> bool {
     DisplayServer::singleton().get_name() != "headless"
 }
 

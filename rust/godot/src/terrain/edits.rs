@@ -130,6 +130,18 @@ impl TileTerrain {
         });
     }
 
+    /// Makes the samples in `region` hide what is behind them in the fog of war, as a prop that blocks sight does, or with `enabled` false ends that. It is stored in the map.
+    #[func(gd_self)]
+    fn set_sight_blocker(
+        this: Gd<Self>,
+        region: Option<Gd<TerrainRegion>>,
+        #[opt(default = true)] enabled: bool,
+    ) {
+        Self::edit(&this, "TileTerrain.set_sight_blocker", region, 0.0, |map, selection, _| {
+            edit::set_sight_blocker(map, selection, enabled)
+        });
+    }
+
     /// Lays a coat of the palette's `layer`, 0 to 15, over the ground. `strength` is its opacity, from 0 to 1.
     #[func(gd_self)]
     fn paint_layer(

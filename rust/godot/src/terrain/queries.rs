@@ -1,6 +1,7 @@
 //! Queries in global coordinates. They see an edit at once.
 
 use godot::prelude::*;
+use highground_core::map::SightBlockers;
 use highground_core::query::{self, HoleRule, Slopes};
 
 use super::TileTerrain;
@@ -75,6 +76,15 @@ impl TileTerrain {
             Ok(query::is_walkable(ground.map, &self.kinds(), slopes, ground.under(at)?))
         });
         walkable.unwrap_or_default()
+    }
+
+    /// Returns `true` if `set_sight_blocker` has been called on the sample nearest to `at`. For props, see `get_prop_blocking`.
+    #[func]
+    fn is_sight_blocker(&self, at: Vector3) -> bool {
+        let sample = |ground: &Ground| Ok(query::sample(ground.map, ground.under(at)?));
+        let blocks =
+            |ground: &Ground| Ok(sample(ground)?.is_some_and(|it| ground.map.get::<SightBlockers>(it) != 0));
+        self.ask("TileTerrain.is_sight_blocker", blocks).unwrap_or_default()
     }
 
     /// Returns the global heights of the lowest and the highest sample, cliff levels included.

@@ -1,0 +1,255 @@
+//! One team's fog as values that fade. It is only ever drawn, and nothing in the game's state reads it.
+
+use rustc_hash::FxHashMap;
+
+use super::bits::{self, Bits, NO_BITS, ROWS, Tiles};
+use super::{Eye, Footprint, Grid, TILE_SIDE};
+use crate::grid::{Area, FogCells, FogTile};
+
+const FULL: u16 = u16::MAX;
+/// A cell's haste is how many eighths of the rise rate it rises at.
+const PLAIN_HASTE: u16 = 8;
+/// The haste that is done in one step, however short.
+const SNAP: u8 = u8::MAX;
+/// Haste is stamped in runs of this many cells, which the compiler turns into single instructions.
+const RUN: usize = 16;
+/// An animated radius would otherwise keep a stamp for every size that it has had.
+const MAX_STAMPS: usize = 64;
+
+/// In whole fades a second. Infinity is at once.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Rates {
+    pub rise: f64,
+    pub fall: f64,
+}
+
+pub struct Mask {
+    grid: Grid,
+    tiles: Tiles<Tile>,
+    fading: Vec<FogTile>,
+    /// What is true of every cell: visible and explored.
+    floor: [u16; 2],
+    floor_aims: [bool; 2],
+    /// What was left over when the last rise and fall were rounded down.
+    remainders: [f64; 2],
+    /// The haste of each cell round an eye, by its range.
+    stamps: FxHashMap<i32, Vec<u8>>,
+    revision: u64,
+}
+
+struct Tile {
+    rows: [Row; ROWS],
+    /// Visible, and explored or visible.
+    aims: [Bits; 2],
+    fading_rows: u64,
+    revision: u64,
+}
+
+#[derive(Clone, Copy)]
+struct Row {
+    visible: [u16; ROWS],
+    explored: [u16; ROWS],
+    haste: [u8; ROWS + RUN],
+}
+
+#[derive(Clone, Copy)]
+struct Step {
+    /// For a haste of 1.
+    rise: u16,
+    /// Any more haste than this is done at once.
+    most_haste: u16,
+    fall: u16,
+}
+
+impl Mask {
+    /// Its revisions go on from those of the mask that it replaces.
+    pub(super) fn new(grid: Grid, earlier: Option<&Self>) -> Self {
+        Self {
+            grid,
+            tiles: Tiles::new(grid.tiles()),
+            fading: Vec::new(),
+            floor: [0; 2],
+            floor_aims: [false; 2],
+            remainders: [0.0; 2],
+            stamps: FxHashMap::default(),
+            revision: earlier.map_or(0, Self::revision) + 1,
+        }
+    }
+
+    pub fn grid(&self) -> &Grid {
+        &self.grid
+    }
+
+    /// A number that grows with every change.
+    pub fn revision(&self) -> u64 {
+        self.revision
+    }
+
+    /// Boxes round the cells that have changed since `revision`.
+    pub fn changed_since(&self, revision: u64) -> impl Iterator<Item = Area<FogCells>> {
+        let tiles = (revision < self.revision).then(|| self.tiles.iter()).into_iter().flatten();
+        tiles.filter(move |(_, tile)| tile.revision > revision).map(|(index, _)| self.grid.cells_of(index))
+    }
+
+    /// How visible and how explored every cell is at least. [`Self::read`] leaves it out.
+    pub fn floor(&self) -> [u8; 2] {
+        self.floor.map(|value| (value >> 8) as u8)
+    }
+
+    /// Copies out how visible and how explored each cell of `area` is, as rows of Z. It must be on the grid.
+    pub fn read(&self, area: Area<FogCells>, out: &mut [[u8; 2]]) {
+        for index in area.blocks(TILE_SIDE).iter() {
+            let (part, tile) = (self.grid.cells_of(index).intersection(area), self.tiles.get(index));
+            for start in (0..part.depth() as i32).map(|z| part.start.offset(0, z)) {
+                let (out, (column, row)) =
+                    (&mut out[area.position_of(start)..][..part.width()], bits::place(start));
+                let Some(row) = tile.map(|tile| &tile.rows[row]) else {
+                    out.fill([0; 2]);
+                    continue;
+                };
+                for ((texel, visible), explored) in
+                    out.iter_mut().zip(&row.visible[column..]).zip(&row.explored[column..])
+                {
+                    *texel = (visible >> 8 | explored & 0xff00).to_le_bytes();
+                }
+            }
+        }
+    }
+
+    pub(super) fn tiles(&self) -> impl Iterator<Item = FogTile> {
+        self.tiles.iter().map(|(index, _)| index)
+    }
+
+    pub(super) fn set_grid(&mut self, grid: Grid) {
+        self.grid = grid;
+        self.revision += 1;
+    }
+
+    pub(super) fn aim_floor(&mut self, is_visible: bool, is_explored: bool) {
+        self.floor_aims = [is_visible, is_visible || is_explored];
+    }
+
+    pub(super) fn aim(&mut self, index: FogTile, visible: &Bits, explored: &Bits) {
+        let (tile, mut aims) = (self.tiles.get_or(index, Tile::dark), [*visible, *explored]);
+        bits::merge(&mut aims[1], visible);
+        let differs =
+            |row: usize| (aims[0][row] ^ tile.aims[0][row]) | (aims[1][row] ^ tile.aims[1][row]) != 0;
+        let rows = (0..ROWS).fold(0, |rows, row| rows | u64::from(differs(row)) << row);
+        if tile.fading_rows == 0 && rows != 0 {
+            self.fading.push(index);
+        }
+        (tile.aims, tile.fading_rows) = (aims, tile.fading_rows | rows);
+    }
+
+    /// Makes the cells that `eye` has come to see rise sooner the nearer they are. It goes before their `aim`.
+    pub(super) fn hasten(&mut self, eye: &Eye, footprint: &Footprint) {
+        let (window, area) = (Area::single(eye.cell).grown(eye.reach()), footprint.area());
+        if self.stamps.len() >= MAX_STAMPS && !self.stamps.contains_key(&eye.range) {
+            self.stamps.clear();
+        }
+        let stamp = self.stamps.entry(eye.range).or_insert_with(|| stamp(eye));
+        footprint.pieces().for_each(|(index, first_row, words)| {
+            let (tile, part) =
+                (self.tiles.get_or(index, Tile::dark), Area::of_block(index, TILE_SIDE).intersection(area));
+            let (column, width) = (bits::place(part.start).0, part.width().next_multiple_of(RUN));
+            let (top, left) =
+                ((part.start.z - window.start.z) as usize, (part.start.x - window.start.x) as usize);
+            let stamp_rows = stamp.chunks_exact(window.width() + RUN).skip(top);
+            for ((row, word), stamp) in (first_row..).zip(words).zip(stamp_rows) {
+                if word & !tile.aims[0][row] == 0 && tile.fading_rows >> row & 1 == 0 {
+                    continue;
+                }
+                let runs = tile.rows[row].haste[column..][..width].as_chunks_mut::<RUN>().0;
+                for (run, stamp) in runs.iter_mut().zip(stamp[left..].as_chunks::<RUN>().0) {
+                    *run = std::array::from_fn(|x| run[x].max(stamp[x]));
+                }
+            }
+        });
+    }
+
+    /// Fades in a straight line, so two short steps go as far as one long one.
+    pub(super) fn advance(&mut self, seconds: f64, rates: Rates) {
+        let mut whole = |slot: usize, rate: f64, parts: u16| {
+            let exact = if rate.is_infinite() { rate } else { rate * seconds };
+            let exact = (exact * f64::from(FULL) / f64::from(parts) + self.remainders[slot]).min(FULL.into());
+            self.remainders[slot] = exact.fract();
+            exact as u16
+        };
+        let (rise, fall) = (whole(0, rates.rise, PLAIN_HASTE), whole(1, rates.fall, 1));
+        let step = Step { rise, most_haste: (FULL / rise.max(1)).min(u16::from(SNAP) - 1), fall };
+
+        let floor =
+            [0, 1].map(|at| step.towards(self.floor[at], FULL * u16::from(self.floor_aims[at]), PLAIN_HASTE));
+        if std::mem::replace(&mut self.floor, floor) != floor || !self.fading.is_empty() {
+            self.revision += 1;
+        }
+        self.fading.retain(|&index| {
+            let Some(tile) = self.tiles.get_mut(index) else { return false };
+            for row in bits::ones(tile.fading_rows) {
+                let is_done = tile.rows[row].advance([tile.aims[0][row], tile.aims[1][row]], step);
+                tile.fading_rows ^= u64::from(is_done) << row;
+            }
+            tile.revision = self.revision;
+            tile.fading_rows != 0
+        });
+    }
+
+    /// Ends every fade.
+    pub(super) fn snap(&mut self) {
+        self.advance(0.0, Rates { rise: f64::INFINITY, fall: f64::INFINITY });
+    }
+}
+
+impl Tile {
+    fn dark() -> Self {
+        let row = Row { visible: [0; ROWS], explored: [0; ROWS], haste: [0; ROWS + RUN] };
+        Self { rows: [row; ROWS], aims: [NO_BITS; 2], fading_rows: 0, revision: 0 }
+    }
+}
+
+impl Row {
+    /// Returns whether every cell has arrived.
+    #[inline]
+    fn advance(&mut self, aims: [u64; 2], step: Step) -> bool {
+        let ([visible_aims, explored_aims], mut short) = (aims.map(spread), 0);
+        for x in 0..ROWS {
+            let haste = u16::from(self.haste[x]);
+            let visible = step.towards(self.visible[x], visible_aims[x], haste.max(PLAIN_HASTE));
+            let explored = step.towards(self.explored[x], explored_aims[x], PLAIN_HASTE).max(visible);
+            (self.visible[x], self.explored[x]) = (visible, explored);
+            self.haste[x] = if visible < visible_aims[x] { haste as u8 } else { 0 };
+            short |= (visible ^ visible_aims[x]) | (explored ^ explored_aims[x]);
+        }
+        short == 0
+    }
+}
+
+impl Step {
+    /// `aim` is 0 or full.
+    #[inline]
+    fn towards(self, value: u16, aim: u16, haste: u16) -> u16 {
+        let rise = if haste > self.most_haste { FULL } else { self.rise.wrapping_mul(haste) };
+        value.saturating_add(rise & aim).saturating_sub(self.fall & !aim)
+    }
+}
+
+/// Full for each bit that is set.
+#[inline]
+fn spread(word: u64) -> [u16; ROWS] {
+    let mut values = [0; ROWS];
+    for (eight, byte) in values.as_chunks_mut::<8>().0.iter_mut().zip(word.to_le_bytes()) {
+        *eight = std::array::from_fn(|bit| if u16::from(byte) & 1 << bit == 0 { 0 } else { FULL });
+    }
+    values
+}
+
+/// Plain at the rim, and growing with the inverse square of the distance. Each row ends in a spare run.
+fn stamp(eye: &Eye) -> Vec<u8> {
+    let (reach, range) = (eye.reach(), eye.range);
+    let haste = move |x: i32, z: i32| match x * x + z * z {
+        0 => SNAP,
+        squared if squared > range => 0,
+        squared => (i32::from(PLAIN_HASTE) * range / squared).min(SNAP.into()) as u8,
+    };
+    (-reach..=reach).flat_map(|z| (-reach..=reach + RUN as i32).map(move |x| haste(x, z))).collect()
+}

@@ -1,0 +1,213 @@
+//! What can stop sight, read from the map a tile at a time as viewers come near.
+
+use super::bits::{self, Bits, NO_BITS, ROWS, Tiles};
+use super::{Grid, TILE_SIDE};
+use crate::grid::{Area, Cells, FogCell, FogCells, FogTile, Local, PageIndex, Sample};
+use crate::map::{Heights, Levels, Map, PAGE_SIDE, SightBlockers};
+use crate::props::{Blocking, Kinds, MAX_REACH};
+
+/// Heights are compared in this many parts of a metre.
+pub const HEIGHT_PARTS: f64 = 256.0;
+
+pub(super) fn whole_height(metres: f64) -> i64 {
+    (metres * HEIGHT_PARTS).round() as i64
+}
+
+/// Gives the prop palette's rules. It is called only if there are props, as it may have to load a palette.
+pub type KindsSource<'a> = &'a dyn Fn() -> Kinds;
+
+pub struct Obstacles {
+    source: Source,
+    tiles: Tiles<Tile>,
+}
+
+struct Source {
+    grid: Grid,
+    map: Map,
+    kinds: Option<Kinds>,
+    has_hills: bool,
+}
+
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(super) struct Spot {
+    pub level: i16,
+    pub is_blocker: bool,
+    /// Sculpted, and 0 unless hills block sight.
+    pub height: i32,
+}
+
+struct Tile {
+    spots: [[Spot; ROWS]; ROWS],
+    /// For each level that the tile has been seen from; `None` if nothing in it stops sight there.
+    planes: Vec<(i32, Option<Box<Planes>>)>,
+}
+
+/// A tile as it is to a viewer on one level.
+pub(super) struct Planes {
+    /// Cells that cannot be seen.
+    pub above: Bits,
+    /// Cells that cannot be seen past.
+    pub stops: Bits,
+}
+
+impl Spot {
+    pub fn is_above(self, level: i32) -> bool {
+        i32::from(self.level) > level
+    }
+
+    pub fn stops(self, level: i32) -> bool {
+        i32::from(self.level) + i32::from(self.is_blocker) > level
+    }
+}
+
+impl Obstacles {
+    pub fn new(grid: Grid, map: Map, has_hills: bool) -> Self {
+        Self { tiles: Tiles::new(grid.tiles()), source: Source { grid, map, kinds: None, has_hills } }
+    }
+
+    pub(super) fn grid(&self) -> &Grid {
+        &self.source.grid
+    }
+
+    pub(super) fn level(&self, sample: Sample) -> i32 {
+        self.source.map.get::<Levels>(sample).into()
+    }
+
+    pub(super) fn level_height(&self) -> i64 {
+        whole_height(self.source.map.layout().level_height().into())
+    }
+
+    /// Takes in a later version of the map. Returns boxes round the cells where sight may have changed, or
+    /// `None` if it cannot, and new obstacles must be made.
+    pub(super) fn follow(&mut self, map: &Map, kinds: KindsSource) -> Option<Vec<Area<FogCells>>> {
+        if self.source.kinds.as_ref().is_some_and(|known| *known != kinds()) {
+            return None;
+        }
+        let changes = map.changes_since(&self.source.map)?;
+        let before = std::mem::replace(&mut self.source.map, map.clone());
+        let (grid, mut changed) = (self.source.grid, Vec::new());
+        let props: Vec<_> = changes.props.iter().map(|&cells| self.source.prop_reach(cells, kinds)).collect();
+        for cells in changes.cells.iter().chain(&changes.sight).chain(&props).filter(|it| !it.is_empty()) {
+            let area = grid.cells_over(cells.corners());
+            // On a coarse grid a viewer may stand on a sample that no cell takes its level from.
+            let has_new_levels =
+                before.read::<Levels>(cells.corners()) != map.read::<Levels>(cells.corners());
+            let mut differs = has_new_levels;
+            for index in area.blocks(TILE_SIDE).iter() {
+                if let Some(tile) = self.tiles.get_mut(index) {
+                    differs |= tile.read(&mut self.source, area.intersection(grid.cells_of(index)), kinds);
+                }
+            }
+            changed.extend(differs.then_some(area));
+        }
+        Some(changed)
+    }
+
+    #[inline]
+    pub(super) fn planes(&mut self, tile: FogTile, level: i32, kinds: KindsSource) -> Option<&Planes> {
+        let tile = self.tile(tile, kinds);
+        let known = tile.planes.iter().position(|planes| planes.0 == level);
+        let position = known.unwrap_or_else(|| tile.add_planes(level));
+        tile.planes[position].1.as_deref()
+    }
+
+    /// Calls `visit` with each cell of `area`, which must be on the grid.
+    pub(super) fn visit(
+        &mut self,
+        area: Area<FogCells>,
+        kinds: KindsSource,
+        mut visit: impl FnMut(FogCell, Spot),
+    ) {
+        for index in area.blocks(TILE_SIDE).iter() {
+            let tile = self.tile(index, kinds);
+            area.intersection(Area::of_block(index, TILE_SIDE)).iter().for_each(|cell| {
+                let (column, row) = bits::place(cell);
+                visit(cell, tile.spots[row][column]);
+            });
+        }
+    }
+
+    #[inline]
+    fn tile(&mut self, index: FogTile, kinds: KindsSource) -> &mut Tile {
+        self.tiles.get_or(index, || {
+            let mut tile = Tile { spots: [[Spot::default(); ROWS]; ROWS], planes: Vec::new() };
+            let area = self.source.grid.cells_of(index);
+            tile.read(&mut self.source, area, kinds);
+            tile
+        })
+    }
+}
+
+impl Tile {
+    /// Returns whether anything in `area` changed.
+    fn read(&mut self, source: &mut Source, area: Area<FogCells>, kinds: KindsSource) -> bool {
+        let (blockers, mut differs) = (source.blockers(area, kinds), false);
+        for cell in area.iter() {
+            let (centre, (column, row)) = (source.grid.centre(cell), bits::place(cell));
+            let height = if source.has_hills { source.map.get::<Heights>(centre) } else { 0.0 };
+            let spot = Spot {
+                level: source.map.get::<Levels>(centre),
+                is_blocker: bits::is_set(&blockers, cell),
+                height: whole_height(height.into()) as i32,
+            };
+            differs |= std::mem::replace(&mut self.spots[row][column], spot) != spot;
+        }
+        if differs {
+            self.planes.clear();
+        }
+        differs
+    }
+
+    #[cold]
+    fn add_planes(&mut self, level: i32) -> usize {
+        let plane = |is_set: fn(Spot, i32) -> bool| {
+            let word = |row: &[Spot; ROWS]| {
+                row.iter().rfold(0, |word, &it| word << 1 | u64::from(is_set(it, level)))
+            };
+            self.spots.each_ref().map(word)
+        };
+        let planes = Planes { above: plane(Spot::is_above), stops: plane(Spot::stops) };
+        self.planes.push((level, (planes.stops != NO_BITS).then(|| Box::new(planes))));
+        self.planes.len() - 1
+    }
+}
+
+impl Source {
+    /// The sight blockers in `area`, which lies in one tile.
+    fn blockers(&mut self, area: Area<FogCells>, kinds: KindsSource) -> Bits {
+        let (grid, samples, mut blockers) = (self.grid, self.grid.samples_under(area), NO_BITS);
+        let mut block = |cell: FogCell| {
+            let (column, row) = bits::place(cell);
+            blockers[row] |= u64::from(area.contains(cell)) << column;
+        };
+        let pages = samples.blocks(PAGE_SIDE).iter().map(|page: PageIndex| Area::of_block(page, PAGE_SIDE));
+        for part in
+            pages.map(|page| page.intersection(samples)).filter(|&it| self.map.may_hold::<SightBlockers>(it))
+        {
+            let flags = self.map.read::<SightBlockers>(part);
+            part.iter()
+                .filter(|&sample| flags.get(sample) != 0)
+                .for_each(|sample| block(grid.cell_of(sample)));
+        }
+
+        let (cells, layout) = (samples.touching_cells(), self.map.layout());
+        if self.kinds.is_none() && self.map.props_in(cells.grown(MAX_REACH as i32)).next().is_some() {
+            self.kinds = Some(kinds());
+        }
+        let Some(kinds) = &self.kinds else { return blockers };
+        let props = self.map.props_in(kinds.blocking_reach(layout, cells));
+        for prop in props.filter(|prop| kinds.of(prop).blocking.contains(Blocking::SIGHT)) {
+            let (at, radius) =
+                (prop.pose(layout).at, kinds.reach(layout, &prop) * f64::from(layout.cell_size()));
+            let near = grid.around([Local(at.0 - radius), Local(at.0 + radius)]).intersection(area);
+            near.iter().filter(|&cell| grid.position(cell).0.distance(at.0) <= radius).for_each(&mut block);
+            block(grid.nearest(at));
+        }
+        blockers
+    }
+
+    fn prop_reach(&mut self, cells: Area<Cells>, kinds: KindsSource) -> Area<Cells> {
+        let layout = self.map.layout();
+        self.kinds.get_or_insert_with(kinds).blocking_reach(layout, cells).intersection(layout.cells())
+    }
+}

@@ -1,0 +1,56 @@
+//! What every format shares: four letters, a version, the content, and a checksum of all that.
+
+use xxhash_rust::xxh3::xxh3_64;
+
+use crate::reader::Reader;
+use crate::{Error, Problem};
+
+pub struct Envelope {
+    pub magic: [u8; 4],
+    pub version: u32,
+    pub subject: &'static str,
+}
+
+impl Envelope {
+    pub fn seal(&self, write: impl FnOnce(&mut Vec<u8>)) -> Vec<u8> {
+        let mut bytes = [self.magic, self.version.to_le_bytes()].concat();
+        write(&mut bytes);
+        bytes.extend(xxh3_64(&bytes).to_le_bytes());
+        bytes
+    }
+
+    /// `read` must take all of the content.
+    pub fn open<T>(
+        &self,
+        bytes: &[u8],
+        read: impl FnOnce(&mut Reader) -> Result<T, Problem>,
+    ) -> Result<T, Error> {
+        let read_all = |mut reader: Reader| {
+            let value = read(&mut reader)?;
+            match reader.0.len() {
+                0 => Ok(value),
+                extra => Err(Problem::Malformed(format!("{extra} bytes follow its last block"))),
+            }
+        };
+        self.content(bytes).and_then(read_all).map_err(|problem| Error { subject: self.subject, problem })
+    }
+
+    fn content<'a>(&self, bytes: &'a [u8]) -> Result<Reader<'a>, Problem> {
+        if !self.magic.starts_with(&bytes[..bytes.len().min(self.magic.len())]) {
+            return Err(Problem::Foreign);
+        }
+        let (content, checksum) = bytes.split_last_chunk().ok_or(Problem::Truncated)?;
+        if xxh3_64(content) != u64::from_le_bytes(*checksum) {
+            return Err(Problem::Checksum);
+        }
+        let mut reader = Reader(content);
+        reader.bytes(self.magic.len())?;
+        match reader.u32()? {
+            0 => Err(Problem::Malformed("its version is 0".into())),
+            version if version <= self.version => Ok(reader),
+            version => {
+                Err(Problem::Newer(format!("format {version}, where this one reads up to {}", self.version)))
+            }
+        }
+    }
+}
