@@ -7,6 +7,8 @@ render_mode unshaded, fog_disabled, cull_disabled, depth_draw_never, depth_test_
 
 uniform sampler2D scene_depth : hint_depth_texture, filter_nearest, repeat_disable;
 
+const float MID_GREY = 0.45;
+
 void vertex() {
 #if CURRENT_RENDERER == RENDERER_COMPATIBILITY
 	POSITION = vec4(VERTEX.xy, -1.0, 1.0);
@@ -60,11 +62,15 @@ void fragment() {
 	vec4 fog = max(_fog_of_war_of(0, seen), 0.0);
 
 #if CURRENT_RENDERER == RENDERER_COMPATIBILITY
-	ALBEDO = _fog_of_war_albedo(fog.rgb);
+	ALBEDO = _fog_of_war_to_output(_fog_of_war_light(fog.rgb));
 	ALPHA = fog.a;
 #else
-	vec4 veil = _fog_of_war_veil(fog);
-	ALPHA = 1.0 - veil.a;
-	ALBEDO = veil.rgb / max(ALPHA, 1e-3);
+	// These blend in linear light. This is the blend that is nearest to one in sRGB, and the same over a mid grey.
+	vec3 over_grey = _fog_of_war_light(mix(vec3(MID_GREY), fog.rgb, fog.a));
+	vec3 over_black = _fog_of_war_light(fog.rgb * fog.a);
+	float grey = _fog_of_war_light(vec3(MID_GREY)).r;
+	float through = clamp(dot(over_grey - over_black, vec3(0.3, 0.5, 0.2)) / grey, 0.0, 1.0);
+	ALPHA = 1.0 - through;
+	ALBEDO = max(over_grey - through * grey, 0.0) / max(ALPHA, 1e-3);
 #endif
 }

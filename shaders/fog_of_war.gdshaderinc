@@ -107,40 +107,39 @@ vec4 _fog_of_war_of(int _slot, vec3 _global) {
 	return vec4((_hidden.rgb * _hidden.a + _explored.rgb * _explored.a) / max(_cover, 1e-5), _cover);
 }
 
-vec3 _fog_of_war_to_linear(vec3 _srgb) {
-	return mix(_srgb / 12.92, pow((_srgb + 0.055) / 1.055, vec3(2.4)), step(0.04045, _srgb));
+// From sRGB to light. Compatibility turns light back along a plain power curve.
+vec3 _fog_of_war_light(vec3 _srgb) {
+	vec3 _light = pow((_srgb + 0.055) / 1.055, vec3(2.4));
+#if CURRENT_RENDERER != RENDERER_COMPATIBILITY
+	_light = mix(_srgb / 12.92, _light, step(0.04045, _srgb));
+#endif
+	return _light;
 }
 
-#if CURRENT_RENDERER == RENDERER_COMPATIBILITY
-// Compatibility reads ALBEDO and EMISSION through this curve.
+// The light that an ALBEDO or an EMISSION stands for. Compatibility reads them through this curve.
 vec3 _fog_of_war_from_output(vec3 _color) {
-	return _color * (_color * (_color * 0.305306011 + 0.682171111) + 0.012522878);
+#if CURRENT_RENDERER == RENDERER_COMPATIBILITY
+	_color *= _color * (_color * 0.305306011 + 0.682171111) + 0.012522878;
+#endif
+	return max(_color, 0.0);
 }
 
 // Its inverse, by Newton's method. Plain sRGB would come out too dark near black, where fog's colours are.
 vec3 _fog_of_war_to_output(vec3 _light) {
-	vec3 _color = pow(_light, vec3(0.47));
+	vec3 _color = _light;
+#if CURRENT_RENDERER == RENDERER_COMPATIBILITY
+	_color = pow(_light, vec3(0.47));
 	for (int _step = 0; _step < 2; _step++) {
 		_color -= (_fog_of_war_from_output(_color) - _light) / (_color * (_color * 0.915918 + 1.364342) + 0.012523);
 	}
+#endif
 	return _color;
 }
 
-// The ALBEDO that an unshaded material needs to show an sRGB colour.
-vec3 _fog_of_war_albedo(vec3 _srgb) {
-	return _fog_of_war_to_output(pow((_srgb + 0.055) / 1.055, vec3(2.4)));
-}
-#endif
-
-// Fog is mixed in sRGB. This is the same in linear light, exactly so for a middling colour: the light that
-// it adds, and the part that it lets through.
-vec4 _fog_of_war_veil(vec4 _fog) {
-	float _middle = 0.45;
-	float _middle_light = 0.170645;
-	vec3 _over_black = _fog_of_war_to_linear(_fog.rgb * _fog.a);
-	vec3 _over_middle = _fog_of_war_to_linear(mix(vec3(_middle), _fog.rgb, _fog.a));
-	float _through = clamp(dot(_over_middle - _over_black, vec3(0.3, 0.5, 0.2)) / _middle_light, 0.0, 1.0);
-	return vec4(max(_over_middle - _through * _middle_light, 0.0), _through);
+// What the fog makes of a light. It is mixed in sRGB, so that the renderers agree.
+vec3 _fog_of_war_over(vec4 _fog, vec3 _light) {
+	vec3 _srgb = max(1.055 * pow(_light, vec3(1.0 / 2.4)) - 0.055, 0.0);
+	return _fog_of_war_light(mix(_srgb, _fog.rgb, _fog.a));
 }
 
 // What is wholly covered vanishes, because haze and additive blending would show it whatever its colour.
@@ -162,28 +161,21 @@ vec4 fog_of_war_at(vec3 _vertex, mat4 _inv_view_matrix, uint _camera_visible_lay
 
 void fog_of_war_unshaded(vec4 _fog, inout vec3 _albedo, inout float _alpha) {
 	if (_fog.a > 0.0) {
-#if CURRENT_RENDERER == RENDERER_COMPATIBILITY
-		_albedo = mix(_albedo, _fog_of_war_albedo(_fog.rgb), _fog.a);
-#else
-		vec4 _veil = _fog_of_war_veil(_fog);
-		_albedo = _albedo * _veil.a + _veil.rgb;
-#endif
+		_albedo = _fog_of_war_to_output(_fog_of_war_over(_fog, _fog_of_war_from_output(_albedo)));
 		_alpha *= _fog_of_war_presence(_fog);
 	}
 }
 
+// Lighting comes later, so this is exact in the dark and in full light, and near enough between.
 void fog_of_war_lit(vec4 _fog, inout vec3 _albedo, inout float _alpha, inout vec3 _emission, inout float _specular) {
 	if (_fog.a > 0.0) {
-		vec4 _veil = _fog_of_war_veil(_fog);
-#if CURRENT_RENDERER == RENDERER_COMPATIBILITY
-		_albedo = _fog_of_war_to_output(_fog_of_war_from_output(max(_albedo, 0.0)) * _veil.a);
-		_emission = _fog_of_war_to_output(_fog_of_war_from_output(max(_emission, 0.0)) * _veil.a + _veil.rgb);
-#else
-		_albedo *= _veil.a;
-		_emission = _emission * _veil.a + _veil.rgb;
-#endif
-		// Reflections grow with its square.
-		_specular *= sqrt(_veil.a);
+		vec3 _glow = _fog_of_war_from_output(_emission);
+		vec3 _in_the_dark = _fog_of_war_over(_fog, _glow);
+		vec3 _in_full_light = _fog_of_war_over(_fog, _glow + _fog_of_war_from_output(_albedo));
+		_albedo = _fog_of_war_to_output(max(_in_full_light - _in_the_dark, 0.0));
+		_emission = _fog_of_war_to_output(_in_the_dark);
+		// Reflections grow with its square, as light does with sRGB.
+		_specular *= 1.0 - _fog.a;
 		_alpha *= _fog_of_war_presence(_fog);
 	}
 }

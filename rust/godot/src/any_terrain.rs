@@ -1,11 +1,13 @@
 //! The ground of a node that is given as a `terrain`.
 
+use godot::classes::ShaderMaterial;
 use godot::prelude::*;
 use highground_core::Error;
 use highground_core::props::Kinds;
 
 use crate::ground::Ground;
 use crate::link::Link;
+use crate::palette::TileTerrainPalette;
 use crate::report::{Outcome, Refusal};
 use crate::terrain::TileTerrain;
 
@@ -29,6 +31,15 @@ impl AnyTerrain {
 
     pub fn with_ground<T>(&self, query: impl FnOnce(&Ground) -> highground_core::Result<T>) -> Outcome<T> {
         self.0.bind().with_ground(query)
+    }
+
+    /// `None` stands for the default.
+    pub fn palette(&self) -> Option<Gd<TileTerrainPalette>> {
+        self.0.bind().palette.clone()
+    }
+
+    pub fn water_material(&mut self) -> Option<Gd<ShaderMaterial>> {
+        self.0.bind_mut().own_water_material()
     }
 
     /// It may have to load the default prop palette.

@@ -9,6 +9,7 @@ mod grid;
 mod lookouts;
 mod mask;
 mod obstacles;
+pub mod paging;
 mod queries;
 mod reveals;
 pub mod sight;

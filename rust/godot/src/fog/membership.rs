@@ -19,13 +19,18 @@ pub struct Membership {
 }
 
 /// Whether a node has just come into a world or left it, if either.
-pub fn crossing(node: &Gd<Node3D>, what: Node3DNotification) -> Option<bool> {
+pub fn crossing(
+    node: &impl godot::obj::WithBaseField<Base = Node3D>,
+    what: Node3DNotification,
+) -> Option<bool> {
     match what {
         Node3DNotification::ENTER_WORLD => Some(true),
         Node3DNotification::EXIT_WORLD => Some(false),
         // The fields start afresh after a reload, and no notification is sent again.
-        Node3DNotification::EXTENSION_RELOADED if node.is_inside_tree() => {
-            node.clone().call_deferred("notification", vslice![i32::from(Node3DNotification::ENTER_WORLD)]);
+        Node3DNotification::EXTENSION_RELOADED if node.base().is_inside_tree() => {
+            node.base()
+                .clone()
+                .call_deferred("notification", vslice![i32::from(Node3DNotification::ENTER_WORLD)]);
             None
         }
         _ => None,

@@ -61,8 +61,8 @@ pub struct FogRevealer {
 #[godot_api]
 impl INode3D for FogRevealer {
     fn on_notification(&mut self, what: Node3DNotification) {
-        let mut node = self.base().clone();
-        if let Some(is_in_world) = crossing(&node, what) {
+        if let Some(is_in_world) = crossing(self, what) {
+            let mut node = self.base().clone();
             self.membership.cross(&mut node, is_in_world);
             self._rejoin();
         }

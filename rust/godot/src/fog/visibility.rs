@@ -56,8 +56,8 @@ pub struct FogVisibility {
 #[godot_api]
 impl INode3D for FogVisibility {
     fn on_notification(&mut self, what: Node3DNotification) {
-        let mut node = self.base().clone();
-        if let Some(is_in_world) = crossing(&node, what).filter(|_| !Engine::singleton().is_editor_hint()) {
+        if let Some(is_in_world) = crossing(self, what).filter(|_| !Engine::singleton().is_editor_hint()) {
+            let mut node = self.base().clone();
             self.membership.cross(&mut node, is_in_world);
             self.changed();
         }

@@ -15,7 +15,7 @@ use crate::cliff::CliffStyle;
 use crate::palette::{TileTerrainPalette, Uniforms};
 use custom::Mirror;
 use paint::PaintTextures;
-use shaders::BuiltIn;
+pub use shaders::BuiltIn;
 use water::WaterLook;
 
 #[derive(Default)]

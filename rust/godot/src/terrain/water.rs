@@ -1,5 +1,6 @@
 //! Water, and the checks that keep it in.
 
+use godot::classes::ShaderMaterial;
 use godot::prelude::*;
 use highground_core::edit::{self, Depth};
 use highground_core::grid::Sample;
@@ -66,6 +67,11 @@ impl TileTerrain {
 }
 
 impl TileTerrain {
+    /// The terrain's own material for its water, if that is drawn with a shader.
+    pub fn own_water_material(&mut self) -> Option<Gd<ShaderMaterial>> {
+        self.view.look.water.own_material(self.water_material.as_ref())
+    }
+
     /// Nothing holds off the map.
     fn check(&self, method: &str, at: Vector3, holds: fn(&Map, Sample) -> bool) -> bool {
         let answer = self.ask(method, |ground| {

@@ -14,7 +14,7 @@ use godot::classes::Material;
 use godot::prelude::*;
 use highground_core::grid::{Area, Cells, Frame};
 use highground_core::map::{HeightRange, Layout, Map};
-pub use instances::InstanceSettings;
+pub use instances::{Instance, InstanceSettings};
 
 use crate::cliff::CliffStyle;
 use crate::look::Look;

@@ -1,3 +1,4 @@
+mod drawing;
 mod knowledge;
 mod queries;
 mod roster;
@@ -6,7 +7,7 @@ mod updating;
 mod viewers;
 
 use godot::classes::notify::Node3DNotification;
-use godot::classes::{Engine, World3D};
+use godot::classes::{Engine, ShaderMaterial, World3D};
 use godot::prelude::*;
 use highground_core::error::{distance, within};
 use highground_core::fog::{Fog, MAX_STRIDE, Mask, Team};
@@ -18,7 +19,7 @@ pub(super) use viewers::Revealer;
 use viewers::Viewers;
 
 use super::membership::{announce, crossing};
-use super::picture::Picture;
+use super::picture::{ALL_LAYERS, BeyondEdge, MAX_BLUR, Picture};
 use crate::any_terrain::AnyTerrain;
 use crate::convert;
 use crate::link::Link;
@@ -105,6 +106,24 @@ pub struct FogOfWarManager {
     #[var(set)]
     #[init(val = Color::from_rgba(0.02, 0.03, 0.06, 0.55))]
     pub explored_color: Color,
+    /// How soft the fog's edge is, in fog cells from 0 to 4. More is rounder and dearer to draw, and dims narrow gaps and the foot of cliffs.
+    #[export(range = (0.0, 4.0, 0.05, suffix = "cells"))]
+    #[var(set)]
+    #[init(val = 1.0)]
+    blur: f64,
+    /// The fog over what lies past the map's edge: one of the `BEYOND_EDGE_` constants. The sky is never fogged.
+    #[export(enum = (Hidden, Explored, Clear))]
+    #[var(set)]
+    beyond_edge: i64,
+    /// Only cameras whose `cull_mask` has one of these layers show the fog. On a split screen, give each team's manager its own.
+    #[export(flags_3d_render)]
+    #[var(set)]
+    #[init(val = 1)]
+    render_layers: i64,
+    /// Transparent materials to fog, whose shaders include `fog_of_war.gdshaderinc`. Opaque things and the terrain's water need not be listed. Nothing is stored in the materials.
+    #[export]
+    #[var(set)]
+    materials: Array<Option<Gd<ShaderMaterial>>>,
 }
 
 /// The viewed team's fog as it is drawn, and where it lies.
@@ -120,13 +139,25 @@ impl INode3D for FogOfWarManager {
             // Deferred, so that it comes after every unit has moved.
             let delta = self.base().get_process_delta_time();
             self.base_mut().call_deferred("_end_frame", vslice![delta]);
-        } else if let Some(is_in_world) = crossing(&self.base(), what) {
+        } else if what == Node3DNotification::VISIBILITY_CHANGED {
+            self.show_picture();
+        } else if let Some(is_in_world) = crossing(self, what) {
             self.world = is_in_world.then(|| self.base().get_world_3d()).flatten();
             self.show_picture();
             let mut base = self.base_mut();
             base.set_process_internal(is_in_world);
             announce(&mut base, is_in_world);
         }
+    }
+
+    fn on_set(&mut self, property: StringName, value: Variant) -> bool {
+        if property != "materials" {
+            return false;
+        }
+        if let Some(materials) = convert::typed_array("FogOfWarManager.materials", &value) {
+            self.set_materials(materials);
+        }
+        true
     }
 
     fn get_configuration_warnings(&self) -> PackedStringArray {
@@ -149,6 +180,12 @@ setters! { FogOfWarManager;
     set_snap_near_viewers(snap_near_viewers: bool) => Ok(snap_near_viewers);
     set_hidden_color(hidden_color: Color) => convert::color("hidden_color", hidden_color);
     set_explored_color(explored_color: Color) => convert::color("explored_color", explored_color);
+    set_blur(blur: f64) => within("blur", blur, 0.0..=MAX_BLUR);
+    set_beyond_edge(beyond_edge: i64) =>
+        convert::choice("beyond_edge", beyond_edge, &BeyondEdge::ALL).map(|_| beyond_edge);
+    set_render_layers(render_layers: i64) =>
+        within("the mask", render_layers, 0..=u32::MAX.into()).map(|layers| layers & ALL_LAYERS);
+    set_materials(materials: Array<Option<Gd<ShaderMaterial>>>) => Ok(materials);
     {
         /// The place has never been seen, or only by flashlights.
         #[constant]
@@ -159,6 +196,16 @@ setters! { FogOfWarManager;
         /// The place is in sight.
         #[constant]
         const STATE_VISIBLE: i64 = 2;
+
+        /// Past the map's edge, things fade to `hidden_color`.
+        #[constant]
+        const BEYOND_EDGE_HIDDEN: i64 = 0;
+        /// Past the map's edge, things fade to `explored_color`, so scenery there shows dimly.
+        #[constant]
+        const BEYOND_EDGE_EXPLORED: i64 = 1;
+        /// The fog ends at the map's edge. Use it when several terrains in one world have a fog each.
+        #[constant]
+        const BEYOND_EDGE_CLEAR: i64 = 2;
 
         /// Emitted after each update, when queries and `FogVisibility` nodes have followed it.
         #[signal]
@@ -197,5 +244,7 @@ impl FogOfWarManager {
         if self.fog.view(self.viewed_team()) {
             self.tell_subjects_now();
         }
+        // A paused game has no end of frame to do it.
+        self.show_picture();
     }
 }

@@ -6,7 +6,6 @@ use highground_core::grid::Frame;
 
 use super::{FogOfWarManager, Shown, subjects};
 use crate::any_terrain::AnyTerrain;
-use crate::look::can_draw;
 use crate::report::{Outcome, attempt};
 
 /// Frame times that should add up to the interval may fall this many seconds short of it.
@@ -46,13 +45,6 @@ impl FogOfWarManager {
     pub fn shown(&mut self) -> Option<Shown<'_>> {
         let frame = self.is_on().then(|| self.fit().ok())??;
         Some(Shown { mask: self.fog.mask(), frame })
-    }
-
-    pub(super) fn show_picture(&mut self) {
-        let mut picture = std::mem::take(&mut self.picture);
-        let is_wanted = self.world.is_some() && (self.fog.has_mask() || can_draw());
-        picture.show(if is_wanted { self.shown() } else { None });
-        self.picture = picture;
     }
 
     /// Where the fog cells are for the terrain as it is now.
