@@ -151,6 +151,54 @@ func test_the_terrain_may_go_and_come():
 	check_eq(minimap.get_texture(), texture)
 
 
+func test_it_shows_the_viewed_teams_fog():
+	var terrain := add_terrain(Vector2i(65, 33))
+	colour(terrain, [GREEN])
+	terrain.transform = Transform3D(Basis(Vector3.UP, PI / 2), Vector3(0, 0, 64))
+	var fog := add_fog(terrain)
+	fog.hidden_color = Color.BLUE
+	fog.explored_color = Color(RED, 0.5)
+	var minimap := add_minimap(null)
+	minimap.fog = fog
+	check_eq(shown(minimap, 10, 10), Color.BLUE)
+	for z in [10, 30]:
+		fog.set_viewers(0, [Vector3(10, 0, z)], [6])
+		fog.set_viewers(1, [Vector3(24, 0, 50)], [6])
+		await frames(90)
+	check_near(shown(minimap, 10, 10), GREEN.lerp(RED, 0.5), 0.015, "explored")
+	check_near(shown(minimap, 10, 30), GREEN, 0.01, "visible")
+	check_eq(shown(minimap, 24, 50), Color.BLUE, "another team's")
+	fog.view_team = 1
+	check_eq(shown(minimap, 10, 30), Color.BLUE)
+	check_near(shown(minimap, 24, 50), GREEN, 0.01)
+	fog.hidden_color = Color.BLACK
+	check_eq(shown(minimap, 10, 30), Color.BLACK)
+
+
+func test_the_fog_may_be_swapped_or_freed():
+	var terrain := add_terrain()
+	colour(terrain, [GREEN])
+	var minimap := add_minimap(terrain)
+	var fogs := [add_fog(terrain), add_fog(terrain)]
+	for index in 2:
+		fogs[index].set_viewers(0, [Vector3(8 + 16 * index, 0, 8)], [5])
+		fogs[index].update()
+		minimap.fog = fogs[index]
+		check_near(shown(minimap, 8 + 16 * index, 8), GREEN, 0.01)
+		check_near(shown(minimap, 24 - 16 * index, 8), fogs[index].hidden_color, 0.01)
+	# The fog's handlers may ask the minimap.
+	fogs[1].updated.connect(minimap.get_image)
+	await frames(2)
+	fogs[1].free()
+	await frames(2)
+	check_eq(minimap.fog, null)
+	check_near(shown(minimap, 8, 8), GREEN, 0.01)
+	minimap.fog = fogs[0]
+	terrain.free()
+	await frames(2)
+	check_eq(minimap.get_image().get_size(), Vector2i.ONE)
+
+
 func test_it_is_saved_with_a_scene():
 	var root := Node3D.new()
 	var minimap := TerrainMinimap.new()
@@ -193,6 +241,13 @@ func add_minimap(terrain: TileTerrain) -> TerrainMinimap:
 	minimap.size = Vector2(200, 200)
 	add_child(minimap)
 	return minimap
+
+
+func add_fog(terrain: TileTerrain) -> FogOfWarManager:
+	var fog := FogOfWarManager.new()
+	fog.terrain = terrain
+	add_child(fog)
+	return fog
 
 
 ## Gives the terrain a plain layer of each colour, and returns those.

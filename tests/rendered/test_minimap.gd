@@ -90,19 +90,37 @@ func test_the_outline_follows_the_camera():
 
 
 func test_a_finished_map():
-	viewport.size = Vector2i(816, 450)
+	viewport.size = Vector2i(808, 462)
 	terrain.data = TileTerrainData.create(Vector2i(97, 81), 2.0)
 	preload("gallery_map.gd").paint(terrain)
-	var large := add_minimap(Rect2(12, 12, 512, 426))
+	var large := add_minimap(Rect2(12, 12, 516, 438))
 	large.resolution = 512
-	var small := add_minimap(Rect2(544, 12, 256, 213))
-	small.camera = add_camera()
-	small.camera.fov = 35
-	small.camera.look_at_from_position(Vector3(100, 44, 122), Vector3(100, 0, 84))
+	add_minimap(Rect2(540, 12, 256, 213))
+	var fogged := add_minimap(Rect2(540, 237, 256, 213))
+	fogged.fog = add_scouted_fog()
+	fogged.camera = add_camera()
+	fogged.camera.fov = 35
+	fogged.camera.look_at_from_position(Vector3(100, 44, 122), Vector3(100, 0, 84))
 	var picture := await draw()
 	check_eq(picture.save_png(run_options["screenshots"].path_join("minimap.png")), OK)
 	var lake := picture.get_pixelv(large.position + large.world_to_minimap(Vector3(98, 0, 96)))
 	check(lake.b > lake.g and lake.g > lake.r, "the lake is blue")
+	var brightness := []
+	for at in [Vector3(170, 0, 140), Vector3(30, 0, 116), Vector3(128, 0, 124)]:
+		brightness.append(picture.get_pixelv(fogged.position + fogged.world_to_minimap(at)).v)
+	check(brightness[0] + 0.1 < brightness[1] and brightness[1] + 0.1 < brightness[2], "the fog")
+
+
+func add_scouted_fog() -> FogOfWarManager:
+	var fog := FogOfWarManager.new()
+	fog.terrain = terrain
+	world.add_child(fog)
+	for step in 20:
+		var scout := Vector3(24, 0, 112).lerp(Vector3(93, 0, 72), step / 19.0)
+		fog.set_viewers(0, [scout, Vector3(97, 0, 48), Vector3(120, 0, 118)], [24, 34, 22])
+		fog.update()
+	fog.finish_fading()
+	return fog
 
 
 func lay_plain_ground(color: Color):

@@ -1,18 +1,22 @@
 //! A small picture of the map from above, under one team's fog. Its cost follows its own size, not the map's.
 
+mod filter;
 mod ground;
 mod outline;
 mod probes;
 mod projection;
 mod stale;
+mod veil;
 
 use ground::Ground;
 pub use ground::{Swatches, mean_color};
 pub use outline::{Side, outline};
 pub use projection::{Fit, Pixel, Pixels, Projection, RESOLUTIONS};
 use stale::Stale;
+pub use veil::FogView;
+use veil::Veil;
 
-use crate::grid::{Area, Local};
+use crate::grid::{Area, Frame, Local};
 use crate::map::{Changes, ChannelId, Map};
 use crate::props::Kinds;
 use crate::workers;
@@ -20,11 +24,13 @@ use crate::workers;
 /// What a minimap shows.
 pub struct Scene<'a> {
     pub map: &'a Map,
+    pub frame: Frame,
     /// Pixels along the longer side, within [`RESOLUTIONS`].
     pub resolution: i32,
     pub swatches: Swatches,
     /// Called only for a map that has props, because the default ones are slow to load.
     pub kinds: &'a dyn Fn() -> Kinds,
+    pub fog: Option<FogView<'a>>,
 }
 
 #[derive(Default)]
@@ -33,6 +39,7 @@ pub struct Minimap {
     has_props: bool,
     /// Premultiplied RGBA.
     ground: Vec<u32>,
+    veil: Option<Veil>,
     picture: Vec<u32>,
 }
 
@@ -42,11 +49,16 @@ impl Minimap {
         let projection = Projection::new(scene.map.layout(), scene.resolution);
         let mut stale = Stale::none(&projection);
         self.redraw_ground(scene, projection).into_iter().for_each(|area| stale.add(area));
+        Veil::follow(&mut self.veil, scene.fog.as_ref(), &scene.frame, &projection, &mut stale);
         self.picture.resize(self.ground.len(), 0);
         let boxes = stale.into_boxes();
         for &area in &boxes {
-            self.picture.copy_from_slice(&self.ground);
-            let _ = area;
+            let rows = || projection.rows(area);
+            match self.veil.as_ref().zip(scene.fog.as_ref()) {
+                Some((veil, fog)) => veil.cover(fog.mask, &projection, area, &self.ground, &mut self.picture),
+                None => rows().for_each(|row| self.picture[row.clone()].copy_from_slice(&self.ground[row])),
+            }
+            rows().for_each(|row| straighten(&mut self.picture[row]));
         }
         boxes.into_iter().map(Area::count).sum()
     }
@@ -81,11 +93,11 @@ impl Minimap {
             Some(changes) => touched(ground, &changes).for_each(|area| stale.add(area)),
             None => stale.add(projection.pixels()),
         }
-        let (all, boxes) = (projection.pixels(), stale.into_boxes());
-        self.ground.resize(all.count(), 0);
+        let boxes = stale.into_boxes();
+        self.ground.resize(projection.pixels().count(), 0);
         for (area, colors) in boxes.iter().zip(workers::map(&boxes, |&area| ground.draw(area))) {
-            for (z, row) in (area.start.z..).zip(colors.chunks_exact(area.width())) {
-                self.ground[all.position_of(Pixel::new(area.start.x, z))..][..row.len()].copy_from_slice(row);
+            for (row, colors) in projection.rows(*area).zip(colors.chunks_exact(area.width())) {
+                self.ground[row].copy_from_slice(colors);
             }
         }
         boxes
@@ -102,4 +114,16 @@ fn touched(ground: &Ground, changes: &Changes) -> impl Iterator<Item = Area<Pixe
         let corners: [Local; 2] = [cells.start, cells.end].map(|at| layout.position(at.corners()[0]));
         ground.projection.touching(corners, probes::REACH / 2 + 1)
     })
+}
+
+/// Undoes premultiplication, which only matters at holes.
+fn straighten(row: &mut [u32]) {
+    if row.iter().fold(u32::MAX, |all, pixel| all & pixel) >> 24 == 255 {
+        return;
+    }
+    for pixel in row.iter_mut().filter(|pixel| (1..255).contains(&(**pixel >> 24))) {
+        let [red, green, blue, alpha] = pixel.to_le_bytes();
+        let whole = |part: u8| (u16::from(part) * 255 / u16::from(alpha)).min(255) as u8;
+        *pixel = u32::from_le_bytes([whole(red), whole(green), whole(blue), alpha]);
+    }
 }

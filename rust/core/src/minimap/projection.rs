@@ -1,6 +1,6 @@
 //! Where the map's places are in the picture.
 
-use std::ops::RangeInclusive;
+use std::ops::{Range, RangeInclusive};
 
 use glam::{DVec2, IVec2};
 
@@ -48,6 +48,13 @@ impl Projection {
 
     pub fn centre(&self, pixel: Pixel) -> Local {
         Local((pixel.as_dvec2() + 0.5) * self.spacing())
+    }
+
+    /// Where each row of `area` is among all the pixels.
+    pub(super) fn rows(&self, area: Area<Pixels>) -> impl Iterator<Item = Range<usize>> {
+        let starts =
+            (area.start.z..area.end.z).map(move |z| self.pixels().position_of(Pixel::new(area.start.x, z)));
+        starts.map(move |start| start..start + area.width())
     }
 
     /// The picture's pixels that a box touches, and `margin` more all round.

@@ -1,8 +1,9 @@
-use glam::{DVec2, IVec2, Vec3};
+use glam::{DVec2, DVec3, IVec2, Vec3, Vec4};
 use highground_core::edit::{self, Depth};
-use highground_core::grid::Local;
+use highground_core::fog::{Fog, Grid, Rates, Stance, Team, Teams, Update, Viewer};
+use highground_core::grid::{Area, FogCell, Frame, Local};
 use highground_core::map::{Heights, MAX_SIDE, Map, Pose, Prop};
-use highground_core::minimap::{Minimap, Scene, Swatches};
+use highground_core::minimap::{FogView, Minimap, Scene, Swatches};
 use highground_core::props::{Blocking, Kind, Kinds};
 use proptest::prelude::*;
 
@@ -15,7 +16,50 @@ fn kinds() -> Kinds {
 
 fn scene(map: &Map, resolution: i32) -> Scene<'_> {
     let layers = std::array::from_fn(|layer| Vec3::new(0.4, 0.6 - layer as f32 * 0.03, layer as f32 * 0.05));
-    Scene { map, resolution, swatches: Swatches { layers, cliff_layer: Some(2) }, kinds: &kinds }
+    let swatches = Swatches { layers, cliff_layer: Some(2) };
+    Scene { map, frame: Frame::IDENTITY, resolution, swatches, kinds: &kinds, fog: None }
+}
+
+const HIDDEN: Vec4 = Vec4::new(0.2, 0.0, 0.4, 1.0);
+const EXPLORED: Vec4 = Vec4::new(1.0, 0.2, 0.0, 0.6);
+
+fn fogged<'a>(map: &'a Map, resolution: i32, fog: &'a mut Fog, frame: Frame) -> Scene<'a> {
+    let fog = FogView { id: 1, mask: fog.mask(), frame, hidden_color: HIDDEN, explored_color: EXPLORED };
+    Scene { fog: Some(fog), ..scene(map, resolution) }
+}
+
+fn fog_over(map: &Map, stride: i64) -> Fog {
+    let mut fog = Fog::default();
+    fog.fit(Grid::new(map.layout(), stride).unwrap());
+    fog.mask();
+    fog
+}
+
+/// Moves the fog's one viewer, and lets part of a fade pass.
+fn look(fog: &mut Fog, map: &Map, at: Local, radius: f64) {
+    let stance = Stance::new(fog.grid(), &Viewer::new(at, radius, Team::default())).unwrap();
+    fog.set_viewers(0, [Some(stance)].into_iter());
+    fog.update(&Update { map, kinds: &kinds, eye_height: None, elapsed: 0.1, snaps: true }).unwrap();
+    fog.fade(0.1, Rates { rise: 6.0, fall: 4.0 });
+}
+
+/// The picture of the fog by its definition, in floats: how visible and how explored a place on the grid is.
+fn blurred(fog: &mut Fog, at: Local) -> [f32; 2] {
+    let (cells, mut sight) = (fog.grid().cells(), [0.0; 2]);
+    let at = at.0 / fog.grid().spacing();
+    let centre = at.clamp(DVec2::ZERO, cells.last().as_dvec2());
+    if !at.abs_diff_eq(centre, 1.0) {
+        return sight;
+    }
+    for cell in Area::single(FogCell::new(centre.x as i32, centre.y as i32)).grown(2).iter() {
+        let weight = ((2.0 - (cell.as_dvec2() - centre).abs()).max(DVec2::ZERO) / 4.0).element_product();
+        let mut texel = [[0; 2]];
+        fog.mask().read(Area::single(cells.clamp(cell)), &mut texel);
+        (0..2).for_each(|part| sight[part] += weight as f32 * f32::from(texel[0][part]) / 255.0);
+    }
+    sight
+        .map(|value| ((value - 0.12) / 0.73).clamp(0.0, 1.0))
+        .map(|along| along * along * (3.0 - 2.0 * along))
 }
 
 fn fresh(scene: &Scene) -> Minimap {
@@ -72,6 +116,52 @@ proptest! {
             prop_assert!(minimap.rgba() == fresh(&scene(&map, resolution)).rgba());
         }
     }
+
+    #[test]
+    fn the_fog_keeps_to_its_definition_as_viewers_move(
+        size in prop::sample::select(vec![(2, 3), (30, 21), (130, 200), (700, 300), (3000, 2500)]),
+        stride in prop::sample::select(vec![1, 1, 5]),
+        placement in prop::sample::select(vec![(0.0, 0.0), (0.0, 0.0), (0.5, 0.0), (11.0, 0.0), (4.0, 0.4)]),
+        path in prop::collection::vec((place(), 0.02..0.3f64), 5),
+    ) {
+        let map = flat(size.0, size.1, 1.0);
+        let frame = Frame::new(DVec3::splat(placement.0), DVec3::new(1.0, 0.0, placement.1));
+        let (mut fog, bare) = (fog_over(&map, stride), fresh(&scene(&map, 80)));
+        let mut minimap = fresh(&fogged(&map, 80, &mut fog, frame));
+        for (place, radius) in path {
+            look(&mut fog, &map, at(&map, place), (radius * f64::from(size.0)).min(200.0));
+            minimap.update(&fogged(&map, 80, &mut fog, frame));
+            prop_assert!(minimap.rgba() == fresh(&fogged(&map, 80, &mut fog, frame)).rgba());
+        }
+        let projection = minimap.projection().unwrap();
+        for at in projection.pixels().iter().map(|pixel| projection.centre(pixel)) {
+            let [visible, explored] = blurred(&mut fog, frame.under(at.at_height(0.0)));
+            let [ground, actual] = [&bare, &minimap].map(|it| Vec4::from(shown(it, at.0.x, at.0.y).map(f32::from)));
+            let under = |color: Vec4| ground.lerp(color.with_w(1.0) * 255.0, color.w);
+            let expected = under(HIDDEN) * (1.0 - explored) + under(EXPLORED) * (explored - visible) + ground * visible;
+            prop_assert!(actual.abs_diff_eq(expected, 7.0) && actual.w == 255.0, "{actual} for {expected} at {at:?}");
+        }
+    }
+}
+
+#[test]
+fn fog_costs_only_where_it_changes_and_hides_holes_too() {
+    let mut map = flat(257, 257, 1.0);
+    edit::set_hole(&mut map, &circle(200.0, 200.0, 9.0, 0.0), true).unwrap();
+    let mut fog = fog_over(&map, 1);
+    let mut minimap = fresh(&fogged(&map, 256, &mut fog, Frame::IDENTITY));
+    let mut update = |fog: &mut Fog| {
+        fog.end_fades();
+        (minimap.update(&fogged(&map, 256, fog, Frame::IDENTITY)), shown(&minimap, 200.0, 200.0))
+    };
+    look(&mut fog, &map, Local::new(30.0, 30.0), 8.0);
+    assert!((1..70 * 70).contains(&update(&mut fog).0));
+    assert_eq!(update(&mut fog), (0, [51, 0, 102, 255]));
+    fog.explore_all(Teams::ALL);
+    assert_eq!(update(&mut fog).1, [255, 51, 0, 153]);
+    fog.reveal_all(Teams::ALL, true);
+    update(&mut fog);
+    assert!(minimap.rgba() == fresh(&scene(&map, 256)).rgba());
 }
 
 #[test]

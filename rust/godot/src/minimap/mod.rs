@@ -11,9 +11,11 @@ use godot::prelude::*;
 use highground_core::error::within;
 use highground_core::minimap::RESOLUTIONS;
 use picture::Picture;
-use source::{Link, Source};
 
+use crate::any_terrain::AnyTerrain;
 use crate::convert;
+use crate::fog::FogOfWarManager;
+use crate::link::Link;
 use crate::report::assign;
 
 /// A map of a terrain from above, under the fog of war: its layers' colours, hills, cliffs, water and blocking props.
@@ -24,6 +26,7 @@ use crate::report::assign;
 pub struct TerrainMinimap {
     base: Base<Control>,
     terrain_link: Link<Node3D>,
+    fog_link: Link<FogOfWarManager>,
     camera_link: Link<Camera3D>,
     picture: Picture,
     /// Whether something else may be showing the texture, which then has to keep up while this is hidden.
@@ -38,6 +41,10 @@ pub struct TerrainMinimap {
     #[export]
     #[var(get, set, hint = NODE_TYPE, hint_string = "TileTerrain")]
     terrain: PhantomVar<Option<Gd<Node3D>>>,
+    /// The fog that covers the map as its `view_team` sees it, in its `hidden_color` and `explored_color`, whether or not it is `visible`. If empty, all of the map shows.
+    #[export]
+    #[var(get, set)]
+    fog: PhantomVar<Option<Gd<FogOfWarManager>>>,
     /// The texture's pixels along the map's longer side, from 16 to 1024. It looks best at about the size that it is shown in.
     #[export(range = (16.0, 1024.0, 1.0, suffix = "px"))]
     #[var(set)]
@@ -106,8 +113,17 @@ impl TerrainMinimap {
 
     #[func]
     fn set_terrain(&mut self, terrain: Option<Gd<Node3D>>) {
-        let link = terrain.as_ref().map_or(Ok(()), Source::check).map(|()| Link::to(terrain));
-        assign("TerrainMinimap.terrain", &mut self.terrain_link, link);
+        assign("TerrainMinimap.terrain", &mut self.terrain_link, AnyTerrain::link(terrain));
+    }
+
+    #[func]
+    fn get_fog(&self) -> Option<Gd<FogOfWarManager>> {
+        self.fog_link.get()
+    }
+
+    #[func]
+    fn set_fog(&mut self, fog: Option<Gd<FogOfWarManager>>) {
+        self.fog_link = Link::to(fog);
     }
 
     #[func]

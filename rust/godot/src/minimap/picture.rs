@@ -3,9 +3,10 @@
 use godot::classes::image::Format;
 use godot::classes::{Image, ImageTexture};
 use godot::prelude::*;
-use highground_core::minimap::{Minimap, Scene};
+use highground_core::minimap::{FogView, Minimap, Scene};
 
 use super::TerrainMinimap;
+use crate::fog::{FogOfWarManager, Shown};
 use crate::palette::TileTerrainPalette;
 
 #[derive(Default)]
@@ -34,12 +35,18 @@ impl TerrainMinimap {
             self.picture.is_uploaded &= std::mem::take(&mut self.picture.minimap).projection().is_none();
             return;
         };
-        let swatches = source.swatches(&mut self.picture.default_palette);
+        let default =
+            || self.picture.default_palette.get_or_insert_with(TileTerrainPalette::load_default).clone();
+        let swatches = source.terrain.palette().unwrap_or_else(default).bind_mut().swatches();
+        let mut manager = self.fog_link.get();
+        let mut manager = manager.as_mut().map(|manager| (manager.instance_id(), manager.bind_mut()));
         let redone = self.picture.minimap.update(&Scene {
             map: &source.map,
+            frame: source.frame,
             resolution: self.resolution as i32,
             swatches,
-            kinds: &|| source.kinds(),
+            kinds: &|| source.terrain.kinds(),
+            fog: manager.as_mut().and_then(|(id, manager)| fog_view(*id, manager)),
         });
         self.picture.is_uploaded &= redone == 0;
     }
@@ -59,4 +66,11 @@ impl TerrainMinimap {
         }
         texture
     }
+}
+
+fn fog_view(id: InstanceId, manager: &mut FogOfWarManager) -> Option<FogView<'_>> {
+    let [hidden_color, explored_color] = [manager.hidden_color, manager.explored_color]
+        .map(|color| glam::Vec4::new(color.r, color.g, color.b, color.a));
+    let Shown { mask, frame, .. } = manager.shown()?;
+    Some(FogView { id: id.to_i64(), mask, frame, hidden_color, explored_color })
 }
