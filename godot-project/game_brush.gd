@@ -12,7 +12,7 @@ const TOOLS: Dictionary[String, int] = {
 	"Trees": TerrainBrush.TOOL_PROP_SCATTER,
 	"Fell": TerrainBrush.TOOL_PROP_ERASE,
 }
-const HELP := "WASD walk · Space jump · Drag: %s · 1-9 tool · Wheel size · Z undo · Y redo"
+const HELP := "WASD walk · Space jump · Drag: %s · 1-9 tool · Wheel size · Z undo · Y redo · F fog"
 const DIRT := 1
 const TREES: PackedInt32Array = [0, 1, 2]
 const CURSOR_WIDTH := 0.15
