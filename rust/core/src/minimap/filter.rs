@@ -5,11 +5,12 @@ use glam::{DVec2, DVec3};
 
 use super::{Pixel, Pixels, Projection};
 use crate::fog::{Grid, Mask};
-use crate::grid::{Area, FogCell, Frame, Local};
+use crate::grid::{Area, FogCell, FogCells, Frame, Local};
 
-/// Up to this many cells to a pixel, every row is needed. Up to the second, reading whole rows is still quicker.
-const DENSE: f64 = 4.0;
-const SPARSE: f64 = 32.0;
+/// With more cells than this to a pixel, the blur would not show, and the nearest cell is taken instead.
+const MOST_BLURRED: f64 = 4.0;
+/// With more than this, it is quicker to read single cells than whole rows.
+const MOST_IN_ROWS: f64 = 32.0;
 const BOTH_BYTES: u32 = 0x00ff_00ff;
 
 /// Where the map lies on the fog's grid.
@@ -33,6 +34,10 @@ impl Taps {
     fn at(cells: f64) -> Self {
         let parts = (cells * 64.0 + 0.5) as i32;
         Self { first: (parts >> 6) - 1, along: (parts & 63) as u16 }
+    }
+
+    fn nearest(self) -> i32 {
+        self.first + 1 + i32::from(self.along >= 32)
     }
 
     /// They sum to 256.
@@ -67,10 +72,13 @@ impl Placement {
     ) {
         let in_cells = |pixel| self.in_cells(projection.centre(pixel));
         let cells_apart = projection.spacing().max_element() / self.grid.spacing();
+        let is_blurred = cells_apart <= MOST_BLURRED;
         let mut sights = vec![0; pixels.width()];
         let starts = (pixels.start.z..pixels.end.z).map(|z| Pixel::new(pixels.start.x, z));
         let corners = (in_cells(pixels.start), in_cells(pixels.last()));
-        let ((Some(near), Some(far)), true) = (corners, self.is_parallel && cells_apart <= SPARSE) else {
+        let ((Some(near), Some(far)), true) = (corners, self.is_parallel && cells_apart <= MOST_IN_ROWS)
+        else {
+            let sight_at = if is_blurred { blurred_at } else { nearest_to };
             for start in starts {
                 for (x, sight) in (0..).zip(&mut sights) {
                     *sight = in_cells(start.offset(x, 0)).map_or(0, |at| sight_at(mask, at));
@@ -82,21 +90,35 @@ impl Placement {
         let taps = |pixel| in_cells(pixel).unwrap_or(near).to_array().map(Taps::at);
         let columns: Vec<Taps> =
             (0..sights.len() as i32).map(|x| taps(pixels.start.offset(x, 0))[0]).collect();
-        let (left, right) = (Taps::at(near.x).first, Taps::at(far.x).first + 4);
-        let mut window = Window::default();
-        let [mut down, mut blurred] = [(); 2].map(|()| vec![0u32; (right - left) as usize]);
-        for start in starts {
-            let rows = taps(start)[1];
-            if rows.first + 4 > window.end {
-                let end = if cells_apart <= DENSE { Taps::at(far.y).first } else { rows.first } + 4;
-                window.read(mask, FogCell::new(left, rows.first), FogCell::new(right, end));
+        let [[left, top], [right, bottom]] = [near, far].map(|at| at.to_array().map(Taps::at));
+        if !is_blurred {
+            let mut texels = vec![[0; 2]; (right.nearest() + 1 - left.nearest()) as usize];
+            for start in starts {
+                let z = taps(start)[1].nearest();
+                mask.read(
+                    Area::new(FogCell::new(left.nearest(), z), FogCell::new(right.nearest() + 1, z + 1)),
+                    &mut texels,
+                );
+                for (sight, column) in sights.iter_mut().zip(&columns) {
+                    *sight = sight_of(texels[(column.nearest() - left.nearest()) as usize]);
+                }
+                take(start, &mut sights);
             }
-            window.mix_rows(rows, &mut down);
+            return;
+        }
+        let window = Window::read(
+            mask,
+            FogCell::new(left.first, top.first),
+            FogCell::new(right.first + 4, bottom.first + 4),
+        );
+        let [mut down, mut blurred] = [(); 2].map(|()| vec![0u32; (right.first + 4 - left.first) as usize]);
+        for start in starts {
+            window.mix_rows(taps(start)[1], &mut down);
             for (((blurred, a), b), c) in blurred.iter_mut().zip(&down).zip(&down[1..]).zip(&down[2..]) {
                 *blurred = blur(*a, *b, *c);
             }
             for (sight, column) in sights.iter_mut().zip(&columns) {
-                let at = (column.first - left) as usize;
+                let at = (column.first - left.first) as usize;
                 *sight = between(blurred[at], blurred[at + 1], column.along);
             }
             take(start, &mut sights);
@@ -111,33 +133,28 @@ impl Placement {
     }
 }
 
-/// Some rows of the mask. Off the grid, its edge is repeated.
-#[derive(Default)]
+/// A part of the mask. Off the grid, its edge is repeated.
 struct Window {
     texels: Vec<[u8; 2]>,
-    start: i32,
-    end: i32,
-    /// The rows and columns that were read, and how many columns are missing on the left.
-    last_row: i32,
-    width: usize,
+    /// The cells that were read, and how many columns before them are off the grid.
+    area: Area<FogCells>,
     lead: usize,
 }
 
 impl Window {
-    fn read(&mut self, mask: &Mask, start: FogCell, end: FogCell) {
+    fn read(mask: &Mask, start: FogCell, end: FogCell) -> Self {
         let area = Area::new(start, end).intersection(mask.grid().cells());
-        self.texels.resize(area.count(), [0; 2]);
-        mask.read(area, &mut self.texels);
-        (self.start, self.end, self.last_row) = (area.start.z, end.z, area.last().z);
-        (self.width, self.lead) = (area.width(), (area.start.x - start.x) as usize);
+        let mut texels = vec![[0; 2]; area.count()];
+        mask.read(area, &mut texels);
+        Self { texels, area, lead: (area.start.x - start.x) as usize }
     }
 
     fn mix_rows(&self, rows: Taps, sights: &mut [u32]) {
         let [a, b, c, d] = [0, 1, 2, 3].map(|tap| {
-            let row = (rows.first + tap).clamp(self.start, self.last_row) - self.start;
-            self.texels[row as usize * self.width..][..self.width].as_flattened()
+            let start = self.area.clamp(FogCell::new(self.area.start.x, rows.first + tap));
+            self.texels[self.area.position_of(start)..][..self.area.width()].as_flattened()
         });
-        let (weights, end) = (rows.weights(), self.lead + self.width);
+        let (weights, end) = (rows.weights(), self.lead + self.area.width());
         let halves: &mut [u16] = bytemuck::cast_slice_mut(&mut sights[self.lead..end]);
         for ((((half, a), b), c), d) in halves.iter_mut().zip(a).zip(b).zip(c).zip(d) {
             let weighed = |tap: usize, value: &u8| weights[tap].wrapping_mul((*value).into());
@@ -153,11 +170,21 @@ impl Window {
     }
 }
 
-/// One sight, for a grid that is turned against the map or has very many cells to a pixel.
-fn sight_at(mask: &Mask, at: DVec2) -> u32 {
-    let ([column, rows], mut window, mut down) = (at.to_array().map(Taps::at), Window::default(), [0; 4]);
+fn sight_of([visible, explored]: [u8; 2]) -> u32 {
+    u32::from_le_bytes([visible, 0, explored, 0])
+}
+
+fn nearest_to(mask: &Mask, at: DVec2) -> u32 {
+    let ([x, z], mut texel) = (at.to_array().map(|cells| Taps::at(cells).nearest()), [[0; 2]]);
+    mask.read(Area::single(FogCell::new(x, z)), &mut texel);
+    sight_of(texel[0])
+}
+
+/// The slow way, for a grid that is turned against the map or covers only part of it.
+fn blurred_at(mask: &Mask, at: DVec2) -> u32 {
+    let ([column, rows], mut down) = (at.to_array().map(Taps::at), [0; 4]);
     let start = FogCell::new(column.first, rows.first);
-    window.read(mask, start, start.offset(4, 4));
+    let window = Window::read(mask, start, start.offset(4, 4));
     window.mix_rows(rows, &mut down);
     between(blur(down[0], down[1], down[2]), blur(down[1], down[2], down[3]), column.along)
 }

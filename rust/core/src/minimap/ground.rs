@@ -5,7 +5,7 @@ use glam::{DVec2, IVec2, Vec3, Vec4};
 use super::probes::{Probe, REACH, Survey, probes_of};
 use super::{Pixel, Pixels, Projection};
 use crate::grid::{Area, Cell, Local};
-use crate::map::{Heights, LAYER_COUNT, Map};
+use crate::map::{Heights, LAYER_COUNT, Map, PAGE_SIDE, Page};
 use crate::props::Kinds;
 use crate::query;
 
@@ -69,9 +69,14 @@ impl Ground {
         probes.map(color).into_iter().sum::<Vec4>() / 4.0
     }
 
-    /// Layers are dear to look up, so two places stand for all four.
+    /// Layers are dear to look up, so two places stand for all four, or one if there are several pixels to a cell.
     fn paint(&self, places: [Local; 4]) -> Vec3 {
-        let weights = places.into_iter().filter_map(|at| query::layer_weights(&self.map, at)).take(2);
+        let is_close =
+            self.projection.spacing().max_element() < f64::from(self.map.layout().cell_size()) / 3.0;
+        let weights = places
+            .into_iter()
+            .filter_map(|at| query::layer_weights(&self.map, at))
+            .take(if is_close { 1 } else { 2 });
         let mix = |weights: [f32; LAYER_COUNT]| -> Vec3 {
             weights.into_iter().zip(self.swatches.layers).map(|(weight, color)| weight * color).sum()
         };
@@ -102,7 +107,17 @@ impl Ground {
     fn sculpted_height(&self, at: Local) -> f64 {
         let at = self.map.layout().in_cells(at);
         let cell = self.map.layout().cells().clamp(Cell::new(at.x as i32, at.y as i32));
-        let [a, b, c, d] = cell.corners().map(|corner| f64::from(self.map.get::<Heights>(corner)));
+        let (page, side) = (cell.block(PAGE_SIDE), PAGE_SIDE as usize);
+        let whole = Area::of_block(page, PAGE_SIDE);
+        // Most cells have all their corners in one page, which then needs finding only once.
+        let corners = if whole.contains(cell.offset(1, 1)) {
+            let (heights, first) =
+                (self.map.page(page).and_then(Page::values::<Heights>), whole.position_of(cell));
+            heights.map_or([0.0; 4], |heights| [0, 1, side, side + 1].map(|offset| heights[first + offset]))
+        } else {
+            cell.corners().map(|corner| self.map.get::<Heights>(corner))
+        };
+        let [a, b, c, d] = corners.map(f64::from);
         let within = at - cell.as_dvec2();
         let [north, south] = [a + (b - a) * within.x, c + (d - c) * within.x];
         north + (south - north) * within.y

@@ -56,14 +56,16 @@ impl Survey {
         let area = Area::new(probes_of(pixels.start)[0], probes_of(pixels.end)[0]).grown(REACH);
         let bounds = Area::with_size(Probe::new(0, 0), 2 * projection.size());
         let level_height = f64::from(layout.level_height());
+        let [start, last] = [area.start, area.last()].map(|probe| layout.nearest(place(probe, spacing)));
+        let has_water = map.may_hold::<Waters>(Area::new(start, last.offset(1, 1)).grown(1));
         let mut last: Option<(Cell, _, _)> = None;
         let read = |probe: Probe| {
             let at = layout.in_cells(place(bounds.clamp(probe), spacing));
             let cell = layout.cells().clamp(Cell::new(at.x as i32, at.y as i32));
             last.take_if(|(known, ..)| *known != cell);
             let (_, (tile, is_hole), water) = last.get_or_insert_with(|| {
-                let waters = cell.corners().map(|corner| map.get::<Waters>(corner));
-                (cell, Tile::read(map, cell), surface_over(layout, waters))
+                let waters = has_water.then(|| cell.corners().map(|corner| map.get::<Waters>(corner)));
+                (cell, Tile::read(map, cell), waters.and_then(|waters| surface_over(layout, waters)))
             });
             let within = at - cell.as_dvec2();
             let height = tile.height(layout, within);

@@ -44,7 +44,7 @@ fn look(fog: &mut Fog, map: &Map, at: Local, radius: f64) {
 }
 
 /// The picture of the fog by its definition, in floats: how visible and how explored a place on the grid is.
-fn blurred(fog: &mut Fog, at: Local) -> [f32; 2] {
+fn sight(fog: &mut Fog, at: Local, is_blurred: bool) -> [f32; 2] {
     let (cells, mut sight) = (fog.grid().cells(), [0.0; 2]);
     let at = at.0 / fog.grid().spacing();
     let centre = at.clamp(DVec2::ZERO, cells.last().as_dvec2());
@@ -52,7 +52,9 @@ fn blurred(fog: &mut Fog, at: Local) -> [f32; 2] {
         return sight;
     }
     for cell in Area::single(FogCell::new(centre.x as i32, centre.y as i32)).grown(2).iter() {
-        let weight = ((2.0 - (cell.as_dvec2() - centre).abs()).max(DVec2::ZERO) / 4.0).element_product();
+        let tent = ((2.0 - (cell.as_dvec2() - centre).abs()).max(DVec2::ZERO) / 4.0).element_product();
+        let is_nearest = cell.as_dvec2() == ((centre * 64.0).round() / 64.0).round();
+        let weight = if is_blurred { tent } else { is_nearest.into() };
         let mut texel = [[0; 2]];
         fog.mask().read(Area::single(cells.clamp(cell)), &mut texel);
         (0..2).for_each(|part| sight[part] += weight as f32 * f32::from(texel[0][part]) / 255.0);
@@ -134,8 +136,9 @@ proptest! {
             prop_assert!(minimap.rgba() == fresh(&fogged(&map, 80, &mut fog, frame)).rgba());
         }
         let projection = minimap.projection().unwrap();
+        let is_blurred = projection.spacing().max_element() <= 4.0 * stride as f64;
         for at in projection.pixels().iter().map(|pixel| projection.centre(pixel)) {
-            let [visible, explored] = blurred(&mut fog, frame.under(at.at_height(0.0)));
+            let [visible, explored] = sight(&mut fog, frame.under(at.at_height(0.0)), is_blurred);
             let [ground, actual] = [&bare, &minimap].map(|it| Vec4::from(shown(it, at.0.x, at.0.y).map(f32::from)));
             let under = |color: Vec4| ground.lerp(color.with_w(1.0) * 255.0, color.w);
             let expected = under(HIDDEN) * (1.0 - explored) + under(EXPLORED) * (explored - visible) + ground * visible;
