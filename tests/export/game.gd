@@ -22,6 +22,7 @@ func _ready():
 	await walk_to_the_cliff()
 	await fall_into_a_crater()
 	await visit_the_fort()
+	await scout_the_plateau()
 	for path in OS.get_cmdline_user_args():
 		await check_the_picture(path)
 	print("the game played to its end")
@@ -84,6 +85,27 @@ func visit_the_fort():
 	var stops := range(57, 62).map(func(z): return stop.call(Vector3(4, 0.4, z + 0.5)))
 	check(stops.min() < 7.45, "the kit's pieces have no colliders: %s" % [stops])
 	check(absf(terrain.get_water_depth(Landscape.POND) - 0.3) < 0.001, "the pond is gone")
+
+
+func scout_the_plateau():
+	var fog := FogOfWarManager.new()
+	fog.terrain = terrain
+	add_child(fog)
+	var scout := FogRevealer.new()
+	walker.add_child(scout)
+	var top := Vector3(Landscape.CLIFF_X + 2, 0, 30)
+	walker.position = top - Vector3(5, -9, 0)
+	await stand(20)
+	check(fog.is_in_vision(walker.position) and not fog.is_explored(top), "low ground sees up")
+	scout.flying = true
+	fog.update()
+	var saved := fog.save_explored()
+	scout.free()
+	fog.reset()
+	fog.load_explored(saved)
+	fog.update()
+	check(fog.get_state(top) == FogOfWarManager.STATE_EXPLORED, "the saved fog is lost")
+	fog.free()
 
 
 func check_the_picture(path: String):
