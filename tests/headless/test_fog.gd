@@ -23,7 +23,7 @@ func test_revealers_follow_the_rule_through_moves_edits_frees_and_team_changes()
 			revealers.pop_front().free()
 		fog.update()
 		for team in 2:
-			var expected := by_the_rule(terrain, revealers, team, explored[team])
+			var expected = by_the_rule(terrain, revealers, team, explored[team])
 			if not check(all_states(fog, team) == expected, "turn %d" % turn):
 				return
 
