@@ -74,6 +74,27 @@ func test_a_finished_map():
 	await shoot("map_close", Vector3(100, 0, 78), 36, 38)
 
 
+func test_a_finished_map_under_fog():
+	var terrain := add_terrain(Vector2i(97, 81))
+	preload("gallery_map.gd").paint(terrain)
+	var fog := FogOfWarManager.new()
+	fog.terrain = terrain
+	viewport.add_child(fog)
+	# Each walks from the first place to the second.
+	for walk in [[50, 104, 84, 78], [122, 112, 116, 76], [97, 70, 97, 49]]:
+		var scout := FogRevealer.new()
+		scout.radius = 16.0
+		viewport.add_child(scout)
+		for step in 11:
+			var at := Vector2(walk[0], walk[1]).lerp(Vector2(walk[2], walk[3]), step / 10.0)
+			scout.position = Vector3(at.x, 0, at.y)
+			fog.update()
+	await frames(1)
+	fog.finish_fading()
+	viewport.msaa_3d = Viewport.MSAA_4X
+	await shoot("fog", Vector3(96, 0, 77), 96, 40)
+
+
 ## Each of the 64 in the middle of an island of its own, on rolling ground.
 func shoot_patterns(picture_name: String, style: CliffStyle):
 	var terrain := add_terrain(Vector2i(110, 90))

@@ -6,6 +6,7 @@ const Dock := preload("dock.gd")
 const Drag := preload("drag.gd")
 const GroundGizmo := preload("ground_gizmo.gd")
 const Painter := preload("painter.gd")
+const RevealerGizmo := preload("revealer_gizmo.gd")
 const UnsavedMaps := preload("unsaved_maps.gd")
 
 # Beside the 3D view, so that it hides neither the Inspector nor the scene tree.
@@ -13,7 +14,7 @@ const DOCK_PLACE := CONTAINER_SPATIAL_EDITOR_SIDE_RIGHT
 
 var _dock: Dock
 var _painter: Painter
-var _gizmo := GroundGizmo.new()
+var _gizmos: Array[EditorNode3DGizmoPlugin] = [GroundGizmo.new(), RevealerGizmo.new()]
 var _unsaved_maps := UnsavedMaps.new()
 
 
@@ -25,12 +26,14 @@ func _enter_tree() -> void:
 	add_child(_unsaved_maps)
 	scene_saved.connect(_unsaved_maps.on_scene_saved)
 	scene_closed.connect(_unsaved_maps.on_scene_closed)
-	add_node_3d_gizmo_plugin(_gizmo)
+	for gizmo in _gizmos:
+		add_node_3d_gizmo_plugin(gizmo)
 	_catch_up.call_deferred()
 
 
 func _exit_tree() -> void:
-	remove_node_3d_gizmo_plugin(_gizmo)
+	for gizmo in _gizmos:
+		remove_node_3d_gizmo_plugin(gizmo)
 	if _dock:
 		_painter.finish_stroke()
 		_painter.free()
@@ -94,6 +97,9 @@ func _catch_up() -> void:
 	var root := EditorInterface.get_edited_scene_root()
 	if not root:
 		return
+	for revealer: FogRevealer in root.find_children("*", "FogRevealer"):
+		revealer.clear_gizmos()
+		revealer.update_gizmos()
 	for terrain in UnsavedMaps.terrains_in(root):
 		terrain.clear_gizmos()
 		terrain.update_gizmos()
