@@ -1,6 +1,6 @@
 //! Fog cells as bits: a word to each row of a tile, with the lowest bit in the west.
 
-use crate::grid::{Area, FogCell, FogCells, FogTile, FogTiles};
+use crate::grid::{Area, FogCell, FogTile, FogTiles};
 
 /// Fog cells along the side of a tile. Saved fog is defined over this, so it is permanent.
 pub const TILE_SIDE: i32 = 64;
@@ -91,69 +91,5 @@ impl<T> Tiles<T> {
     #[inline]
     fn slot(&self, tile: FogTile) -> Option<usize> {
         (*self.slots.get(self.area.position_of(tile))? as usize).checked_sub(1)
-    }
-}
-
-/// A set of cells in a box of the grid, cut into words as the tiles are.
-#[derive(Clone, Debug)]
-pub struct Footprint {
-    area: Area<FogCells>,
-    /// For each column of tiles under `area`, a word for each of its rows.
-    words: Vec<u64>,
-}
-
-impl Default for Footprint {
-    fn default() -> Self {
-        Self { area: Area::EMPTY, words: Vec::new() }
-    }
-}
-
-impl Footprint {
-    /// The box that it lies in.
-    pub fn area(&self) -> Area<FogCells> {
-        self.area
-    }
-
-    pub fn cells(&self) -> impl Iterator<Item = FogCell> {
-        self.pieces().flat_map(|(tile, first_row, words)| {
-            let start = Area::of_block(tile, TILE_SIDE).start.offset(0, first_row as i32);
-            (0..).zip(words).flat_map(move |(z, &word)| ones(word).map(move |x| start.offset(x as i32, z)))
-        })
-    }
-
-    /// Empties it, but keeps its memory.
-    pub(super) fn clear(&mut self) {
-        self.fill_columns(Area::EMPTY, |_, _| ());
-    }
-
-    /// Makes it the cells of `area` that `holds`.
-    pub(super) fn fill(&mut self, area: Area<FogCells>, holds: impl Fn(FogCell) -> bool) {
-        self.fill_columns(area, |left, words| {
-            let columns = (area.start.x - left).max(0)..(area.end.x - left).min(TILE_SIDE);
-            words.extend((area.start.z..area.end.z).map(|z| {
-                columns.clone().fold(0, |word, x| word | u64::from(holds(FogCell::new(left + x, z))) << x)
-            }));
-        });
-    }
-
-    /// `column` is given the X at which a column of tiles begins, and adds that column's words.
-    #[inline]
-    pub(super) fn fill_columns(&mut self, area: Area<FogCells>, mut column: impl FnMut(i32, &mut Vec<u64>)) {
-        self.area = area;
-        self.words.clear();
-        let tiles = area.blocks::<FogTiles>(TILE_SIDE);
-        (tiles.start.x..tiles.end.x).for_each(|x| column(x * TILE_SIDE, &mut self.words));
-    }
-
-    /// Each tile that it lies in, with its first row there and the words from that row on.
-    #[inline]
-    pub(super) fn pieces(&self) -> impl Iterator<Item = (FogTile, usize, &[u64])> {
-        let (area, depth) = (self.area, self.area.depth());
-        let tiles = area.blocks::<FogTiles>(TILE_SIDE);
-        tiles.iter().map(move |tile| {
-            let part = Area::of_block(tile, TILE_SIDE).intersection(area);
-            let start = (tile.x - tiles.start.x) as usize * depth + (part.start.z - area.start.z) as usize;
-            (tile, place(part.start).1, &self.words[start..][..part.depth()])
-        })
     }
 }

@@ -3,6 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::bits::{self, Bits, NO_BITS, ROWS, Tiles};
+use super::footprint::BAND_ROWS;
 use super::{Eye, Footprint, Grid, TILE_SIDE};
 use crate::grid::{Area, FogCells, FogTile};
 
@@ -42,6 +43,8 @@ struct Tile {
     /// Visible, and explored or visible.
     aims: [Bits; 2],
     fading_rows: u64,
+    /// Cells that are known to be wholly lit, and so need no haste.
+    lit: Bits,
     revision: u64,
 }
 
@@ -148,23 +151,22 @@ impl Mask {
             self.stamps.clear();
         }
         let stamp = self.stamps.entry(eye.range).or_insert_with(|| stamp(eye));
-        footprint.pieces().for_each(|(index, first_row, words)| {
-            let (tile, part) =
-                (self.tiles.get_or(index, Tile::dark), Area::of_block(index, TILE_SIDE).intersection(area));
-            let (column, width) = (bits::place(part.start).0, part.width().next_multiple_of(RUN));
-            let (top, left) =
-                ((part.start.z - window.start.z) as usize, (part.start.x - window.start.x) as usize);
-            let stamp_rows = stamp.chunks_exact(window.width() + RUN).skip(top);
-            for ((row, word), stamp) in (first_row..).zip(words).zip(stamp_rows) {
-                if word & !tile.aims[0][row] == 0 && tile.fading_rows >> row & 1 == 0 {
-                    continue;
-                }
-                let runs = tile.rows[row].haste[column..][..width].as_chunks_mut::<RUN>().0;
-                for (run, stamp) in runs.iter_mut().zip(stamp[left..].as_chunks::<RUN>().0) {
+        for band in footprint.bands() {
+            let (tile, first_row) = (self.tiles.get_or(band.tile(), Tile::dark), bits::place(band.start).1);
+            let may_rise = |z: usize| band.words[z] & !tile.lit[first_row + z] != 0;
+            let rows = (0..BAND_ROWS).fold(0, |rows, z| rows | u64::from(may_rise(z)) << z);
+            let (left, right) = (area.start.x.max(band.start.x), area.end.x.min(band.start.x + TILE_SIDE));
+            let runs = ((right - left) as usize).div_ceil(RUN);
+            for z in bits::ones(rows) {
+                let from = (band.start.z + z as i32 - window.start.z) as usize * (window.width() + RUN);
+                let stamp = stamp[from + (left - window.start.x) as usize..].as_chunks::<RUN>().0;
+                let haste =
+                    tile.rows[first_row + z].haste[(left - band.start.x) as usize..].as_chunks_mut::<RUN>().0;
+                for (run, stamp) in haste[..runs].iter_mut().zip(stamp) {
                     *run = std::array::from_fn(|x| run[x].max(stamp[x]));
                 }
             }
-        });
+        }
     }
 
     /// Fades in a straight line, so two short steps go as far as one long one.
@@ -187,6 +189,7 @@ impl Mask {
             let Some(tile) = self.tiles.get_mut(index) else { return false };
             for row in bits::ones(tile.fading_rows) {
                 let is_done = tile.rows[row].advance([tile.aims[0][row], tile.aims[1][row]], step);
+                tile.lit[row] = if is_done { tile.aims[0][row] } else { tile.lit[row] & tile.aims[0][row] };
                 tile.fading_rows ^= u64::from(is_done) << row;
             }
             tile.revision = self.revision;
@@ -203,7 +206,7 @@ impl Mask {
 impl Tile {
     fn dark() -> Self {
         let row = Row { visible: [0; ROWS], explored: [0; ROWS], haste: [0; ROWS + RUN] };
-        Self { rows: [row; ROWS], aims: [NO_BITS; 2], fading_rows: 0, revision: 0 }
+        Self { rows: [row; ROWS], aims: [NO_BITS; 2], fading_rows: 0, lit: NO_BITS, revision: 0 }
     }
 }
 

@@ -5,6 +5,7 @@
 
 mod bits;
 mod explored;
+mod footprint;
 mod grid;
 mod lookouts;
 mod mask;
@@ -18,8 +19,9 @@ mod viewer;
 mod viewing;
 mod vision;
 
-pub use bits::{Bits, Footprint, TILE_SIDE};
+pub use bits::{Bits, TILE_SIDE};
 pub use explored::Explored;
+pub use footprint::Footprint;
 pub use grid::{Grid, MAX_STRIDE};
 pub use mask::{Mask, Rates};
 pub use obstacles::{HEIGHT_PARTS, KindsSource, Obstacles};

@@ -1,6 +1,7 @@
 //! What can stop sight, read from the map a tile at a time as viewers come near.
 
 use super::bits::{self, Bits, NO_BITS, ROWS, Tiles};
+use super::footprint::{BANDS, Words};
 use super::{Grid, TILE_SIDE};
 use crate::grid::{Area, Cells, FogCell, FogCells, FogTile, Local, PageIndex, Sample};
 use crate::map::{Heights, Levels, Map, PAGE_SIDE, SightBlockers};
@@ -28,7 +29,7 @@ struct Source {
     has_hills: bool,
 }
 
-#[derive(Clone, Copy, Default, PartialEq)]
+#[derive(Clone, Copy, PartialEq)]
 pub(super) struct Spot {
     pub level: i16,
     pub is_blocker: bool,
@@ -45,12 +46,14 @@ struct Tile {
 /// A tile as it is to a viewer on one level.
 pub(super) struct Planes {
     /// Cells that cannot be seen.
-    pub above: Bits,
+    pub above: [Words; BANDS],
     /// Cells that cannot be seen past.
-    pub stops: Bits,
+    pub stops: [Words; BANDS],
 }
 
 impl Spot {
+    const OFF_GRID: Self = Self { level: i16::MIN, is_blocker: false, height: 0 };
+
     pub fn is_above(self, level: i32) -> bool {
         i32::from(self.level) > level
     }
@@ -130,7 +133,7 @@ impl Obstacles {
     #[inline]
     fn tile(&mut self, index: FogTile, kinds: KindsSource) -> &mut Tile {
         self.tiles.get_or(index, || {
-            let mut tile = Tile { spots: [[Spot::default(); ROWS]; ROWS], planes: Vec::new() };
+            let mut tile = Tile { spots: [[Spot::OFF_GRID; ROWS]; ROWS], planes: Vec::new() };
             let area = self.source.grid.cells_of(index);
             tile.read(&mut self.source, area, kinds);
             tile
@@ -164,10 +167,10 @@ impl Tile {
             let word = |row: &[Spot; ROWS]| {
                 row.iter().rfold(0, |word, &it| word << 1 | u64::from(is_set(it, level)))
             };
-            self.spots.each_ref().map(word)
+            bytemuck::cast(self.spots.each_ref().map(word))
         };
         let planes = Planes { above: plane(Spot::is_above), stops: plane(Spot::stops) };
-        self.planes.push((level, (planes.stops != NO_BITS).then(|| Box::new(planes))));
+        self.planes.push((level, (planes.stops != [Words::default(); BANDS]).then(|| Box::new(planes))));
         self.planes.len() - 1
     }
 }

@@ -1,6 +1,7 @@
 //! What each team sees now. Each cell counts the footprints over it, so a move costs only its own two.
 
-use super::bits::{self, Bits, NO_BITS, ROWS, Tiles};
+use super::bits::{self, Bits, NO_BITS, Tiles};
+use super::footprint::{BANDS, Band, Words, band_number};
 use super::{Explored, Footprint, Grid, TEAM_COUNT, Team, Teams};
 use crate::grid::FogTile;
 
@@ -19,34 +20,28 @@ struct Tally {
     is_unsettled: bool,
 }
 
-/// A number for each cell of a tile, as a plane of bits for each binary digit.
+/// A number for each cell of a tile. Each band has a word to a row for each binary digit.
 #[derive(Default)]
-struct Counts(Vec<Bits>);
+struct Counts(Vec<[Words; BANDS]>);
 
 impl Counts {
-    /// Adds 1 to the cells that are set in `words`, or with a `flip` of all ones takes 1 away.
+    /// Adds 1 to the cells that are set in `band`, or takes 1 away.
     #[inline]
-    fn step(&mut self, first_row: usize, words: &[u64], flip: u64) {
-        let carries = &mut [0; ROWS][..words.len()];
-        carries.copy_from_slice(words);
-        for digit in 0.. {
-            if digit == self.0.len() {
-                self.0.push(NO_BITS);
-            }
-            let mut any = 0;
-            for (word, carry) in self.0[digit][first_row..].iter_mut().zip(&mut *carries) {
-                (*word, *carry) = (*word ^ *carry, (*word ^ flip) & *carry);
-                any |= *carry;
-            }
-            if any == 0 {
-                break;
-            }
+    fn step<const ADDS: bool>(&mut self, band: &Band) {
+        let (mut carries, number) = (band.words, band_number(band.start));
+        for digit in &mut self.0 {
+            let words = digit[number];
+            digit[number] = std::array::from_fn(|row| words[row] ^ carries[row]);
+            carries = std::array::from_fn(|row| if ADDS { words[row] } else { !words[row] } & carries[row]);
+        }
+        if ADDS && carries.iter().fold(0, |any, carry| any | carry) != 0 {
+            self.0.push(std::array::from_fn(|it| if it == number { carries } else { Words::default() }));
         }
     }
 
     fn covered(&self) -> Bits {
         let mut covered = NO_BITS;
-        self.0.iter().for_each(|plane| bits::merge(&mut covered, plane));
+        self.0.iter().for_each(|digit| bits::merge(&mut covered, bytemuck::cast_ref(digit)));
         covered
     }
 }
@@ -89,23 +84,22 @@ impl Vision {
     }
 
     pub fn add(&mut self, team: Team, explores: bool, footprint: &Footprint) {
-        self.step(team, explores, footprint, 0);
+        self.step::<true>(team, explores, footprint);
     }
 
     pub fn remove(&mut self, team: Team, explores: bool, footprint: &Footprint) {
-        self.step(team, explores, footprint, u64::MAX);
+        self.step::<false>(team, explores, footprint);
     }
 
-    #[inline]
-    fn step(&mut self, team: Team, explores: bool, footprint: &Footprint, flip: u64) {
-        footprint.pieces().for_each(|(tile, first_row, words)| {
+    fn step<const ADDS: bool>(&mut self, team: Team, explores: bool, footprint: &Footprint) {
+        for band in footprint.bands() {
             let create = || Tally { counts: Default::default(), covered: [NO_BITS; 2], is_unsettled: false };
-            let tally = self.tallies[team.index()].get_or(tile, create);
-            tally.counts[usize::from(explores)].step(first_row, words, flip);
+            let tally = self.tallies[team.index()].get_or(band.tile(), create);
+            tally.counts[usize::from(explores)].step::<ADDS>(band);
             if !std::mem::replace(&mut tally.is_unsettled, true) {
-                self.unsettled.push((team, tile));
+                self.unsettled.push((team, band.tile()));
             }
-        });
+        }
     }
 
     /// Turns counts into what is visible and explored. Returns the tiles that may have changed, and for whom.

@@ -3,16 +3,14 @@
 
 use std::sync::LazyLock;
 
-use crate::fog::bits::{low_bits, ones, place};
+use crate::fog::bits::{low_bits, ones};
+use crate::fog::footprint::{BAND_ROWS, band_number, for_each_band};
 use crate::fog::obstacles::{KindsSource, Obstacles};
 use crate::fog::{Eye, Footprint, TILE_SIDE};
-use crate::grid::Area;
 
-/// The bit of the viewer's column, and the position of its row in a [`Window`].
+/// The bit of the viewer's column.
 const MIDDLE: i32 = 31;
 const OWN_COLUMN: u64 = 1 << MIDDLE;
-
-type Window = [u64; 64];
 
 pub static SHORT: LazyLock<Shadows<16>> = LazyLock::new(Shadows::new);
 pub static LONG: LazyLock<Shadows<32>> = LazyLock::new(Shadows::new);
@@ -49,41 +47,40 @@ impl<const ROWS: usize> Shadows<ROWS> {
     }
 
     pub fn look(&self, obstacles: &mut Obstacles, kinds: KindsSource, eye: &Eye, seen: &mut Footprint) {
-        let (area, corner) = (eye.area(obstacles.grid()), eye.cell.offset(-MIDDLE, -MIDDLE));
-        let on_grid = low_bits(area.end.x - corner.x) & !low_bits(area.start.x - corner.x);
-        let (mut above, mut stops): (Window, Window) = ([0; 64], [0; 64]);
-        area.blocks(TILE_SIDE).iter().for_each(|tile| {
-            let Some(planes) = eye.level.and_then(|level| obstacles.planes(tile, level, kinds)) else {
-                return;
-            };
-            let whole = Area::of_block(tile, TILE_SIDE);
-            let (part, shift) = (whole.intersection(area), Shift::new(whole.start.x - corner.x));
-            for (window, plane) in [(&mut above, &planes.above), (&mut stops, &planes.stops)] {
-                let rows = &mut window[(part.start.z - corner.z) as usize..][..part.depth()];
-                let words = &plane[place(part.start).1..];
-                rows.iter_mut().zip(words).for_each(|(row, &word)| *row |= shift.of(word) & on_grid);
+        // Both halves, with room for the bands that stick out of them.
+        let [mut above, mut stops, mut lit] = [[[0; ROWS]; 3]; 3];
+        let [above, stops, lit] = [&mut above, &mut stops, &mut lit].map(|rows| rows.as_flattened_mut());
+        let (area, middle) = (eye.area(obstacles.grid()), 3 * ROWS / 2);
+        let corner = eye.cell.offset(-MIDDLE, -(middle as i32));
+
+        for_each_band(area, |start| {
+            let planes = eye.level.and_then(|level| obstacles.planes(start.block(TILE_SIDE), level, kinds));
+            let (Some(planes), shift) = (planes, Shift::new(start.x - corner.x)) else { return };
+            for (window, plane) in [(&mut *above, &planes.above), (&mut *stops, &planes.stops)] {
+                let rows = &mut window[(start.z - corner.z) as usize..][..BAND_ROWS];
+                rows.iter_mut().zip(plane[band_number(start)]).for_each(|(row, word)| *row |= shift.of(word));
             }
         });
-        above[MIDDLE as usize] &= !OWN_COLUMN;
-        stops[MIDDLE as usize] &= !OWN_COLUMN;
+        above[middle] &= !OWN_COLUMN;
+        stops[middle] &= !OWN_COLUMN;
 
-        let (disc, middle) = (&self.discs[eye.range as usize].0, MIDDLE as usize);
+        let disc = &self.discs[eye.range as usize].0;
         let south = self.shade(std::array::from_fn(|z| stops[middle + z] & disc[z]));
         let north = self.shade(std::array::from_fn(|z| stops[middle - z] & disc[z]));
-        let mut lit: Window = [0; 64];
+        let on_grid = low_bits(area.end.x - corner.x) & !low_bits(area.start.x - corner.x);
         for z in 0..ROWS {
             lit[middle + z] = disc[z] & !(south[z] | above[middle + z]) & on_grid;
             lit[middle - z] = disc[z] & !(north[z] | above[middle - z]) & on_grid;
         }
         if let Some(is_in_cone) = eye.cone.map(|cone| cone.test()) {
-            for (z, row) in (-MIDDLE..).zip(&mut lit) {
-                *row ^=
-                    ones(*row).map(|bit| u64::from(!is_in_cone(bit as i32 - MIDDLE, z)) << bit).sum::<u64>();
+            for (z, row) in (-(middle as i32)..).zip(&mut *lit) {
+                *row = ones(*row).map(|bit| u64::from(is_in_cone(bit as i32 - MIDDLE, z)) << bit).sum();
             }
         }
-        seen.fill_columns(area, |left, words| {
-            let (rows, shift) = (&lit[(area.start.z - corner.z) as usize..], Shift::new(corner.x - left));
-            words.extend(rows[..area.depth()].iter().map(|&row| shift.of(row)));
+        seen.fill_bands(area, |start| {
+            let (rows, shift) =
+                (&lit[(start.z - corner.z) as usize..][..BAND_ROWS], Shift::new(corner.x - start.x));
+            std::array::from_fn(|z| if start.z + (z as i32) < area.end.z { shift.of(rows[z]) } else { 0 })
         });
     }
 
