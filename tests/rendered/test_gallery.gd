@@ -1,6 +1,8 @@
 extends "res://runner/test_case.gd"
 ## Pictures for people to look at. Each also checks that no sky shows through the ground.
 
+const GalleryMap = preload("gallery_map.gd")
+
 const SIZE = Vector2i(1600, 900)
 
 var viewport := SubViewport.new()
@@ -69,14 +71,14 @@ func test_every_ramp():
 
 func test_a_finished_map():
 	var terrain := add_terrain(Vector2i(97, 81))
-	preload("gallery_map.gd").paint(terrain)
+	GalleryMap.paint(terrain)
 	await shoot("map", Vector3(96, 0, 77), 96, 40)
 	await shoot("map_close", Vector3(100, 0, 78), 36, 38)
 
 
 func test_a_finished_map_under_fog():
 	var terrain := add_terrain(Vector2i(97, 81))
-	preload("gallery_map.gd").paint(terrain)
+	GalleryMap.paint(terrain)
 	var fog := FogOfWarManager.new()
 	fog.terrain = terrain
 	viewport.add_child(fog)

@@ -10,7 +10,7 @@ use godot::classes::notify::Node3DNotification;
 use godot::classes::{Engine, ShaderMaterial, World3D};
 use godot::prelude::*;
 use highground_core::error::{distance, within};
-use highground_core::fog::{Fog, MAX_STRIDE, Mask, Team};
+use highground_core::fog::{Fog, MAX_STRIDE, Mask, Team, Teams};
 use highground_core::grid::Frame;
 use roster::Roster;
 pub(super) use subjects::Subject;
@@ -243,6 +243,10 @@ impl FogOfWarManager {
     fn changed(&mut self) {
         if self.fog.view(self.viewed_team()) {
             self.tell_subjects_now();
+        }
+        if !self.is_on() {
+            // Each preview starts afresh, without the trails of revealers that were dragged about.
+            self.fog.reset(Teams::ALL);
         }
         // A paused game has no end of frame to do it.
         self.show_picture();
