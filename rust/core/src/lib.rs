@@ -10,6 +10,7 @@
 compile_error!("channels are hashed and stored as their little-endian bytes");
 
 pub mod brush;
+pub mod cliff_grid;
 pub mod dress;
 pub mod edit;
 pub mod error;

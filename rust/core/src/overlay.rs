@@ -4,8 +4,8 @@ use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Mutex, PoisonError};
 
-use crate::grid::{Area, PageIndex, Patch, Samples};
-use crate::map::{Levels, Map, PAGE_SIDE};
+use crate::grid::{Area, PageIndex, Samples};
+use crate::map::{Map, PAGE_SIDE, Scale};
 
 /// A change that is laid over the map afresh whenever the ground under it changes.
 pub trait Modifier: Send + Sync {
@@ -15,24 +15,13 @@ pub trait Modifier: Send + Sync {
     fn apply(&self, map: &mut Map, part: Area<Samples>);
 }
 
-/// Levels added to the map's own, so that its sculpting survives under them.
-pub struct LevelOffsets(pub Patch<i16, Samples>);
-
-impl Modifier for LevelOffsets {
-    fn area(&self) -> Area<Samples> {
-        self.0.area
-    }
-
-    fn apply(&self, map: &mut Map, part: Area<Samples>) {
-        map.update::<Levels>(part, |sample, level| level.saturating_add(self.0.get(sample)));
-    }
-}
-
 /// Modifiers, applied in the order of their keys.
 #[derive(Default)]
 pub struct Overlay {
     /// A bit for each cliff look whose style has square corners.
     pub square_looks: u32,
+    /// The scale to show a cliff grid at.
+    pub grid_scale: Option<Scale>,
     modifiers: BTreeMap<u64, Box<dyn Modifier>>,
     cache: Mutex<Option<Composition>>,
 }
@@ -46,8 +35,13 @@ struct Composition {
 impl Overlay {
     /// Adds, replaces or, with `None`, removes the modifier called `key`.
     pub fn set(&mut self, key: u64, modifier: Option<Box<dyn Modifier>>) {
-        let area = modifier.as_ref().map(|modifier| modifier.area());
-        let old = match modifier {
+        let areas = modifier.iter().chain(self.modifiers.get(&key)).map(|modifier| modifier.area()).collect();
+        self.amend(key, modifier, areas);
+    }
+
+    /// Like [`Self::set`], for a modifier that differs from the last only in `areas`.
+    pub fn amend(&mut self, key: u64, modifier: Option<Box<dyn Modifier>>, areas: Vec<Area<Samples>>) {
+        match modifier {
             Some(modifier) => self.modifiers.insert(key, modifier),
             None => self.modifiers.remove(&key),
         };
@@ -55,14 +49,15 @@ impl Overlay {
         if self.modifiers.is_empty() {
             *cache = None;
         } else if let Some(cache) = cache {
-            for area in area.into_iter().chain(old.map(|old| old.area())) {
-                cache.stale.extend(pages_under(&cache.base, area));
-            }
+            cache.stale.extend(areas.into_iter().flat_map(|area| pages_under(&cache.base, area)));
         }
     }
 
     /// `base` with the modifiers on it. Only pages that changed since the last call are redone.
     pub fn view<'a>(&self, base: &'a Map) -> Cow<'a, Map> {
+        if let Some(scale) = self.grid_scale {
+            return Cow::Owned(self.modified(base).with_grid_scale(scale));
+        }
         match self.square_looks {
             0 => self.modified(base),
             looks => Cow::Owned(self.modified(base).with_square_looks(looks)),

@@ -2,9 +2,11 @@
 
 #![forbid(unsafe_code)]
 
+mod blocks;
 mod codec;
 mod envelope;
 pub mod fog_bytes;
+pub mod grid_bytes;
 pub mod map_bytes;
 mod reader;
 

@@ -1,78 +1,31 @@
 //! A whole map as one run of bytes, as resources and scenes store it.
 
-use highground_core::error::within;
-use highground_core::grid::PageIndex;
-use highground_core::map::{Block, ChannelId, Layout, Map};
-use highground_core::workers;
+use highground_core::map::{Layout, Map};
 
 use crate::envelope::Envelope;
-use crate::reader::Reader;
-use crate::{Error, Problem, codec};
+use crate::{Error, blocks};
 
 const ENVELOPE: Envelope = Envelope { magic: *b"HGMP", version: 1, subject: "map" };
 
 pub fn encode(map: &Map) -> Vec<u8> {
-    ENVELOPE.seal(|bytes| write(map, bytes))
-}
-
-pub fn decode(bytes: &[u8]) -> Result<Map, Error> {
-    ENVELOPE.open(bytes, read)
-}
-
-fn write(map: &Map, bytes: &mut Vec<u8>) {
     let layout = map.layout();
-    let mut blocks: Vec<(PageIndex, ChannelId, &Block)> = (map.pages().into_iter())
-        .flat_map(|(index, page)| page.blocks().map(move |(channel, block)| (index, channel, block)))
-        .collect();
-    blocks.sort_by_key(|&(page, channel, _)| (page, channel));
-
     let header = [
         layout.size().x.to_le_bytes(),
         layout.size().y.to_le_bytes(),
         layout.cell_size().to_le_bytes(),
         layout.level_height().to_le_bytes(),
         layout.paint_resolution().to_le_bytes(),
-        (blocks.len() as u32).to_le_bytes(),
     ];
-    bytes.extend(header.as_flattened());
-    let packed =
-        workers::map(&blocks, |(_, channel, block)| codec::pack(block.bytes(), channel.value_bytes()));
-    for ((page, channel, block), packed) in blocks.into_iter().zip(packed) {
-        bytes.extend((page.x as u16).to_le_bytes());
-        bytes.extend((page.z as u16).to_le_bytes());
-        bytes.extend(channel.tag());
-        bytes.push(codec::PLANAR_LZ4);
-        if channel == ChannelId::Props {
-            bytes.extend(((block.bytes().len() / channel.value_bytes()) as u32).to_le_bytes());
-        }
-        bytes.extend((packed.len() as u32).to_le_bytes());
-        bytes.extend(packed);
-    }
+    ENVELOPE.seal(|bytes| {
+        bytes.extend(header.as_flattened());
+        blocks::write(map, bytes);
+    })
 }
 
-fn read(reader: &mut Reader) -> Result<Map, Problem> {
-    let mut map = Map::new(read_layout(reader)?);
-    reader.in_order(|reader| read_block(reader, &mut map))?;
-    Ok(map.check_props().map(|()| map)?)
-}
-
-fn read_layout(reader: &mut Reader) -> Result<Layout, Problem> {
-    let layout = Layout::new(reader.size()?.into(), reader.f32()?)?.with_level_height(reader.f32()?)?;
-    Ok(layout.with_paint_resolution(reader.u32()?.into())?)
-}
-
-fn read_block(reader: &mut Reader, map: &mut Map) -> Result<(PageIndex, ChannelId), Problem> {
-    let page = PageIndex::new(reader.u16()?.into(), reader.u16()?.into());
-    let tag = reader.array()?;
-    // Skipping a channel would lose it at the next save.
-    let channel =
-        ChannelId::from_tag(tag).ok_or_else(|| Problem::Newer(format!("channel {}", tag.escape_ascii())))?;
-    codec::read_packing(reader)?;
-    let most = channel.page_values(map.layout());
-    let count = if channel == ChannelId::Props { reader.u32()? as usize } else { most };
-    within("the number of props in a page", count, 1..=most)?;
-    let length = reader.u32()? as usize;
-    let bytes = codec::unpack(reader.bytes(length)?, channel.value_bytes(), count * channel.value_bytes())?;
-    map.load_block(page, channel, &bytes)?;
-    Ok((page, channel))
+pub fn decode(bytes: &[u8]) -> Result<Map, Error> {
+    ENVELOPE.open(bytes, |reader| {
+        let layout = Layout::new(reader.size()?.into(), reader.f32()?)?.with_level_height(reader.f32()?)?;
+        let layout = layout.with_paint_resolution(reader.u32()?.into())?;
+        blocks::read(reader, Map::new(layout))
+    })
 }

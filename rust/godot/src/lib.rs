@@ -8,6 +8,7 @@ mod convert;
 mod data;
 mod fog;
 mod ground;
+mod ground_node;
 mod layer;
 mod link;
 mod look;

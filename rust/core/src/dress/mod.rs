@@ -77,7 +77,7 @@ impl Dressing {
         mut script: impl FnMut(&Site, Pattern) -> Option<Arc<Piece>>,
     ) -> Self {
         let mut dressing = Self::default();
-        if !map.may_hold::<Levels>(cells.corners().grown(1)) {
+        if map.layout().is_cliff_grid() || !map.may_hold::<Levels>(cells.corners().grown(1)) {
             return dressing;
         }
         let steps = Steps::read(map, cells.corners().grown(1));

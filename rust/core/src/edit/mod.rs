@@ -15,7 +15,7 @@ pub(crate) use cliff::level_near;
 pub use cliff::{Step, set_level, set_look, stepped_level};
 pub(crate) use earthworks::Earthworks;
 pub use earthworks::{MAX_STEP, replay};
-pub use flags::{set_hole, set_sight_blocker};
+pub use flags::{set_blocked, set_hole, set_sight_blocker};
 pub(crate) use height::{Aim, sculpt, smoothed};
 pub use height::{flatten, raise, shape, shape_inputs, smooth};
 pub use paint::paint;

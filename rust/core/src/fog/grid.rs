@@ -2,7 +2,7 @@ use glam::{DVec2, IVec2};
 
 use super::TILE_SIDE;
 use crate::error::{Error, Result, within};
-use crate::grid::{Area, FogCell, FogCells, FogTile, FogTiles, Index, Local, Sample, Samples, Space};
+use crate::grid::{Area, FogCell, FogCells, FogTile, FogTiles, Frame, Index, Local, Sample, Samples, Space};
 use crate::map::Layout;
 
 /// The most samples from one fog cell to the next.
@@ -25,9 +25,15 @@ impl Default for Grid {
 
 impl Grid {
     pub fn new(layout: &Layout, stride: i64) -> Result<Self> {
-        let (samples, stride) = (layout.samples(), within("stride", stride, 1..=MAX_STRIDE)? as i32);
+        let (samples, stride) = (layout.level_holders(), within("stride", stride, 1..=MAX_STRIDE)? as i32);
         let grid = Self { samples, stride, cell_size: layout.cell_size().into(), ..Self::default() };
         Ok(Self { cells: grid.cells_over(samples), ..grid })
+    }
+
+    /// Where the fog of a map that stands at `frame` stands. A cliff grid's is half a cell in.
+    pub fn frame(layout: &Layout, frame: &Frame) -> Frame {
+        let inset = if layout.is_cliff_grid() { f64::from(layout.cell_size()) / 2.0 } else { 0.0 };
+        frame.moved(Local::new(inset, inset))
     }
 
     pub fn cells(&self) -> Area<FogCells> {

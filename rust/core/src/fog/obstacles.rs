@@ -4,7 +4,7 @@ use super::bits::{self, Bits, NO_BITS, ROWS, Tiles};
 use super::footprint::{BANDS, Words};
 use super::{Grid, TILE_SIDE};
 use crate::grid::{Area, Cells, FogCell, FogCells, FogTile, Local, PageIndex, Sample};
-use crate::map::{Heights, Levels, Map, PAGE_SIDE, SightBlockers};
+use crate::map::{Heights, Levels, Map, PAGE_SIDE, SightBlockers, Tiers};
 use crate::props::{Blocking, Kinds, MAX_REACH};
 
 /// Heights are compared in this many parts of a metre.
@@ -12,6 +12,12 @@ pub const HEIGHT_PARTS: f64 = 256.0;
 
 pub(super) fn whole_height(metres: f64) -> i64 {
     (metres * HEIGHT_PARTS).round() as i64
+}
+
+/// A sample between cells that a cliff grid has lifted is on the highest of their levels.
+fn level(map: &Map, sample: Sample) -> i16 {
+    let cells = sample.cells().into_iter().filter(|&cell| map.layout().cells().contains(cell));
+    map.get::<Levels>(sample).saturating_add(cells.map(|cell| map.get::<Tiers>(cell)).max().unwrap_or(0))
 }
 
 /// Gives the prop palette's rules. It is called only if there are props, as it may have to load a palette.
@@ -73,7 +79,7 @@ impl Obstacles {
     }
 
     pub(super) fn level(&self, sample: Sample) -> i32 {
-        self.source.map.get::<Levels>(sample).into()
+        level(&self.source.map, sample).into()
     }
 
     pub(super) fn level_height(&self) -> i64 {
@@ -93,9 +99,8 @@ impl Obstacles {
         for cells in changes.cells.iter().chain(&changes.sight).chain(&props).filter(|it| !it.is_empty()) {
             let area = grid.cells_over(cells.corners());
             // On a coarse grid a viewer may stand on a sample that no cell takes its level from.
-            let has_new_levels =
-                before.read::<Levels>(cells.corners()) != map.read::<Levels>(cells.corners());
-            let mut differs = has_new_levels;
+            let mut differs = before.read::<Levels>(cells.corners()) != map.read::<Levels>(cells.corners())
+                || before.read::<Tiers>(*cells) != map.read::<Tiers>(*cells);
             for index in area.blocks(TILE_SIDE).iter() {
                 if let Some(tile) = self.tiles.get_mut(index) {
                     differs |= tile.read(&mut self.source, area.intersection(grid.cells_of(index)), kinds);
@@ -149,7 +154,7 @@ impl Tile {
             let (centre, (column, row)) = (source.grid.centre(cell), bits::place(cell));
             let height = if source.has_hills { source.map.get::<Heights>(centre) } else { 0.0 };
             let spot = Spot {
-                level: source.map.get::<Levels>(centre),
+                level: level(&source.map, centre),
                 is_blocker: bits::is_set(&blockers, cell),
                 height: whole_height(height.into()) as i32,
             };

@@ -43,6 +43,11 @@ impl Frame {
         self.origin
     }
 
+    /// This frame with its origin at a place of its own.
+    pub fn moved(&self, to: Local) -> Self {
+        Self { origin: self.to_global(to.at_height(0.0)), ..*self }
+    }
+
     /// Radians about Y.
     pub fn turn(&self) -> f64 {
         libm::atan2(-self.x_axis.y, self.x_axis.x)

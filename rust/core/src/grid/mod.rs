@@ -1,11 +1,13 @@
 //! Coordinate spaces. Each has its own type, so that a cell cannot be passed for a sample.
 
 mod area;
+mod direction;
 mod frame;
 mod index;
 mod patch;
 
 pub use area::Area;
+pub use direction::Direction;
 pub use frame::{Frame, Local};
 pub use index::{
     Cell, Cells, Chunk, Chunks, FogCell, FogCells, FogTile, FogTiles, Index, PageIndex, Pages, Sample,

@@ -93,7 +93,20 @@ channels! { $
     Tiles b"TILE": Stack, in Samples, Stack::canonical;
     /// 1 where a sample hides what is behind it.
     SightBlockers b"SGHT": u8, in Samples, |flag: u8| flag.min(1);
+    /// 1 where nothing may walk or be built.
+    Blocked b"BLCK": u8, in Cells, |flag: u8| flag.min(1);
+    /// A bit for each of a cell's 8 x 8 parts that a building covers: a byte to a row of Z, the lowest bit west.
+    Occupied b"OCCU": [u8; 8], in Cells, |parts| parts;
+    /// Cliff levels that a cliff grid has shaped into the sculpted ground. They count, but lift nothing.
+    Tiers b"TIER": i16, in Cells, |level| level;
+    /// What a cliff grid has made of a cell: 0, [`FACE`] or [`RAMP`].
+    Features b"FEAT": u8, in Cells, |feature: u8| feature.min(RAMP);
 }
+
+/// In [`Features`]: part of a cliff's slope.
+pub const FACE: u8 = 1;
+/// In [`Features`]: part of a ramp.
+pub const RAMP: u8 = 2;
 
 pub(super) fn canonical_metres(metres: f32) -> f32 {
     // Adding zero turns -0.0 into 0.0.

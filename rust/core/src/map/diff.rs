@@ -6,8 +6,8 @@ use bytemuck::Zeroable;
 
 use super::channel::with_channel;
 use super::{
-    Channel, ChannelId, HeightRange, Heights, Holes, Lattice, Layout, Levels, Looks, Map, Page, Paint, Ramps,
-    SightBlockers, Tiles, Waters,
+    Blocked, Channel, ChannelId, Features, HeightRange, Heights, Holes, Lattice, Layout, Levels, Looks, Map,
+    Occupied, Page, Paint, Ramps, SightBlockers, Tiers, Tiles, Waters,
 };
 use crate::error::{Error, Result};
 use crate::grid::{Area, Cells, PageIndex, Samples, Texels};
@@ -24,6 +24,8 @@ pub struct Changes {
     pub props: Vec<Area<Cells>>,
     /// Cells with a corner that began or ceased to block sight.
     pub sight: Vec<Area<Cells>>,
+    /// Cells that were blocked, occupied or freed.
+    pub uses: Vec<Area<Cells>>,
 }
 
 impl Changes {
@@ -49,7 +51,7 @@ impl Changes {
             let faded = Area::new(texels.start.offset(-1, -1), texels.end);
             faded.blocks(layout.paint_resolution()).intersection(layout.cells())
         });
-        [&self.cells, &self.water, &self.tiles, &self.props, &self.sight]
+        [&self.cells, &self.water, &self.tiles, &self.props, &self.sight, &self.uses]
             .into_iter()
             .flatten()
             .copied()
@@ -69,17 +71,22 @@ impl Map {
                 samples.map(|area| area.touching_cells().grown(margin).intersection(self.layout.cells()))
             };
             // A tile's walls and ramps depend on the tiles beside it.
+            let reach = if self.layout.is_cliff_grid() { 2 } else { 1 };
             let moved = [
                 around(self.difference::<Heights>(index, pages), 0),
-                around(self.difference::<Levels>(index, pages), 1),
-                around(self.difference::<Ramps>(index, pages), 1),
-                around(self.difference::<Looks>(index, pages), 0),
+                around(self.difference::<Levels>(index, pages), reach),
+                around(self.difference::<Ramps>(index, pages), reach),
+                around(self.difference::<Looks>(index, pages), reach - 1),
                 self.difference::<Holes>(index, pages),
+                self.difference::<Tiers>(index, pages),
+                self.difference::<Features>(index, pages),
             ];
             changes.cells.extend(moved.into_iter().flatten());
             changes.water.extend(around(self.difference::<Waters>(index, pages), 0));
             changes.tiles.extend(around(self.difference::<Tiles>(index, pages), 0));
             changes.sight.extend(around(self.difference::<SightBlockers>(index, pages), 0));
+            changes.uses.extend(self.difference::<Blocked>(index, pages));
+            changes.uses.extend(self.difference::<Occupied>(index, pages));
             changes.props.extend(self.prop_difference(index, pages));
             changes.texels.extend(self.difference::<Paint>(index, pages));
         });

@@ -2,8 +2,8 @@
 
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::Map;
 use super::tree::{Content, Link};
+use super::{ChannelId, Map};
 
 impl Map {
     /// A hash of everything in the map. It depends on content alone, not on how the map came by it.
@@ -16,7 +16,25 @@ impl Map {
             layout.level_height().to_le_bytes(),
             layout.paint_resolution().to_le_bytes(),
         ];
-        xxh3_64(&[settings.as_flattened(), &hash_below(&self.tree.root).to_le_bytes()].concat())
+        let mut bytes = [settings.as_flattened(), &hash_below(&self.tree.root).to_le_bytes()].concat();
+        bytes.extend(layout.is_cliff_grid().then(|| layout.max_level().to_le_bytes()).into_iter().flatten());
+        xxh3_64(&bytes)
+    }
+
+    /// A hash of the size and some channels alone. It goes through every page, but reads only changed blocks.
+    pub(crate) fn hash_of(&self, channels: &[ChannelId]) -> u64 {
+        let mut words = self.layout.size().to_array().map(|side| side as u64).to_vec();
+        for (index, page) in self.pages() {
+            for (id, block) in page.blocks().filter(|(id, _)| channels.contains(id)) {
+                words.extend([
+                    index.x as u64,
+                    index.z as u64,
+                    u32::from_le_bytes(id.tag()).into(),
+                    block.hash(),
+                ]);
+            }
+        }
+        xxh3_64(bytemuck::cast_slice(&words))
     }
 }
 

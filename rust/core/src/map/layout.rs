@@ -20,6 +20,24 @@ pub struct Layout {
     paint_resolution: i32,
     /// A bit for each cliff look with square corners. It comes from a node's styles, and is never stored.
     square_looks: u32,
+    /// `Some` for a cliff grid, in which a level belongs to a cell.
+    max_level: Option<i16>,
+}
+
+/// A cell size and a level height.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Scale([f32; 2]);
+
+impl Scale {
+    /// What a cliff grid is stored at.
+    pub const UNIT: Self = Self([1.0; 2]);
+
+    pub fn new(cell_size: f32, level_height: f32) -> Result<Self> {
+        Ok(Self([
+            within("cell_size", cell_size, STEP_RANGE)?,
+            within("level_height", level_height, STEP_RANGE)?,
+        ]))
+    }
 }
 
 impl Layout {
@@ -29,8 +47,15 @@ impl Layout {
             let allowed = format_args!("from 2 to {MAX_SIDE} samples a side");
             return Err(Error::invalid("size", format_args!("({}, {})", size.x, size.y), allowed));
         }
-        Self { size, cell_size, level_height: cell_size, paint_resolution: 1, square_looks: 0 }
-            .with_cell_size(cell_size)
+        Self {
+            size,
+            cell_size,
+            level_height: cell_size,
+            paint_resolution: 1,
+            square_looks: 0,
+            max_level: None,
+        }
+        .with_cell_size(cell_size)
     }
 
     pub fn with_cell_size(self, metres: f32) -> Result<Self> {
@@ -50,6 +75,28 @@ impl Layout {
 
     pub(super) fn with_square_looks(self, square_looks: u32) -> Self {
         Self { square_looks, ..self }
+    }
+
+    pub fn scale(&self) -> Scale {
+        Scale([self.cell_size, self.level_height])
+    }
+
+    pub(super) fn with_grid_scale(self, Scale([cell_size, level_height]): Scale) -> Self {
+        if self.is_cliff_grid() { Self { cell_size, level_height, ..self } } else { self }
+    }
+
+    pub(crate) fn with_max_level(self, max_level: i16) -> Self {
+        Self { max_level: Some(max_level), ..self }
+    }
+
+    /// Whether it is laid out as [`crate::cliff_grid`] describes.
+    pub fn is_cliff_grid(&self) -> bool {
+        self.max_level.is_some()
+    }
+
+    /// The highest level that a cell of a cliff grid may have.
+    pub fn max_level(&self) -> i16 {
+        self.max_level.unwrap_or(i16::MAX)
     }
 
     pub fn square_looks(&self) -> u32 {
@@ -84,6 +131,11 @@ impl Layout {
 
     pub fn samples(&self) -> Area<Samples> {
         Area::with_size(Index::new(0, 0), self.size)
+    }
+
+    /// The indices that have a level: every sample, or one for each cell of a cliff grid.
+    pub fn level_holders(&self) -> Area<Samples> {
+        if self.is_cliff_grid() { self.cells().cast() } else { self.samples() }
     }
 
     pub fn cells(&self) -> Area<Cells> {

@@ -20,11 +20,11 @@ use std::sync::Arc;
 use bytemuck::Zeroable;
 
 pub use channel::{
-    Channel, ChannelId, Heights, Holes, LOOK_COUNT, Levels, Looks, MAX_HEIGHT, Paint, Ramps, SightBlockers,
-    Tiles, Waters, height, level, look,
+    Blocked, Channel, ChannelId, FACE, Features, Heights, Holes, LOOK_COUNT, Levels, Looks, MAX_HEIGHT,
+    Occupied, Paint, RAMP, Ramps, SightBlockers, Tiers, Tiles, Waters, height, level, look,
 };
 pub use diff::Changes;
-pub use layout::{Lattice, Layout, MAX_SIDE, STEP_RANGE};
+pub use layout::{Lattice, Layout, MAX_SIDE, STEP_RANGE, Scale};
 pub use page::{Block, PAGE_SIDE, Page};
 pub use prop::{KIND_COUNT, Pose, Prop, PropId, SCALE_RANGE};
 pub use props::MAX_PAGE_PROPS;
@@ -145,6 +145,12 @@ impl Map {
         }
     }
 
+    /// Takes the values in `area` from `source`.
+    pub(crate) fn copy_from<C: Channel>(&mut self, source: &Self, area: Area<C::Space>) {
+        let values = source.read::<C>(area);
+        self.update::<C>(area, |index, _| values.get(index));
+    }
+
     pub(crate) fn set<C: Channel>(&mut self, index: Index<C::Space>, value: C::Value) {
         self.update::<C>(Area::single(index), |_, _| value);
     }
@@ -152,6 +158,11 @@ impl Map {
     /// This map with square corners on the cliffs whose looks have their bits set in `looks`.
     pub fn with_square_looks(&self, looks: u32) -> Self {
         Self { layout: self.layout.with_square_looks(looks), tree: self.tree.clone() }
+    }
+
+    /// A cliff grid at another scale, which costs nothing. Any other map stays as it is.
+    pub fn with_grid_scale(&self, scale: Scale) -> Self {
+        Self { layout: self.layout.with_grid_scale(scale), tree: self.tree.clone() }
     }
 
     /// Shares the page at `index` with `source`, a map of the same layout.

@@ -1,7 +1,7 @@
 //! The lowest and highest ground, cached in the page table.
 
 use super::tree::{Content, Node, Span};
-use super::{Heights, Layout, Levels, Map, PAGE_SIDE, Page, Ramps};
+use super::{Heights, Layout, Levels, Map, PAGE_SIDE, Page, Ramps, Scale};
 use crate::grid::{Area, Cells, PageIndex, Samples};
 
 /// A range of ground heights in local metres, cliff levels included.
@@ -64,7 +64,7 @@ impl Map {
 
     /// A range that holds the surface over `cells`, which must be on the map, and maybe more.
     pub fn surface_bounds_over(&self, cells: Area<Cells>) -> HeightRange {
-        let of_page = |index| relief_below(&self.layout, self.tree.leaf(index), Span::page(index));
+        let of_page = |index| self.relief_of(self.tree.leaf(index), Span::page(index));
         cells
             .corners()
             .blocks(PAGE_SIDE)
@@ -75,13 +75,26 @@ impl Map {
     }
 
     fn relief(&self) -> Relief {
-        relief_below(&self.layout, self.tree.root.as_deref(), self.tree.span())
+        self.relief_of(self.tree.root.as_deref(), self.tree.span())
+    }
+
+    /// A cliff grid's is cached in levels, because nodes of different scales share its pages.
+    fn relief_of(&self, node: Option<&Node>, span: Span) -> Relief {
+        if !self.layout.is_cliff_grid() {
+            return relief_below(&self.layout, node, span);
+        }
+        let levels = relief_below(&self.layout.with_grid_scale(Scale::UNIT), node, span);
+        let metres = |it: HeightRange| HeightRange {
+            low: it.low * self.layout.level_height(),
+            high: it.high * self.layout.level_height(),
+        };
+        Relief { ground: metres(levels.ground), levels: metres(levels.levels), ..levels }
     }
 }
 
 fn relief_below(layout: &Layout, node: Option<&Node>, span: Span) -> Relief {
     let Some(node) = node else {
-        let on_map = layout.pages().contains(span.start);
+        let on_map = layout.level_holders().blocks(PAGE_SIDE).contains(span.start);
         return Relief::all(if on_map { HeightRange::FLAT } else { HeightRange::NONE });
     };
     *node.relief.get_or_init(|| match &node.content {
@@ -93,7 +106,7 @@ fn relief_below(layout: &Layout, node: Option<&Node>, span: Span) -> Relief {
 }
 
 fn page_relief(layout: &Layout, index: PageIndex, page: &Page) -> Relief {
-    let on_map = Area::<Samples>::of_block(index, PAGE_SIDE).intersection(layout.samples());
+    let on_map = Area::<Samples>::of_block(index, PAGE_SIDE).intersection(layout.level_holders());
     let range_of = |height: &dyn Fn(usize) -> f32| {
         let rows = (0..on_map.depth()).map(|row| row * PAGE_SIDE as usize);
         HeightRange::of(rows.flat_map(|start| start..start + on_map.width()).map(height))
@@ -101,8 +114,12 @@ fn page_relief(layout: &Layout, index: PageIndex, page: &Page) -> Relief {
     let (heights, levels) = (page.values::<Heights>(), page.values::<Levels>());
     let sculpted = heights.map_or(HeightRange::FLAT, |heights| range_of(&|at| heights[at]));
     // A ramp may lift a sample towards a level that only the next page has.
-    let lift = page.values::<Ramps>().map_or(0.0, |_| layout.level_height() / 2.0);
-    let with_ramps = |range: HeightRange| HeightRange { high: range.high + lift, ..range };
+    let lift = page.values::<Ramps>().map_or(0.0, |_| layout.level_height());
+    let with_ramps = |range: HeightRange| match layout.is_cliff_grid() {
+        // A wall on the page's edge reaches down to the next page's ground.
+        true => HeightRange { low: 0.0, high: range.high + lift },
+        false => HeightRange { high: range.high + lift / 2.0, ..range },
+    };
     let Some(levels) = levels else {
         return Relief { ground: sculpted, sculpted, levels: with_ramps(HeightRange::FLAT) };
     };

@@ -18,7 +18,7 @@ pub fn pattern(map: &Map, at: Local) -> Option<Pattern> {
 
 /// Whether it is a ramp's slope or foot.
 pub fn is_ramp(map: &Map, at: Local) -> bool {
-    spot(map, at).is_some_and(|Spot { tile, .. }| !tile.is_cliff() && tile.rises != [tile.rises[0]; 4])
+    spot(map, at).is_some_and(|spot| spot.is_ramp(map))
 }
 
 fn spot(map: &Map, at: Local) -> Option<Spot> {

@@ -3,8 +3,9 @@
 use glam::{DVec2, DVec3};
 
 use super::HoleRule;
+use crate::cliff_grid;
 use crate::grid::{Area, Cell, EDGE_TOLERANCE, Local};
-use crate::map::{Layout, Map};
+use crate::map::{FACE, Features, Layout, Map, RAMP, Tiers};
 use crate::surface::{Tile, corner_normals, normal_between};
 
 /// A place on the ground.
@@ -29,11 +30,33 @@ impl Spot {
             let within = (at - cell.as_dvec2()).clamp(DVec2::ZERO, DVec2::ONE);
             (!is_hole || holes == HoleRule::Solid).then_some(Self { cell, tile, within })
         };
-        on(cell_at(at)).or_else(|| {
-            Area::new(cell_at(at - EDGE_TOLERANCE), cell_at(at + EDGE_TOLERANCE).offset(1, 1))
-                .iter()
-                .find_map(on)
-        })
+        let touched =
+            || Area::new(cell_at(at - EDGE_TOLERANCE), cell_at(at + EDGE_TOLERANCE).offset(1, 1)).iter();
+        if map.layout().is_cliff_grid() {
+            // Its walls are on the edges, and exactly on one the upper side counts.
+            let height = |spot: &Self| spot.height(map.layout());
+            return touched().filter_map(on).max_by(|a, b| height(a).total_cmp(&height(b)));
+        }
+        on(cell_at(at)).or_else(|| touched().find_map(on))
+    }
+
+    /// Its cliff level, with any that a cliff grid has laid over it.
+    pub fn level(&self, map: &Map) -> i16 {
+        match map.layout().is_cliff_grid() {
+            true => cliff_grid::level(map, self.cell),
+            false => self.tile.cliff_level(self.within).saturating_add(map.get::<Tiers>(self.cell)),
+        }
+    }
+
+    /// Whether its cell holds a wall, or part of the slope that a cliff grid has made of one.
+    pub fn is_cliff(&self, map: &Map) -> bool {
+        self.tile.is_cliff() || map.get::<Features>(self.cell) == FACE
+    }
+
+    /// Whether its cell is a ramp's slope or foot.
+    pub fn is_ramp(&self, map: &Map) -> bool {
+        let Tile { rises, .. } = self.tile;
+        !self.is_cliff(map) && (rises != [rises[0]; 4] || map.get::<Features>(self.cell) == RAMP)
     }
 
     pub fn under(map: &Map, at: Local) -> Option<Self> {
@@ -65,12 +88,15 @@ pub fn face_normal(map: &Map, at: Local) -> Option<DVec3> {
 /// The normal that the ground is lit with.
 pub fn smooth_normal(map: &Map, at: Local) -> Option<DVec3> {
     let spot = Spot::under(map, at)?;
+    if map.layout().is_cliff_grid() {
+        return Some(spot.face_normal(map.layout()));
+    }
     Some(normal_between(corner_normals(map, spot.cell), spot.within.as_vec2()).as_dvec3())
 }
 
 /// The cliff level, which a hole has too.
 pub fn level(map: &Map, at: Local) -> Option<i16> {
-    Spot::find(map, map.layout().in_cells(at), HoleRule::Solid).map(|spot| spot.tile.cliff_level(spot.within))
+    Spot::find(map, map.layout().in_cells(at), HoleRule::Solid).map(|spot| spot.level(map))
 }
 
 /// The sample nearest to a place on the map.

@@ -8,9 +8,11 @@ use std::ops::Range;
 use glam::{DVec2, DVec3, Vec3Swizzles};
 
 use super::ground::Spot;
+use crate::cliff_grid;
 use crate::error::{Error, Result};
 use crate::grid::{Area, EDGE_TOLERANCE, Frame, Local, PageIndex};
 use crate::map::{HeightRange, Map, PAGE_SIDE};
+use crate::surface::Terraces;
 
 /// The lines in a cell between which the ground is one plane: a direction across each, and its offset that way.
 /// Plain ground has only the first.
@@ -228,8 +230,11 @@ impl Walk<'_> {
     /// Which way the wall faces that the ray meets at `distance`, in the cell of `spot`.
     fn wall_at(&self, spot: &Spot, distance: f64) -> Option<DVec3> {
         let within = (self.line.at(distance) - spot.cell.as_dvec2()).as_vec2();
-        let terraces = spot.tile.terraces?;
-        let facing_us = terraces.walls().filter(|wall| wall.facing.as_dvec2().dot(self.line.step) < 0.0);
+        let on_edges = self.map.layout().is_cliff_grid().then(|| cliff_grid::walls(self.map, spot.cell));
+        let within_tile = spot.tile.terraces.iter().flat_map(Terraces::walls);
+        let facing_us = within_tile
+            .chain(on_edges.into_iter().flatten().map(|(_, wall)| wall))
+            .filter(|wall| wall.facing.as_dvec2().dot(self.line.step) < 0.0);
         let nearest = facing_us.min_by(|a, b| a.distance(within).total_cmp(&b.distance(within)))?;
         Some(Local(nearest.facing.as_dvec2()).at_height(0.0))
     }

@@ -1,7 +1,7 @@
 use super::{Spot, water};
 use crate::error::{Error, Result, within};
 use crate::grid::Local;
-use crate::map::Map;
+use crate::map::{Blocked, Features, Map, Occupied, RAMP};
 use crate::props::{Blocking, Kinds};
 
 /// The deepest water that can be waded, in levels.
@@ -33,9 +33,18 @@ impl Slopes {
 pub fn is_walkable(map: &Map, kinds: &Kinds, slopes: Slopes, at: Local) -> bool {
     Spot::under(map, at).is_some_and(|spot| {
         let wading_depth = WADING_DEPTH * f64::from(map.layout().level_height());
-        !spot.tile.is_cliff()
-            && slopes.holds(map, &spot)
+        // A cliff grid's ramp climbs a level in one cell, however steep that is.
+        let is_ramp = || map.layout().is_cliff_grid() || map.get::<Features>(spot.cell) == RAMP;
+        !spot.is_cliff(map)
+            && (slopes.holds(map, &spot) || is_ramp())
+            && map.get::<Blocked>(spot.cell) == 0
+            && !is_occupied(map, &spot)
             && water::over(map, &spot).is_none_or(|(_, depth)| depth <= wading_depth)
             && !kinds.blocking(map, spot.cell).contains(Blocking::WALKING)
     })
+}
+
+fn is_occupied(map: &Map, spot: &Spot) -> bool {
+    let part = (spot.within * 8.0).as_usizevec2().min(glam::USizeVec2::splat(7));
+    map.get::<Occupied>(spot.cell)[part.y] >> part.x & 1 == 1
 }

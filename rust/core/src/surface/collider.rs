@@ -29,7 +29,14 @@ pub struct HeightField {
 
 impl Collider {
     pub fn build(map: &Map, cells: Area<Cells>) -> Self {
-        let heights = field_heights(map, cells);
+        let heights = match map.layout().is_cliff_grid().then(|| Mesh::build(map, cells)) {
+            None => field_heights(map, cells),
+            Some(mesh) if mesh.positions.iter().all(|it| it.y == mesh.positions[0].y) => {
+                let (area, height) = (cells.corners(), mesh.positions[0].y / map.layout().cell_size());
+                Patch { area, values: vec![Some(height); area.count()] }
+            }
+            Some(mesh) => return Self { field: None, triangles: mesh.faces() },
+        };
         if is_too_steep(&heights) {
             return Self { field: None, triangles: Mesh::build(map, cells).faces() };
         }

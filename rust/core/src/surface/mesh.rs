@@ -15,8 +15,12 @@ pub struct Mesh {
 }
 
 impl Mesh {
-    /// The ground and plain walls over `cells`. The first vertices are the cells' corners, as rows of Z.
+    /// The ground and plain walls over `cells`. The first vertices are the cells' corners, as rows of Z,
+    /// but not in a cliff grid.
     pub fn build(map: &Map, cells: Area<Cells>) -> Self {
+        if map.layout().is_cliff_grid() {
+            return super::blocks::mesh(map, cells);
+        }
         let layout = map.layout();
         let samples = cells.corners();
         let heights = map.read::<Heights>(samples.grown(1));
@@ -100,12 +104,7 @@ impl Cliff<'_> {
             };
             for places in split_at_diagonal(wall.ends[0].place, wall.ends[1].place) {
                 let [left, right] = places.map(post_at).map(column);
-                for pair in left.windows(2) {
-                    self.add([pair[0], pair[1], right[0]], Some(wall.facing));
-                }
-                for pair in right.windows(2) {
-                    self.add([left[left.len() - 1], pair[1], pair[0]], Some(wall.facing));
-                }
+                between_columns(&left, &right).for_each(|points| self.add(points, Some(wall.facing)));
             }
         }
     }
@@ -135,6 +134,12 @@ impl Cliff<'_> {
             self.mesh.normals.push(normal);
         }
     }
+}
+
+/// The clockwise triangles of a wall between two columns of points, each from the bottom up.
+pub(super) fn between_columns<T: Copy>(left: &[T], right: &[T]) -> impl Iterator<Item = [T; 3]> {
+    let lower = left.windows(2).map(|pair| [pair[0], pair[1], right[0]]);
+    lower.chain(right.windows(2).map(|pair| [left[left.len() - 1], pair[1], pair[0]]))
 }
 
 /// The smooth normals at a cell's corners.

@@ -3,6 +3,7 @@
 //! A cell is two triangles, split from its north-east to its south-west corner as both physics engines
 //! split it. In a cliff tile, [`Terraces`] lift parts of those triangles by their cliff levels.
 
+mod blocks;
 mod chunks;
 mod coats;
 mod collider;

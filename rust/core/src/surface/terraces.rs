@@ -213,7 +213,7 @@ impl Wall {
         place.distance(from.lerp(to, along.clamp(0.0, 1.0)))
     }
 
-    fn new([a, b]: [Post; 2], facing: Vec2) -> Self {
+    pub(crate) fn new([a, b]: [Post; 2], facing: Vec2) -> Self {
         let is_in_order = (b.place - a.place).perp_dot(facing) > 0.0;
         Self { ends: if is_in_order { [a, b] } else { [b, a] }, facing }
     }

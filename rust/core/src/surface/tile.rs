@@ -3,6 +3,7 @@
 use glam::DVec2;
 
 use super::{Steps, Terraces};
+use crate::cliff_grid;
 use crate::grid::{Area, Cell, clockwise};
 use crate::map::{Heights, Holes, Layout, Levels, Looks, Map, PAGE_SIDE, Ramps};
 
@@ -19,6 +20,9 @@ pub struct Tile {
 impl Tile {
     /// The tile over `cell`, which must be on the map, and whether it is a hole.
     pub fn read(map: &Map, cell: Cell) -> (Self, bool) {
+        if map.layout().is_cliff_grid() {
+            return (Self { heights: [0.0; 4], rises: cliff_grid::rises(map, cell), terraces: None }, false);
+        }
         let index = cell.block(PAGE_SIDE);
         let page_area = Area::of_block(index, PAGE_SIDE);
         let (heights, levels, flags, hole) = if page_area.contains(cell.offset(1, 1)) {

@@ -1,10 +1,22 @@
 use glam::IVec2;
-use highground_core::grid::{Area, Patch, Sample};
-use highground_core::map::Levels;
-use highground_core::overlay::{LevelOffsets, Overlay};
+use highground_core::grid::{Area, Patch, Sample, Samples};
+use highground_core::map::{Levels, Map};
+use highground_core::overlay::{Modifier, Overlay};
 use proptest::prelude::*;
 
 use crate::random::{cases, edited, edits};
+
+struct LevelOffsets(Patch<i16, Samples>);
+
+impl Modifier for LevelOffsets {
+    fn area(&self) -> Area<Samples> {
+        self.0.area
+    }
+
+    fn apply(&self, map: &mut Map, part: Area<Samples>) {
+        map.update::<Levels>(part, |sample, level| level + self.0.get(sample));
+    }
+}
 
 proptest! {
     #![proptest_config(cases(16))]

@@ -3,7 +3,7 @@
 use godot::prelude::*;
 use highground_core::edit::{self, Selection};
 use highground_core::grid::Frame;
-use highground_core::map::{Layer, Map};
+use highground_core::map::{Layer, Map, Scale};
 use highground_core::props::{self, Kinds};
 use highground_core::{Error, Result};
 
@@ -42,12 +42,16 @@ impl Target {
         Ok(Self { kinds, ..Self::of(terrain)? })
     }
 
-    /// Edits the map, and then keeps the ground under props in one piece.
+    /// Edits the map, and then keeps the ground under props in one piece. A cliff grid is edited at the
+    /// scale that it is seen at.
     pub fn edit<T>(&self, change: impl FnOnce(&mut Map) -> Result<T>) -> Outcome<T> {
         TileTerrainData::edit(&self.data, |map| {
-            let before = map.clone();
-            let value = change(map)?;
-            props::settle(map, &before, &self.kinds).map(|()| value)
+            let before = map.with_grid_scale(self.seen.layout().scale());
+            let mut edited = before.clone();
+            let value = change(&mut edited)?;
+            props::settle(&mut edited, &before, &self.kinds)?;
+            *map = edited.with_grid_scale(Scale::UNIT);
+            Ok(value)
         })
     }
 

@@ -50,7 +50,12 @@ impl FogOfWarManager {
     /// Where the fog cells are for the terrain as it is now.
     pub(super) fn current_grid(&self) -> Outcome<(Grid, Frame)> {
         let terrain = AnyTerrain::of(&self.terrain_link)?;
-        terrain.with_ground(|ground| Ok((Grid::new(ground.map.layout(), self.cell_stride)?, ground.frame)))
+        terrain.with_ground(|ground| {
+            Ok((
+                Grid::new(ground.map.layout(), self.cell_stride)?,
+                Grid::frame(ground.map.layout(), &ground.frame),
+            ))
+        })
     }
 
     pub(super) fn fit(&mut self) -> Outcome<Frame> {

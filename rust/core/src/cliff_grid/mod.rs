@@ -1,0 +1,14 @@
+//! A cliff grid: a map in which a level, a ramp flag and a look belong to a cell, and walls run along cells' edges.
+//!
+//! Each is stored at the cell's north-west sample. The last row and column of samples hold nothing, and nothing
+//! is sculpted. A grid is stored with cells and levels of 1 m; a node's overlay gives it its scale.
+
+mod edit;
+mod rules;
+mod stamp;
+
+pub use edit::{MAX_LEVEL, check, create, load, resized, set_level, set_ramp, shape_hash, with_max_level};
+pub use rules::{
+    Shape, has_wall, is_flagged, is_height_owned, level, level_beside, rise_at, rises, shape, uphill, walls,
+};
+pub use stamp::{Mode, Stamp};
