@@ -10,6 +10,7 @@
 compile_error!("channels are hashed and stored as their little-endian bytes");
 
 pub mod brush;
+pub mod building;
 pub mod cliff_grid;
 pub mod dress;
 pub mod edit;
@@ -18,8 +19,10 @@ pub mod fog;
 pub mod grid;
 pub mod map;
 pub mod minimap;
+pub mod navigation;
 mod noise;
 pub mod overlay;
+mod polygon;
 pub mod props;
 pub mod query;
 pub mod surface;

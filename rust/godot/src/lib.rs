@@ -3,6 +3,7 @@
 
 mod any_terrain;
 mod brush;
+mod building;
 mod cliff;
 mod convert;
 mod data;
@@ -19,6 +20,7 @@ mod region;
 mod report;
 mod scene;
 mod setters;
+mod shared_api;
 mod shipped;
 mod snapshot;
 mod stroke;

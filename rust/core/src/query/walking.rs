@@ -1,11 +1,13 @@
 use super::{Spot, water};
 use crate::error::{Error, Result, within};
 use crate::grid::Local;
-use crate::map::{Blocked, Features, Map, Occupied, RAMP};
+use crate::map::{Blocked, Features, Layout, Map, Occupied, RAMP};
 use crate::props::{Blocking, Kinds};
 
 /// The deepest water that can be waded, in levels.
-const WADING_DEPTH: f64 = 0.4;
+pub(crate) const WADING_DEPTH: f64 = 0.4;
+/// Heights are single precision, so ground that is meant to be at a slope's limit may be just past it.
+const SLACK: f64 = 1e-5;
 
 /// A range of slopes, its ends included.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -23,9 +25,14 @@ impl Slopes {
         Ok(Self { upward: [most, least].map(|degrees| libm::cos(degrees.to_radians())) })
     }
 
+    /// The most metres that ground in the range climbs across a cell.
+    pub(crate) fn steepest_climb(&self, layout: &Layout) -> f64 {
+        let upward = (self.upward[0] - SLACK).max(0.0);
+        f64::from(layout.cell_size()) * (1.0 - upward * upward).sqrt() / upward
+    }
+
     pub(crate) fn holds(&self, map: &Map, spot: &Spot) -> bool {
-        // Heights are single precision, so ground that is meant to be at the limit may be just past it.
-        (self.upward[0] - 1e-5..=self.upward[1] + 1e-5).contains(&spot.face_normal(map.layout()).y)
+        (self.upward[0] - SLACK..=self.upward[1] + SLACK).contains(&spot.face_normal(map.layout()).y)
     }
 }
 
@@ -38,13 +45,15 @@ pub fn is_walkable(map: &Map, kinds: &Kinds, slopes: Slopes, at: Local) -> bool 
         !spot.is_cliff(map)
             && (slopes.holds(map, &spot) || is_ramp())
             && map.get::<Blocked>(spot.cell) == 0
-            && !is_occupied(map, &spot)
+            && !spot.is_occupied(map)
             && water::over(map, &spot).is_none_or(|(_, depth)| depth <= wading_depth)
             && !kinds.blocking(map, spot.cell).contains(Blocking::WALKING)
     })
 }
 
-fn is_occupied(map: &Map, spot: &Spot) -> bool {
-    let part = (spot.within * 8.0).as_usizevec2().min(glam::USizeVec2::splat(7));
-    map.get::<Occupied>(spot.cell)[part.y] >> part.x & 1 == 1
+impl Spot {
+    pub fn is_occupied(&self, map: &Map) -> bool {
+        let part = (self.within * 8.0).as_usizevec2().min(glam::USizeVec2::splat(7));
+        map.get::<Occupied>(self.cell)[part.y] >> part.x & 1 == 1
+    }
 }

@@ -15,6 +15,7 @@ pub enum BuiltIn {
     Cliff,
     Water,
     FogOfWar,
+    BuildGrid,
 }
 
 impl BuiltIn {
@@ -26,7 +27,7 @@ impl BuiltIn {
 
     /// Terrains share it while any of them lives.
     pub fn shader(self) -> Gd<Shader> {
-        static SHARED: Mutex<[Option<InstanceId>; 4]> = Mutex::new([None; 4]);
+        static SHARED: Mutex<[Option<InstanceId>; 5]> = Mutex::new([None; 5]);
         let shared = &mut SHARED.lock().unwrap_or_else(PoisonError::into_inner)[self as usize];
         shared.and_then(|id| Gd::try_from_instance_id(id).ok()).unwrap_or_else(|| {
             let mut shader = Shader::new_gd();
@@ -42,6 +43,7 @@ impl BuiltIn {
             Self::Cliff => include_str!("../../../../shaders/cliff.gdshader"),
             Self::Water => include_str!("../../../../shaders/water.gdshader"),
             Self::FogOfWar => include_str!("../../../../shaders/fog_of_war.gdshader"),
+            Self::BuildGrid => include_str!("../../../../shaders/build_grid.gdshader"),
         };
         INCLUDES
             .iter()

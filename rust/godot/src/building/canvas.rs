@@ -1,0 +1,89 @@
+//! Drapes in the world, all drawn with one material. They belong to the rendering server, so none is saved.
+
+use std::collections::BTreeMap;
+
+use godot::classes::mesh::{ArrayType, PrimitiveType};
+use godot::classes::rendering_server::ShadowCastingSetting;
+use godot::classes::{ArrayMesh, ShaderMaterial};
+use godot::obj::IndexEnum;
+use godot::prelude::*;
+use highground_core::building::Drape;
+use highground_core::grid::{Chunk, Frame};
+
+use crate::convert::{self, packed, packed_vectors};
+use crate::look::BuiltIn;
+use crate::view::{Instance, InstanceSettings};
+
+#[derive(Default)]
+pub struct Canvas {
+    material: Option<Gd<ShaderMaterial>>,
+    settings: Option<InstanceSettings>,
+    sheets: BTreeMap<Chunk, Instance>,
+    /// How many sheets it has been given, for tests.
+    pub fills: i64,
+}
+
+impl Canvas {
+    pub fn material(&mut self) -> Gd<ShaderMaterial> {
+        self.material.get_or_insert_with(|| BuiltIn::BuildGrid.material()).clone()
+    }
+
+    pub fn set(&mut self, uniform: &str, value: impl ToGodot) {
+        self.material().set_shader_parameter(uniform, &value.to_variant());
+    }
+
+    /// In the world of `node`, on a map that stands at `frame`.
+    pub fn place(&mut self, node: &Gd<Node3D>, frame: &Frame, layers: i64) {
+        let settings = InstanceSettings {
+            scenario: node.get_world_3d().map_or(Rid::Invalid, |world| world.get_scenario()),
+            transform: convert::transform(frame),
+            is_visible: true,
+            layers: layers as u32,
+            shadows: ShadowCastingSetting::OFF,
+        };
+        let old = self.settings.replace(settings);
+        if old != self.settings {
+            self.sheets.values().for_each(|sheet| sheet.configure(&settings, old));
+        }
+    }
+
+    /// `first_cell` is the UV of the drape's low corner.
+    pub fn fill(&mut self, index: Chunk, drape: &Drape<bool>, first_cell: Vector2) {
+        self.fills += 1;
+        self.sheets.remove(&index);
+        if drape.indices.is_empty() {
+            return;
+        }
+        let mut arrays = VarArray::new();
+        arrays.resize(ArrayType::ENUMERATOR_COUNT, &Variant::nil());
+        let mark = |&is_refused: &bool| if is_refused { Color::WHITE } else { Color::BLACK };
+        for (kind, array) in [
+            (ArrayType::VERTEX, packed_vectors(&drape.positions).to_variant()),
+            (
+                ArrayType::TEX_UV,
+                packed(&drape.places, |at| first_cell + Vector2::new(at.x, at.y)).to_variant(),
+            ),
+            (ArrayType::COLOR, packed(&drape.marks, mark).to_variant()),
+            (ArrayType::INDEX, packed(&drape.indices, |&index| index as i32).to_variant()),
+        ] {
+            arrays.set(kind.to_index(), &array);
+        }
+        let mut mesh = ArrayMesh::new_gd();
+        mesh.add_surface_from_arrays(PrimitiveType::TRIANGLES, &arrays);
+        let mut sheet = Instance::new(mesh.upcast(), false, self.settings.as_ref());
+        sheet.set_material(Some(&self.material().upcast()));
+        self.sheets.insert(index, sheet);
+    }
+
+    pub fn retain(&mut self, is_kept: impl Fn(Chunk) -> bool) {
+        self.sheets.retain(|&index, _| is_kept(index));
+    }
+
+    pub fn clear(&mut self) {
+        self.sheets.clear();
+    }
+
+    pub fn meshes(&self) -> Array<Gd<ArrayMesh>> {
+        self.sheets.values().filter_map(|sheet| sheet.base.clone().try_cast().ok()).collect()
+    }
+}

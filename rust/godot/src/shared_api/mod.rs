@@ -1,0 +1,3 @@
+//! Methods that every class with ground has, each declared once by a macro.
+
+mod building;
