@@ -5,11 +5,12 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Mutex, PoisonError};
 
 use crate::grid::{Area, PageIndex, Samples};
-use crate::map::{Map, PAGE_SIDE, Scale};
+use crate::map::{Layout, Map, PAGE_SIDE, Scale};
 
 /// A change that is laid over the map afresh whenever the ground under it changes.
 pub trait Modifier: Send + Sync {
-    fn area(&self) -> Area<Samples>;
+    /// What it may change on a map of `layout`.
+    fn area(&self, layout: &Layout) -> Area<Samples>;
 
     /// Changes `map` inside `part`, which lies in one page. It must read nothing outside that page.
     fn apply(&self, map: &mut Map, part: Area<Samples>);
@@ -35,7 +36,10 @@ struct Composition {
 impl Overlay {
     /// Adds, replaces or, with `None`, removes the modifier called `key`.
     pub fn set(&mut self, key: u64, modifier: Option<Box<dyn Modifier>>) {
-        let areas = modifier.iter().chain(self.modifiers.get(&key)).map(|modifier| modifier.area()).collect();
+        let cache = self.cache.get_mut().unwrap_or_else(PoisonError::into_inner);
+        let layout = cache.as_ref().map(|cache| *cache.base.layout());
+        let both = modifier.iter().chain(self.modifiers.get(&key));
+        let areas = both.filter_map(|modifier| Some(modifier.area(layout.as_ref()?))).collect();
         self.amend(key, modifier, areas);
     }
 
@@ -53,14 +57,16 @@ impl Overlay {
         }
     }
 
+    /// `map` with this overlay's scale and corners, but no modifiers.
+    pub fn restyled(&self, map: &Map) -> Map {
+        self.grid_scale.map_or_else(|| map.with_square_looks(self.square_looks), |it| map.with_grid_scale(it))
+    }
+
     /// `base` with the modifiers on it. Only pages that changed since the last call are redone.
     pub fn view<'a>(&self, base: &'a Map) -> Cow<'a, Map> {
-        if let Some(scale) = self.grid_scale {
-            return Cow::Owned(self.modified(base).with_grid_scale(scale));
-        }
-        match self.square_looks {
-            0 => self.modified(base),
-            looks => Cow::Owned(self.modified(base).with_square_looks(looks)),
+        match (self.square_looks, self.grid_scale) {
+            (0, None) => self.modified(base),
+            _ => Cow::Owned(self.restyled(&self.modified(base))),
         }
     }
 
@@ -73,14 +79,18 @@ impl Overlay {
         let cache = cache.get_or_insert_with(|| Composition {
             base: base.clone(),
             result: base.clone(),
-            stale: self.modifiers.values().flat_map(|modifier| pages_under(base, modifier.area())).collect(),
+            stale: self
+                .modifiers
+                .values()
+                .flat_map(|modifier| pages_under(base, modifier.area(base.layout())))
+                .collect(),
         });
         cache.stale.extend(base.pages_unshared_with(&cache.base));
         cache.base = base.clone();
         while let Some(page) = cache.stale.pop_first() {
             cache.result.adopt_page(base, page);
             for modifier in self.modifiers.values() {
-                let part = modifier.area().intersection(Area::of_block(page, PAGE_SIDE));
+                let part = modifier.area(base.layout()).intersection(Area::of_block(page, PAGE_SIDE));
                 if !part.is_empty() {
                     modifier.apply(&mut cache.result, part);
                 }

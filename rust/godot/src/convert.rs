@@ -2,7 +2,7 @@
 
 use glam::{DVec2, DVec3, IVec2, Vec3};
 use godot::prelude::*;
-use highground_core::grid::{Area, Frame, Index, Space};
+use highground_core::grid::{Area, Cell, Frame, Index, Space};
 use highground_core::{Error, Result};
 
 pub fn dvec3(vector: Vector3) -> DVec3 {
@@ -34,6 +34,12 @@ pub fn packed<T, U: godot::meta::PackedElement>(
 
 pub fn area<S: Space>(rect: Rect2i) -> Area<S> {
     Area::with_size(Index::new(rect.position.x, rect.position.y), IVec2::new(rect.size.x, rect.size.y))
+}
+
+pub fn cell(cell: Vector2i) -> Cell {
+    // Far off any map, but with room for its neighbours.
+    let near = cell.clamp(Vector2i::splat(-1 << 30), Vector2i::splat(1 << 30));
+    Cell::new(near.x, near.y)
 }
 
 /// A position seen from above, so its `y` may be anything.

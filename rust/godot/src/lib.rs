@@ -5,6 +5,8 @@ mod any_terrain;
 mod brush;
 mod building;
 mod cliff;
+mod cliff_grid;
+mod cliff_map;
 mod convert;
 mod data;
 mod fog;
@@ -27,6 +29,7 @@ mod stroke;
 mod terrain;
 mod view;
 mod watch;
+mod world_grid;
 
 use godot::init::{InitLevel, InitStage};
 use godot::prelude::*;

@@ -11,6 +11,20 @@ impl<T> Default for Link<T> {
     }
 }
 
+impl<T> Clone for Link<T> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<T> Copy for Link<T> {}
+
+impl<T> PartialEq for Link<T> {
+    fn eq(&self, other: &Self) -> bool {
+        self.0 == other.0
+    }
+}
+
 impl<T: GodotClass> Link<T> {
     pub fn to(node: Option<Gd<T>>) -> Self {
         Self(node.map(|node| node.instance_id()), PhantomData)

@@ -87,3 +87,17 @@ fn part(instance: &Gd<MeshInstance3D>, transform: Transform3D) -> Option<Part> {
     });
     Some(Part { mesh: copy.unwrap_or(mesh), transform, material })
 }
+
+/// A node's global transform, in the tree or not.
+pub fn global_transform(node: &Gd<Node3D>) -> Transform3D {
+    if node.is_inside_tree() { node.get_global_transform() } else { transform_outside_tree(node) }
+}
+
+/// What `get_global_transform`, which works only in the tree, would return.
+pub fn transform_outside_tree(node: &Gd<Node3D>) -> Transform3D {
+    let parent = node.get_parent().and_then(|parent| parent.try_cast::<Node3D>().ok());
+    match parent.filter(|_| !node.is_set_as_top_level()) {
+        Some(parent) => transform_outside_tree(&parent) * node.get_transform(),
+        None => node.get_transform(),
+    }
+}

@@ -49,19 +49,27 @@ pub fn load(grid: &mut Map, levels: &[i32], ramps: &[u8], blocked: Option<&[u8]>
     blocked.map_or(Ok(()), |blocked| grid.write_block::<Blocked>(cells, blocked))
 }
 
-/// It keeps the cells that both sizes have.
-pub fn resized(grid: &Map, size: IVec2) -> Result<Map> {
-    Ok(copied(grid, create(size, grid.layout().max_level().into())?))
-}
-
-/// Higher cells come down to it.
-pub fn with_max_level(grid: &Map, max_level: i64) -> Result<Map> {
-    Ok(copied(grid, create(grid.layout().size() - 1, max_level)?))
+/// It keeps the cells that both sizes have, and brings those above `max_level` down to it.
+pub fn with_limits(grid: &Map, size: IVec2, max_level: i64) -> Result<Map> {
+    Ok(copied(grid, create(size, max_level)?))
 }
 
 /// A hash of all that shapes the ground: the size, the levels and the ramp flags.
 pub fn shape_hash(grid: &Map) -> u64 {
     grid.hash_of(&[ChannelId::Levels, ChannelId::Ramps])
+}
+
+/// The box round the cells whose level, look or flags differ. After a resize that is all of them.
+pub fn changed_cells(grid: &Map, earlier: &Map) -> Area<Cells> {
+    if grid.layout() != earlier.layout() {
+        return grid.layout().cells();
+    }
+    let held = [
+        grid.differing::<Levels>(earlier),
+        grid.differing::<Ramps>(earlier),
+        grid.differing::<Looks>(earlier),
+    ];
+    held.into_iter().map(Area::cast).fold(grid.differing::<Blocked>(earlier), Area::union)
 }
 
 /// Checks that a map that was read from bytes holds only what a cliff grid can.

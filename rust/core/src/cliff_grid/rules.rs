@@ -74,7 +74,8 @@ pub fn has_wall(grid: &Map, cell: Cell, side: Direction) -> bool {
 /// Whether the cell is a ramp, or has a wall or a ramp on a side: whether the grid shapes its ground.
 pub fn is_height_owned(grid: &Map, cell: Cell) -> bool {
     let is_shaped = |side: Direction| has_wall(grid, cell, side) || uphill(grid, cell.beside(side)).is_some();
-    grid.layout().cells().contains(cell) && Direction::ALL.into_iter().any(is_shaped)
+    uphill(grid, cell).is_some()
+        || grid.layout().cells().contains(cell) && Direction::ALL.into_iter().any(is_shaped)
 }
 
 /// The walls that fall away from a cell. Their places run from 0 to 1 across it.

@@ -84,10 +84,11 @@ impl Stamp {
     }
 
     /// Lays all of it on `map` for good.
-    pub fn apply_all(&self, map: &mut Map) {
-        for page in self.area().blocks::<crate::grid::Pages>(PAGE_SIDE).iter() {
-            self.apply(map, Area::of_block(page, PAGE_SIDE).intersection(self.area()));
+    pub fn apply_all(&self, map: &mut Map) -> crate::Result<()> {
+        for page in crate::map::affordable(self.reach())?.blocks::<crate::grid::Pages>(PAGE_SIDE).iter() {
+            self.press(map, Area::of_block(page, PAGE_SIDE).intersection(self.reach()));
         }
+        Ok(())
     }
 
     fn cell_size(&self) -> f64 {
@@ -196,12 +197,23 @@ impl Stamp {
     }
 }
 
+/// The terrain may have been rescaled since the stamp was made.
 impl Modifier for Stamp {
-    fn area(&self) -> Area<Samples> {
-        self.samples_under(self.grid.layout().cells())
+    fn area(&self, layout: &Layout) -> Area<Samples> {
+        Self { terrain: *layout, ..self.clone() }.reach()
     }
 
     fn apply(&self, map: &mut Map, part: Area<Samples>) {
+        Self { terrain: *map.layout(), ..self.clone() }.press(map, part);
+    }
+}
+
+impl Stamp {
+    fn reach(&self) -> Area<Samples> {
+        self.samples_under(self.grid.layout().cells())
+    }
+
+    fn press(&self, map: &mut Map, part: Area<Samples>) {
         let (cells, grid) = (self.cells_under(part), self.grid.layout().cells());
         if self.grid.may_hold::<Blocked>(cells) {
             map.update::<Blocked>(part.cast(), |cell, flag| match cell_at(self.on_grid(cell)) {
@@ -271,7 +283,7 @@ fn overlaps(at: DVec2, reach: f64) -> impl Iterator<Item = (Cell, f64)> {
 }
 
 /// The box round where `place` puts the corners of `area`.
-fn box_round<S: crate::grid::Space>(area: Area<S>, place: impl Fn(Index<S>) -> DVec2) -> [DVec2; 2] {
+pub fn box_round<S: crate::grid::Space>(area: Area<S>, place: impl Fn(Index<S>) -> DVec2) -> [DVec2; 2] {
     let corners =
         [area.start, Index::new(area.end.x, area.start.z), Index::new(area.start.x, area.end.z), area.end]
             .map(place);

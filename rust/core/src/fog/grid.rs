@@ -32,8 +32,13 @@ impl Grid {
 
     /// Where the fog of a map that stands at `frame` stands. A cliff grid's is half a cell in.
     pub fn frame(layout: &Layout, frame: &Frame) -> Frame {
+        frame.moved(Local(-Self::bounds(layout)[0]))
+    }
+
+    /// The corners of a map in its fog's local metres.
+    pub fn bounds(layout: &Layout) -> [DVec2; 2] {
         let inset = if layout.is_cliff_grid() { f64::from(layout.cell_size()) / 2.0 } else { 0.0 };
-        frame.moved(Local::new(inset, inset))
+        [DVec2::splat(-inset), layout.extent() - inset]
     }
 
     pub fn cells(&self) -> Area<FogCells> {

@@ -48,6 +48,10 @@ impl Frame {
         Self { origin: self.to_global(to.at_height(0.0)), ..*self }
     }
 
+    pub fn at_height(&self, height: f64) -> Self {
+        Self { origin: self.origin.with_y(height), ..*self }
+    }
+
     /// Radians about Y.
     pub fn turn(&self) -> f64 {
         libm::atan2(-self.x_axis.y, self.x_axis.x)

@@ -1,12 +1,14 @@
 //! Coordinate spaces. Each has its own type, so that a cell cannot be passed for a sample.
 
 mod area;
+mod build_grid;
 mod direction;
 mod frame;
 mod index;
 mod patch;
 
 pub use area::Area;
+pub use build_grid::{BuildGrid, MAX_SUBDIVISIONS};
 pub use direction::Direction;
 pub use frame::{Frame, Local};
 pub use index::{

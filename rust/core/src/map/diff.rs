@@ -93,6 +93,15 @@ impl Map {
         Some(changes)
     }
 
+    /// The box round one channel's values that differ from those of `other`, a map of the same layout.
+    pub(crate) fn differing<C: Channel>(&self, other: &Self) -> Area<C::Space> {
+        let mut area = Area::EMPTY;
+        self.tree.unshared(&other.tree, &mut |index, pages| {
+            area = self.difference::<C>(index, pages).map_or(area, |part| area.union(part));
+        });
+        area
+    }
+
     /// The pages that are not shared with `other`, a map of the same size.
     pub fn pages_unshared_with(&self, other: &Self) -> Vec<PageIndex> {
         let mut pages = Vec::new();

@@ -111,6 +111,11 @@ impl Prop {
         layout.cells().clamp(Cell::new((self.x / PARTS as u32) as i32, (self.z / PARTS as u32) as i32))
     }
 
+    /// The same prop on a map with `factor` cells for each.
+    pub(super) fn refined(self, factor: u32) -> Self {
+        Self { x: self.x * factor, z: self.z * factor, ..self }
+    }
+
     pub(super) fn named(self, id: PropId) -> Self {
         Self { id, ..self }
     }

@@ -55,6 +55,13 @@ impl Map {
         self.change_props(props, &[])
     }
 
+    /// Takes in the props of a map with cells `factor` times as wide. They keep their ids.
+    pub(crate) fn adopt_props(&mut self, coarse: &Self, factor: u32) -> Result<()> {
+        let props: Vec<Prop> =
+            coarse.props_in(coarse.layout.cells()).map(|prop| prop.refined(factor)).collect();
+        self.change_props(&[], &props)
+    }
+
     fn change_props(&mut self, removed: &[Prop], added: &[Prop]) -> Result<()> {
         let mut by_page: BTreeMap<PageIndex, [Vec<Prop>; 2]> = BTreeMap::new();
         for (side, props) in [removed, added].into_iter().enumerate() {

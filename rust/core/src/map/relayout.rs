@@ -31,7 +31,7 @@ impl Map {
     }
 
     /// The paint at a texel of a grid with `resolution` texels to a cell.
-    fn paint_under(&self, texel: Texel, resolution: i32) -> Splat {
+    pub(crate) fn paint_under(&self, texel: Texel, resolution: i32) -> Splat {
         let scaled =
             Texel::new(texel.x * self.layout.paint_resolution(), texel.z * self.layout.paint_resolution());
         let (near, x, z) = (scaled.block::<Texels>(resolution), scaled.x % resolution, scaled.z % resolution);

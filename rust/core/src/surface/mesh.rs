@@ -60,6 +60,13 @@ impl Mesh {
         mesh
     }
 
+    /// Leaves only the walls.
+    pub fn without_ground(mut self) -> Self {
+        let walls = self.indices.chunks_exact(3).filter(|it| self.normals[it[0] as usize].y == 0.0);
+        self.indices = walls.flatten().copied().collect();
+        self
+    }
+
     /// Three positions for each triangle.
     pub fn faces(&self) -> Vec<Vec3> {
         self.indices.iter().map(|&index| self.positions[index as usize]).collect()

@@ -1,6 +1,6 @@
 use glam::IVec2;
 use highground_core::grid::{Area, Patch, Sample, Samples};
-use highground_core::map::{Levels, Map};
+use highground_core::map::{Layout, Levels, Map};
 use highground_core::overlay::{Modifier, Overlay};
 use proptest::prelude::*;
 
@@ -9,7 +9,7 @@ use crate::random::{cases, edited, edits};
 struct LevelOffsets(Patch<i16, Samples>);
 
 impl Modifier for LevelOffsets {
-    fn area(&self) -> Area<Samples> {
+    fn area(&self, _: &Layout) -> Area<Samples> {
         self.0.area
     }
 

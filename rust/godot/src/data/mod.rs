@@ -80,7 +80,7 @@ impl TileTerrainData {
     /// Returns the whole map as compressed, versioned and checksummed bytes.
     #[func]
     fn to_bytes(&self) -> PackedByteArray {
-        self.unreadable.clone().unwrap_or_else(|| map_bytes::encode(&self.map.read()).into())
+        self.stored(map_bytes::encode)
     }
 
     /// Returns the number of samples along X and Z. There is one cell fewer each way.
@@ -145,11 +145,7 @@ impl TileTerrainData {
     #[func]
     fn _set_map(&mut self, bytes: PackedByteArray) {
         let method = format!("Loading TileTerrainData {}", self.base().get_path());
-        let loaded = attempt(method.trim_end(), || Ok(map_bytes::decode(bytes.as_slice())?));
-        self.unreadable = loaded.is_none().then_some(bytes);
-        if let Some(loaded) = loaded {
-            self.map.replace(loaded);
-        }
+        self.load_stored(&method, bytes, map_bytes::decode);
         self.base_mut().emit_changed();
     }
 }
@@ -157,6 +153,24 @@ impl TileTerrainData {
 impl TileTerrainData {
     pub fn shared_map(&self) -> SharedMap {
         self.map.clone()
+    }
+
+    /// Bytes that cannot be read are kept, and lock the map.
+    pub fn load_stored(
+        &mut self,
+        method: &str,
+        bytes: PackedByteArray,
+        decode: fn(&[u8]) -> Result<Map, highground_formats::Error>,
+    ) {
+        let loaded = attempt(method.trim_end(), || Ok(decode(bytes.as_slice())?));
+        self.unreadable = loaded.is_none().then_some(bytes);
+        if let Some(loaded) = loaded {
+            self.map.replace(loaded);
+        }
+    }
+
+    pub fn stored(&self, encode: fn(&Map) -> Vec<u8>) -> PackedByteArray {
+        self.unreadable.clone().unwrap_or_else(|| encode(&self.map.read()).into())
     }
 
     pub fn is_unreadable(&self) -> bool {
@@ -174,18 +188,12 @@ impl TileTerrainData {
         };
         let (value, changed) = map.edit(change)?;
         if changed {
-            let mut resource = this.clone().upcast::<Resource>();
-            if Engine::singleton().is_editor_hint() {
-                // The editor saves an external resource only if a property was set through `Object.set`.
-                let unchanged = resource.is_local_to_scene().to_variant();
-                resource.set("resource_local_to_scene", &unchanged);
-            }
-            resource.emit_changed();
+            announce_edit(this.clone().upcast());
         }
         Ok(value)
     }
 
-    fn holding(map: Map) -> Gd<Self> {
+    pub fn holding(map: Map) -> Gd<Self> {
         Gd::from_init_fn(|base| Self { map: SharedMap::new(map), ..Self::init(base) })
     }
 
@@ -209,4 +217,14 @@ impl TileTerrainData {
         let _base = self.base_mut();
         attempt(property, || Self::edit(&this, change));
     }
+}
+
+/// Emits `changed`, and has the editor save the resource. It must not be bound.
+pub fn announce_edit(mut resource: Gd<Resource>) {
+    if Engine::singleton().is_editor_hint() {
+        // The editor saves an external resource only if a property was set through `Object.set`.
+        let unchanged = resource.is_local_to_scene().to_variant();
+        resource.set("resource_local_to_scene", &unchanged);
+    }
+    resource.emit_changed();
 }

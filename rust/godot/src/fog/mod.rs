@@ -7,3 +7,4 @@ mod revealer;
 mod visibility;
 
 pub use manager::{FogOfWarManager, Shown};
+pub use membership::crossing;

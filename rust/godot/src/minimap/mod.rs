@@ -37,9 +37,9 @@ pub struct TerrainMinimap {
     held: Vec<MouseButton>,
     shown_warning: Option<&'static str>,
 
-    /// The `TileTerrain` to show. If empty, it is that of `fog`.
+    /// The `TileTerrain` or `CliffMap` to show. If empty, it is that of `fog`.
     #[export]
-    #[var(get, set, hint = NODE_TYPE, hint_string = "TileTerrain")]
+    #[var(get, set, hint = NODE_TYPE, hint_string = "TileTerrain,CliffMap")]
     terrain: PhantomVar<Option<Gd<Node3D>>>,
     /// The fog that covers the map as its `view_team` sees it, in its `hidden_color` and `explored_color`, whether or not it is `visible`. If empty, all of the map shows.
     #[export]

@@ -1,3 +1,4 @@
-//! Methods that every class with ground has, each declared once by a macro.
+//! The methods that `TileTerrain` and `CliffMap` both have, each declared once by a macro.
 
 mod building;
+mod ground;

@@ -101,13 +101,6 @@ impl TileTerrain {
         let problem = found.unwrap_or(Err(RampProblem::NoCliff)).err();
         problem.map(|problem| GString::from(&problem.to_string())).unwrap_or_default()
     }
-
-    /// Returns `true` if `at` is over a ramp's slope or foot.
-    #[func]
-    fn is_ramp(&self, at: Vector3) -> bool {
-        self.ask("TileTerrain.is_ramp", |ground| Ok(cliffs::is_ramp(ground.map, ground.under(at)?)))
-            .unwrap_or_default()
-    }
 }
 
 impl TileTerrain {

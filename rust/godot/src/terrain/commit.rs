@@ -52,7 +52,7 @@ impl TileTerrain {
     }
 
     /// Signals from any thread end up here, so it only leaves a message for the main one.
-    pub(super) fn queue_update(&self) {
+    pub fn queue_update(&self) {
         if self.is_in_world && !self.is_update_queued.swap(true, Ordering::Relaxed) {
             self.to_gd().call_deferred("_update", &[]);
         }
@@ -69,7 +69,7 @@ impl TileTerrain {
         } else {
             // The settings apply all the same, to the map as it was last committed.
             let styles = self.follow_styles();
-            self.show(self.view.shown().map(|map| map.with_square_looks(self.overlay.square_looks)), styles);
+            self.show(self.view.shown().map(|map| self.overlay.restyled(map)), styles);
         }
     }
 
@@ -107,6 +107,8 @@ impl TileTerrain {
         let prop_palette = self.prop_palette_in_use();
         let build = Build {
             parent: self.to_gd().upcast(),
+            parts: self.parts(),
+            underlay: self.underlay(),
             chunk_size: self.chunk_size as i32,
             has_colliders: self.collision_enabled,
             palette: self.palette.clone(),

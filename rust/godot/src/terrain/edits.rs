@@ -12,7 +12,6 @@ use crate::convert::vector3;
 use crate::data::TileTerrainData;
 use crate::region::TerrainRegion;
 use crate::report::{Outcome, Refusal, attempt, required};
-use crate::snapshot::TerrainSnapshot;
 
 pub(super) type MaybeRegion = Option<Gd<TerrainRegion>>;
 
@@ -170,27 +169,6 @@ impl TileTerrain {
     ) {
         Self::edit(&this, "TileTerrain.erase_paint", region, falloff, |map, selection, _| {
             edit::paint(map, selection, None, strength)
-        });
-    }
-
-    /// Returns the map as it is now, for `restore`. It copies nothing, whatever the map's size.
-    #[func]
-    fn snapshot(&self) -> Option<Gd<TerrainSnapshot>> {
-        attempt("TileTerrain.snapshot", || {
-            let map = self.map.as_ref().ok_or(Refusal::NoData)?.read().clone();
-            Ok(Gd::from_object(TerrainSnapshot { map }))
-        })
-    }
-
-    /// Makes the map what it was in `snapshot`, size and scale included. The snapshot may be any map's, and can be used again. Only what differs is rebuilt.
-    #[func(gd_self)]
-    fn restore(this: Gd<Self>, snapshot: Option<Gd<TerrainSnapshot>>) {
-        attempt("TileTerrain.restore", || {
-            let restored = required("snapshot", snapshot)?.bind().map.clone();
-            TileTerrainData::edit(&Target::of(&this)?.data, |map| {
-                *map = restored;
-                Ok(())
-            })
         });
     }
 }

@@ -1,6 +1,7 @@
 mod cliffs;
 mod commit;
 mod edits;
+mod hosting;
 mod placement;
 mod props;
 mod queries;
@@ -18,14 +19,17 @@ use godot::prelude::*;
 use highground_core::error::{distance, within};
 use highground_core::map::LOOK_COUNT;
 use highground_core::overlay::Overlay;
+pub use hosting::{Host, Role};
 
 use crate::cliff::CliffStyle;
 use crate::data::{SharedMap, TileTerrainData};
+use crate::link::Link;
 use crate::palette::TileTerrainPalette;
 use crate::prop::TerrainPropPalette;
 use crate::setters::setters;
 use crate::view::View;
 use crate::watch::Watch;
+use crate::world_grid::WorldGrid;
 
 /// Ground with hills, cliffs, ramps, water, holes, paint and props, which can be edited while the game runs.
 ///
@@ -38,6 +42,9 @@ pub struct TileTerrain {
     base: Base<Node3D>,
     map: Option<SharedMap>,
     overlay: Overlay,
+    /// The `CliffMap` that this is the floor of, if any.
+    host: Option<Host>,
+    pub world_grid_link: Link<WorldGrid>,
     view: View,
     watch: Watch,
     style_watch: Watch,
@@ -66,6 +73,10 @@ pub struct TileTerrain {
     #[export]
     #[var(set)]
     prop_palette: Option<Gd<TerrainPropPalette>>,
+    /// The grid that buildings snap to. If empty: the scene's, or else cells of 1 m from this node's origin.
+    #[export]
+    #[var(get, set)]
+    world_grid: PhantomVar<Option<Gd<WorldGrid>>>,
     /// If `true`, `commit` runs by itself at the end of any frame in which the map changed.
     #[export]
     #[var(set)]
@@ -189,6 +200,16 @@ setters! { TileTerrain;
         /// Emitted when meshes and colliders have taken in a change of the map. `area` is a global box round the ground that changed, before and after.
         #[signal]
         fn committed(area: Aabb);
+
+        #[func]
+        fn get_world_grid(&self) -> Option<Gd<WorldGrid>> {
+            self.world_grid_link.get()
+        }
+
+        #[func]
+        fn set_world_grid(&mut self, world_grid: Option<Gd<WorldGrid>>) {
+            self.world_grid_link = Link::to(world_grid);
+        }
     }
 }
 
@@ -196,7 +217,7 @@ setters! { TileTerrain;
 impl TileTerrain {
     /// Brings meshes, colliders and paint up to date with the map, rebuilding only what changed. It also runs when the terrain enters the tree.
     #[func]
-    fn commit(&mut self) {
+    pub fn commit(&mut self) {
         self.take_in_changes();
     }
 
@@ -237,6 +258,6 @@ impl TileTerrain {
     }
 }
 
-fn bit_mask(bits: i64) -> highground_core::Result<i64> {
+pub fn bit_mask(bits: i64) -> highground_core::Result<i64> {
     within("the mask", bits, 0..=u32::MAX.into())
 }

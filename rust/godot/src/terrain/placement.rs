@@ -5,18 +5,18 @@ use godot::prelude::*;
 use highground_core::grid::Frame;
 
 use super::TileTerrain;
-use crate::convert;
 use crate::view::{BodySettings, InstanceSettings};
+use crate::{convert, scene};
 
 impl TileTerrain {
     /// Read afresh for every call, because the transform notification comes only at the end of a frame.
-    pub(super) fn frame(&self) -> Frame {
+    pub fn frame(&self) -> Frame {
         convert::frame(self.world_transform())
     }
 
     pub(super) fn world_transform(&self) -> Transform3D {
         let base = self.base();
-        if self.is_in_world { base.get_global_transform() } else { transform_outside_tree(&base) }
+        if self.is_in_world { base.get_global_transform() } else { scene::transform_outside_tree(&base) }
     }
 
     pub(super) fn place(&mut self) {
@@ -40,7 +40,7 @@ impl TileTerrain {
         let bodies = BodySettings {
             space: world.as_ref().map_or(Rid::Invalid, |world| world.get_space()),
             transform,
-            owner: self.base().instance_id(),
+            owner: self.host.map_or(self.base().instance_id(), |host| host.node),
             layer: self.collision_layer as u32,
             mask: self.collision_mask as u32,
             friction: material.map_or(1.0, |material| signed(material.get_friction(), material.is_rough())),
@@ -48,14 +48,5 @@ impl TileTerrain {
         };
         self.view.place(frame, instances, bodies, self.prop_collision_layer as u32);
         self.refresh_warnings();
-    }
-}
-
-/// What `get_global_transform`, which works only in the tree, would return.
-fn transform_outside_tree(node: &Gd<Node3D>) -> Transform3D {
-    let parent = node.get_parent().and_then(|parent| parent.try_cast::<Node3D>().ok());
-    match parent.filter(|_| !node.is_set_as_top_level()) {
-        Some(parent) => transform_outside_tree(&parent) * node.get_transform(),
-        None => node.get_transform(),
     }
 }

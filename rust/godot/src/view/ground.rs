@@ -4,12 +4,13 @@ use godot::classes::mesh::ArrayType;
 use godot::classes::{ConcavePolygonShape3D, HeightMapShape3D, Shape3D};
 use godot::obj::NewGd;
 use godot::prelude::*;
+use highground_core::grid::{Area, Cells};
 use highground_core::map::{Changes, Map};
 use highground_core::surface::{Chunking, Collider, HeightField, Mesh, Unwrap};
 
-use super::Build;
 use super::bodies::{Bodies, Shape};
 use super::instances::{Meshes, Surface};
+use super::{Build, Parts};
 use crate::convert::{packed, packed_vectors};
 
 #[derive(Default)]
@@ -19,10 +20,13 @@ pub struct Ground {
     /// How the meshes were cut, and whether they have UVs.
     form: Option<(Chunking, bool)>,
     has_colliders: bool,
+    is_walls_only: bool,
 }
 
 impl Ground {
     pub fn update(&mut self, map: Option<&Map>, changes: Option<&Changes>, build: &Build) {
+        let was_walls_only = std::mem::replace(&mut self.is_walls_only, build.parts == Parts::Walls);
+        let changes = changes.filter(|_| was_walls_only == self.is_walls_only);
         self.update_meshes(map, changes, Chunking::meshes(build.chunk_size), build.material.is_some());
         self.update_colliders(map.filter(|_| build.has_colliders), changes);
     }
@@ -41,8 +45,9 @@ impl Ground {
             self.meshes.clear();
         }
         let Some(map) = map else { return };
+        let is_walls_only = self.is_walls_only;
         let build = |map: &Map, cells| {
-            let mesh = Mesh::build(map, cells);
+            let mesh = if is_walls_only { walls(map, cells) } else { Mesh::build(map, cells) };
             let unwrap = with_uvs.then(|| Unwrap::of(&mesh));
             (mesh, unwrap)
         };
@@ -58,7 +63,9 @@ impl Ground {
             self.bodies.clear();
         }
         let Some(map) = map else { return };
-        Chunking::COLLIDERS.derive(map, changes, Collider::build, |chunk, collider| {
+        let of_walls = |map: &Map, cells| Collider { field: None, triangles: walls(map, cells).faces() };
+        let build = if self.is_walls_only { of_walls } else { Collider::build };
+        Chunking::COLLIDERS.derive(map, changes, build, |chunk, collider| {
             let old = self.bodies.shapes(chunk);
             let field =
                 collider.field.map(|field| height_field(&field, old.first(), map.layout().cell_size()));
@@ -67,6 +74,10 @@ impl Ground {
         });
         self.bodies.flush();
     }
+}
+
+fn walls(map: &Map, cells: Area<Cells>) -> Mesh {
+    Mesh::build(map, cells).without_ground()
 }
 
 fn surface(mesh: &Mesh, unwrap: Option<Unwrap>) -> Surface {

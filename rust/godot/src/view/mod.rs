@@ -12,8 +12,9 @@ mod water;
 pub use bodies::BodySettings;
 use godot::classes::Material;
 use godot::prelude::*;
+use highground_core::cliff_grid::Underlay;
 use highground_core::grid::{Area, Cells, Frame};
-use highground_core::map::{HeightRange, Layout, Map};
+use highground_core::map::{Changes, HeightRange, Layout, Map};
 pub use instances::{Instance, InstanceSettings};
 
 use crate::cliff::CliffStyle;
@@ -25,8 +26,20 @@ use crate::report::warn;
 /// Every cell is drawn at full detail, which past this many takes gigabytes.
 const MAX_SHOWN_CELLS: usize = 4096 * 4096;
 
+/// Which parts of a map are drawn and collided. Each includes those before it.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+pub enum Parts {
+    None,
+    Dressing,
+    Walls,
+    All,
+}
+
 /// The settings that decide what is built.
 pub struct Build<'a> {
+    pub parts: Parts,
+    /// The terrain that a cliff grid's dressing stands on.
+    pub underlay: Option<Underlay>,
     /// Takes the props that are nodes.
     pub parent: Gd<Node>,
     pub chunk_size: i32,
@@ -56,6 +69,7 @@ pub struct View {
     pub props: props::Props,
     pub look: Look,
     shown: Option<Map>,
+    underlay: Option<Underlay>,
 }
 
 impl View {
@@ -91,13 +105,16 @@ impl View {
         if let (Some(problem), None) = (&problem, changes) {
             warn(&format!("TileTerrain: {problem}"));
         }
-        let drawn = map.filter(|_| problem.is_none());
+        let drawn = map.filter(|_| problem.is_none() && build.parts > Parts::None);
         if let Some(map) = drawn {
             self.look.update(map, changes, build.palette.as_ref(), build.material.as_ref());
             self.ground.meshes.set_material(self.look.material());
         }
-        self.ground.update(drawn, changes, build);
-        self.cliffs.update(drawn, changes, &mut self.look, build);
+        self.ground.update(drawn.filter(|_| build.parts >= Parts::Walls), changes, build);
+        let underlays =
+            [std::mem::replace(&mut self.underlay, build.underlay.clone()), build.underlay.clone()];
+        let under_walls = changes.zip(map).and_then(|(changes, map)| with_underlay(changes, map, underlays));
+        self.cliffs.update(drawn, under_walls.as_ref(), &mut self.look, build);
         self.water.update(drawn, changes, &mut self.look, build.water_material.as_ref());
         self.props.update(drawn, changes, build);
 
@@ -111,6 +128,15 @@ impl View {
             _ => Some(Extent { cells: map.layout().cells(), heights: map.surface_bounds() }),
         }
     }
+}
+
+/// `changes`, and the cells under which the terrain moved from one underlay to the next.
+fn with_underlay(changes: &Changes, map: &Map, underlays: [Option<Underlay>; 2]) -> Option<Changes> {
+    let moved = match underlays {
+        [None, None] => Vec::new(),
+        [before, after] => after?.changes_since(&before?, map.layout())?,
+    };
+    Some(Changes { cells: [&changes.cells[..], &moved].concat(), ..Changes::default() })
 }
 
 /// Why a map of this layout is not shown, if it is not.

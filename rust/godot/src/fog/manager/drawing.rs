@@ -3,6 +3,8 @@
 use godot::classes::{ShaderMaterial, Texture2DArray};
 use godot::prelude::*;
 
+use highground_core::fog::Grid;
+
 use super::FogOfWarManager;
 use crate::any_terrain::AnyTerrain;
 use crate::fog::picture::{BeyondEdge, Drawing};
@@ -62,7 +64,10 @@ impl FogOfWarManager {
         Some(Drawing {
             scenario: world.get_scenario(),
             layers: self.render_layers as u32,
-            extent: terrain.with_ground(|ground| Ok(ground.map.layout().extent())).ok()?,
+            bounds: AnyTerrain::keeper_of(&self.terrain_link)
+                .ok()?
+                .with_ground(|it| Ok(Grid::bounds(it.map.layout())))
+                .ok()?,
             blur: self.blur,
             beyond_edge: BeyondEdge::ALL[self.beyond_edge as usize],
             colors: [self.hidden_color, self.explored_color],

@@ -62,7 +62,7 @@ impl FogOfWarManager {
         let id = attempt("FogOfWarManager.reveal", || {
             let (region, team) = (required("region", region)?, Team::new("team", team)?);
             let selection = Selection::new(region.bind().region.to_local(&self.fit()?), 0.0)?;
-            AnyTerrain::of(&self.terrain_link)?.with_ground(|ground| {
+            AnyTerrain::keeper_of(&self.terrain_link)?.with_ground(|ground| {
                 self.fog.reveal(ground.map.layout(), &selection, team, duration, persistent)
             })
         });

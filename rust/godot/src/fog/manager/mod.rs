@@ -42,9 +42,9 @@ pub struct FogOfWarManager {
     /// Seconds of the game's time since the last update; `None` before the first.
     since_update: Option<f64>,
 
-    /// The `TileTerrain` that the fog lies over.
+    /// The `TileTerrain` or `CliffMap` that the fog lies over.
     #[export]
-    #[var(get, set, hint = NODE_TYPE, hint_string = "TileTerrain")]
+    #[var(get, set, hint = NODE_TYPE, hint_string = "TileTerrain,CliffMap")]
     terrain: PhantomVar<Option<Gd<Node3D>>>,
     /// The team whose fog is drawn, and that `FogVisibility` nodes follow, from 0 to 31.
     #[export(range = (0.0, 31.0, 1.0))]

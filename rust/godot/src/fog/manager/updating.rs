@@ -49,7 +49,7 @@ impl FogOfWarManager {
 
     /// Where the fog cells are for the terrain as it is now.
     pub(super) fn current_grid(&self) -> Outcome<(Grid, Frame)> {
-        let terrain = AnyTerrain::of(&self.terrain_link)?;
+        let terrain = AnyTerrain::keeper_of(&self.terrain_link)?;
         terrain.with_ground(|ground| {
             Ok((
                 Grid::new(ground.map.layout(), self.cell_stride)?,
@@ -75,7 +75,7 @@ impl FogOfWarManager {
     }
 
     fn update_state(&mut self, delta: f64) -> Outcome<Frame> {
-        let (terrain, frame) = (AnyTerrain::of(&self.terrain_link)?, self.fit()?);
+        let (terrain, frame) = (AnyTerrain::keeper_of(&self.terrain_link)?, self.fit()?);
         let map = terrain.with_ground(|ground| Ok(ground.map.clone()))?;
         self.viewers.place(&mut self.fog, &frame);
         self.fog.update(&Update {

@@ -38,8 +38,8 @@ impl BeyondEdge {
 pub struct Drawing {
     pub scenario: Rid,
     pub layers: u32,
-    /// The map's size in metres.
-    pub extent: DVec2,
+    /// The map's corners in the fog's local metres.
+    pub bounds: [DVec2; 2],
     pub blur: f64,
     pub beyond_edge: BeyondEdge,
     pub colors: [Color; 2],
@@ -104,7 +104,7 @@ fn settings(shown: &Shown, pages: &Pages, drawing: &Drawing) -> [Vector4; 7] {
     let floor = DVec2::from(shown.mask.floor().map(f64::from)) / 255.0;
     let [place, bounds, paging, filter, reach] = [
         (frame.origin().xz(), frame.direction_to_global(DVec3::X).xz() / grid.spacing()),
-        (DVec2::ZERO, drawing.extent / grid.spacing()),
+        (drawing.bounds[0] / grid.spacing(), drawing.bounds[1] / grid.spacing()),
         (grid.size().as_dvec2(), pages.paging.stride().as_dvec2()),
         (floor, DVec2::new(LEAST_BLUR_RADIUS + drawing.blur, paging::APRON.into())),
         (

@@ -1,0 +1,142 @@
+//! Queries in global coordinates, which see an edit at once, and snapshots.
+
+use godot::prelude::*;
+use highground_core::Error;
+use highground_core::query::{self, HoleRule};
+
+use crate::cliff_map::CliffMap;
+use crate::data::TileTerrainData;
+use crate::ground::Ground;
+use crate::ground_node::GroundNode;
+use crate::report::{Outcome, attempt, required};
+use crate::snapshot::TerrainSnapshot;
+use crate::terrain::{Target, TileTerrain};
+
+macro_rules! ground_methods {
+    ($class:ident) => {
+        #[godot_api(secondary)]
+        impl $class {
+            /// Returns the ground's global height under `at`, or `NAN` off the map or in a hole. Exactly on a cliff's wall it is the upper side's.
+            #[func(gd_self)]
+            fn get_height(this: Gd<Self>, at: Vector3) -> f32 {
+                ask(&this, concat!(stringify!($class), ".get_height"), |_, ground| ground.height(at))
+                    .unwrap_or(f32::NAN)
+            }
+
+            /// Returns `get_height` for each of `points`, many times faster than asking for them one by one.
+            #[func(gd_self)]
+            fn get_heights(this: Gd<Self>, points: PackedVector3Array) -> PackedFloat32Array {
+                let (method, mut heights) = (concat!(stringify!($class), ".get_heights"), PackedArray::new());
+                ask(&this, method, |_, ground| ground.heights(&points, &mut heights));
+                heights
+            }
+
+            /// Returns the normal of the triangle under `at`, or `Vector3.ZERO` off the map or in a hole.
+            #[func(gd_self)]
+            fn get_normal(this: Gd<Self>, at: Vector3) -> Vector3 {
+                ask(&this, concat!(stringify!($class), ".get_normal"), |_, ground| ground.normal(at))
+                    .unwrap_or_default()
+            }
+
+            /// Returns the cliff level under `at`, or 0 off the map. Exactly on a wall it is the upper side's.
+            #[func(gd_self)]
+            fn get_cliff_level(this: Gd<Self>, at: Vector3) -> i64 {
+                let method = concat!(stringify!($class), ".get_cliff_level");
+                ask(&this, method, |_, ground| ground.cliff_level(at)).unwrap_or_default()
+            }
+
+            /// Returns `true` if `at` is over a ramp. The foot of a `TileTerrain`'s ramp counts.
+            #[func(gd_self)]
+            fn is_ramp(this: Gd<Self>, at: Vector3) -> bool {
+                let method = concat!(stringify!($class), ".is_ramp");
+                ask(&this, method, |_, ground| Ok(query::cliffs::is_ramp(ground.map, ground.under(at)?)))
+                    .unwrap_or(false)
+            }
+
+            /// Returns the `position`, `normal` and `distance` at which a ray first meets the ground or a cliff's wall, or an empty dictionary. It passes through holes and through the ground from below, and needs no physics.
+            #[func(gd_self)]
+            fn raycast(
+                this: Gd<Self>,
+                from: Vector3,
+                direction: Vector3,
+                #[opt(default = f64::INFINITY)] max_distance: f64,
+            ) -> VarDictionary {
+                let method = concat!(stringify!($class), ".raycast");
+                ask(&this, method, |_, ground| ground.raycast(from, direction, max_distance, HoleRule::Open))
+                    .unwrap_or_default()
+            }
+
+            /// Returns `true` if a unit can stand at `at`: on ground no steeper than `max_walkable_slope` or on a `CliffMap`'s ramp, in water no deeper than 0.4 of a level, under no building, and in a cell that is not blocked and holds no wall and no blocking prop.
+            #[func(gd_self)]
+            fn is_walkable(this: Gd<Self>, at: Vector3) -> bool {
+                let walkable = ask(&this, concat!(stringify!($class), ".is_walkable"), |terrain, ground| {
+                    Ok(query::is_walkable(
+                        ground.map,
+                        &terrain.kinds(),
+                        terrain.walkable_slopes()?,
+                        ground.under(at)?,
+                    ))
+                });
+                walkable.unwrap_or_default()
+            }
+
+            /// Returns three global positions for each clockwise triangle of the ground and the plain walls. The map may have at most 2048 x 2048 cells.
+            #[func(gd_self)]
+            fn get_faces(this: Gd<Self>) -> PackedVector3Array {
+                ask(&this, concat!(stringify!($class), ".get_faces"), |_, ground| ground.faces())
+                    .unwrap_or_default()
+            }
+
+            /// Returns `true` if the ground has changed since the last `commit`, so that meshes and colliders are behind.
+            #[func(gd_self)]
+            fn needs_commit(this: Gd<Self>) -> bool {
+                let nodes = [Self::carrier(&this), Self::keeper(&this)];
+                nodes.into_iter().flatten().any(|terrain| terrain.bind().is_behind())
+            }
+
+            /// Returns its own map or grid as it is now, for `restore`. It copies nothing, whatever the size.
+            #[func(gd_self)]
+            fn snapshot(this: Gd<Self>) -> Option<Gd<TerrainSnapshot>> {
+                attempt(concat!(stringify!($class), ".snapshot"), || snapshot(&Self::keeper(&this)?))
+            }
+
+            /// Makes its own map or grid what it was in `snapshot`, size and settings included. The snapshot may be from any node of this class, and can be used again. Only what differs is rebuilt.
+            #[func(gd_self)]
+            fn restore(this: Gd<Self>, snapshot: Option<Gd<TerrainSnapshot>>) {
+                attempt(concat!(stringify!($class), ".restore"), || restore(&Self::keeper(&this)?, snapshot));
+            }
+        }
+    };
+}
+
+ground_methods!(TileTerrain);
+ground_methods!(CliffMap);
+
+fn ask<N: GroundNode, T>(
+    this: &Gd<N>,
+    method: &str,
+    query: impl FnOnce(&TileTerrain, &Ground) -> highground_core::Result<T>,
+) -> Option<T> {
+    attempt(method, || {
+        let terrain = N::carrier(this)?;
+        let terrain = terrain.bind();
+        terrain.with_ground(|ground| query(&terrain, ground))
+    })
+}
+
+fn snapshot(terrain: &Gd<TileTerrain>) -> Outcome<Gd<TerrainSnapshot>> {
+    Ok(Gd::from_object(TerrainSnapshot { map: terrain.bind().own_map()? }))
+}
+
+fn restore(terrain: &Gd<TileTerrain>, snapshot: Option<Gd<TerrainSnapshot>>) -> Outcome<()> {
+    let restored = required("snapshot", snapshot)?.bind().map.clone();
+    TileTerrainData::edit(&Target::of(terrain)?.data, |map| {
+        let [given, own] = [&restored, &*map]
+            .map(|it| if it.layout().is_cliff_grid() { "a CliffMap's" } else { "a TileTerrain's" });
+        if given != own {
+            return Err(Error::invalid("snapshot", given, own));
+        }
+        *map = restored;
+        Ok(())
+    })
+}
