@@ -7,7 +7,8 @@ func test_setters_say_whether_they_changed_anything():
 	var grid := CliffGrid.create(Vector2i(4, 3), 2)
 	var heard := []
 	grid.cells_changed.connect(func(cells): heard.append(cells))
-	grid.changed.connect(func(): heard.append(grid.get_level(CELL)))
+	var weak = weakref(grid)
+	grid.changed.connect(func(): heard.append(weak.get_ref().get_level(CELL)))
 	check_eq([grid.set_level(CELL, 9), grid.raise(CELL), grid.lower(CELL)], [true, false, true])
 	var one := Rect2i(CELL, Vector2i.ONE)
 	check_eq(heard, [one, 2, one, 1])

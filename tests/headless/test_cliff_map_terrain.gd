@@ -93,6 +93,23 @@ func test_the_terrain_s_fog_blocking_and_colliders_follow():
 	check(areas.size() == 1 and not map.needs_commit())
 	terrain.flatten(circle(14, 14, 1), 3.0)
 	check_eq(height(map, 14, 14), 3.0, "an edit aims at the final height")
+	var brush := TerrainBrush.new()
+	brush.tool = TerrainBrush.TOOL_HEIGHT_TARGET
+	brush.target_height = 2.5
+	brush.begin_stroke(terrain, Vector3(14, 0, 14))
+	for _frame in 20:
+		brush.continue_stroke(Vector3(14, 0, 14), 0.2)
+	brush.end_stroke()
+	check_near(height(map, 14, 14), 2.5, 0.01, "and so does a brush")
+
+
+func test_a_lake_is_lifted_with_its_ground():
+	var map := add_stamped()
+	terrain.add_water(circle(14, 14, 2))
+	var depth := terrain.get_water_depth(Vector3(14, 0, 14))
+	map.grid = null
+	check(depth > 0)
+	check_near(depth, terrain.get_water_depth(Vector3(14, 0, 14)), 1e-5)
 
 
 func test_the_cliffs_go_with_their_map():

@@ -46,7 +46,7 @@ func test_reveal_all_explore_all_and_reset():
 	fog.reveal_all(1)
 	fog.explore_all(2)
 	check_eq(range(3).map(func(team): return state(fog, 40, 30, team)), [HIDDEN, VISIBLE, EXPLORED])
-	fog.reveal_all(1, false)
+	fog.cancel_reveal_all(1)
 	check_eq(state(fog, 40, 30, 1), HIDDEN)
 	fog.reveal_all()
 	fog.reveal(circle(40, 30, 2), INF)
@@ -161,6 +161,43 @@ func test_each_team_remembers_its_own_buildings():
 		check_eq(shown([keep, ally]), case[1], "team %d" % case[0])
 	keep.seen_by = 1 << 2
 	check_eq(shown([keep]), [true])
+
+
+func test_a_spectator_discovers_nothing():
+	var fog := add_fog()
+	var keep := add_enemy(40, 5, {"mode": FogVisibility.MODE_KEEP_ONCE_SEEN})
+	fog.reveal_all()
+	fog.update()
+	check_eq(shown([keep]), [true])
+	fog.cancel_reveal_all()
+	check_eq([shown([keep]), keep.seen_by], [[false], 0])
+
+
+func test_an_enemy_spawned_in_sight_shows_before_the_next_turn():
+	var fog := add_fog()
+	add_revealer(20, 20)
+	fog.update()
+	var all := [add_enemy(20, 21), add_enemy(20, 21)]
+	all[1].get_parent().position.x = 45
+	await frames(2)
+	check_eq(shown(all), [true, false])
+
+
+func test_the_vision_hash_tells_places_on_explored_ground_apart():
+	var fog := add_fog()
+	fog.explore_all()
+	var hash_at := func(x):
+		fog.set_viewers(0, [Vector3(x, 0, 9)], [4])
+		fog.update()
+		return fog.get_vision_hash()
+	var hashes := [5, 6, 5].map(hash_at)
+	check(hashes[0] != hashes[1] and hashes[0] == hashes[2])
+
+
+func test_the_smallest_reveal_shows_a_cell():
+	var fog := add_fog()
+	fog.reveal(circle(4.4, 8.4, 0.1), 0)
+	check_eq([next_state(fog, 4, 8), next_state(fog, 4, 8)], [VISIBLE, EXPLORED])
 
 
 func test_handlers_may_call_back_and_free():

@@ -56,8 +56,10 @@ pub struct Brush {
 }
 
 /// What a stroke takes from the ground where it starts, so that scribbling does not stack.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 struct Load {
+    /// The map that the stroke's `seen` is the view of.
+    start: Map,
     level: i16,
     look: Option<u8>,
     lake: Water,
@@ -122,7 +124,7 @@ impl Brush {
             Tool::Raise => self.sculpt(map, selection, |_, height| height + lift),
             Tool::Lower => self.sculpt(map, selection, |_, height| height - lift),
             Tool::TargetHeight => {
-                let aim = Aim::new(map, seen, selection)?;
+                let aim = Aim::new(&load.start, seen, selection)?;
                 self.sculpt(map, selection, |sample, _| aim.sculpted_for(sample, self.target_height))
             }
             Tool::Smooth => {

@@ -46,7 +46,13 @@ impl Stroke {
             Tool::CliffErase => None,
             _ => brush.look,
         };
-        let load = Load { level, look, lake: edit::lake_at(map, at), stack: map.get::<Tiles>(sample) };
+        let load = Load {
+            start: map.clone(),
+            level,
+            look,
+            lake: edit::lake_at(map, at),
+            stack: map.get::<Tiles>(sample),
+        };
         if matches!(brush.tool, Tool::PlaceProp | Tool::ScatterProps) {
             brush.scatter.check_for(&brush.kinds)?;
         }

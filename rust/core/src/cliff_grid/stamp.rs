@@ -2,10 +2,12 @@
 
 use glam::{DVec2, DVec3, Vec3Swizzles};
 
+use super::relief::{Relief, cell_at, overlaps};
 use super::rules::{self, plane};
 use crate::grid::{Area, Cell, Cells, EDGE_TOLERANCE, Frame, Index, Local, Patch, Samples, Texels};
 use crate::map::{
     Blocked, FACE, Features, Heights, Lattice, Layer, Layout, Levels, Map, PAGE_SIDE, Paint, RAMP, Tiers,
+    Water, Waters,
 };
 use crate::overlay::Modifier;
 
@@ -32,9 +34,6 @@ pub struct Stamp {
     pub mode: Mode,
     pub terrain: Layout,
 }
-
-/// The corner rises of the grid's cells under a part of the terrain.
-struct Relief(Patch<[f32; 4], Cells>);
 
 impl Stamp {
     /// Where a grid stands on a terrain. It is `earlier` if only rounding tells them apart.
@@ -138,21 +137,34 @@ impl Stamp {
             Mode::Walls => Samples::spacing(&self.terrain),
         };
         let reach = (reach / self.cell_size() - EDGE_TOLERANCE).max(EDGE_TOLERANCE);
-        // A ramp keeps its whole width, or a narrow one would be all slope. Only a fine terrain can spare its sides.
-        let keeps_ramps = self.mode != Mode::Walls || reach > 2.0 * FINENESS;
-        let mut touched = overlaps(at, EDGE_TOLERANCE).map(|(cell, _)| cell);
-        if let Some(ramp) = touched.find(|&cell| keeps_ramps && relief.is_ramp(cell)) {
-            return relief.rise(ramp, at);
-        }
         let own = cell_at(at);
-        let parts = overlaps(at, reach).map(|(cell, share)| {
-            // Ground that joins this cell's with no wall, as a ramp does, must not round it off.
-            let is_joined = relief.step_between(own, cell) == 0.0;
-            (relief.rise(if is_joined { own } else { cell }, at), share)
-        });
+        let parts = || {
+            overlaps(at, reach).map(|(cell, share)| {
+                // Ground that joins this cell's with no wall, as a ramp does, must not round it off.
+                let is_joined = relief.step_between(own, cell) == 0.0;
+                (relief.rise(if is_joined { own } else { cell }, at), share)
+            })
+        };
+        // A ramp and the cells at its ends keep their whole width, or a narrow way up would be all slope.
+        let nearest_way = |reach: f64| {
+            let ways = overlaps(at, reach).map(|(cell, _)| cell).filter(|&cell| relief.is_way(cell));
+            let away =
+                |cell: Cell| (at - at.clamp(cell.as_dvec2(), cell.as_dvec2() + 1.0)).abs().max_element();
+            ways.map(|cell| (relief.rise(cell, at), away(cell))).min_by(|a, b| a.1.total_cmp(&b.1))
+        };
         match self.mode {
-            Mode::Slopes { .. } => parts.map(|(rise, share)| rise * share).sum(),
-            Mode::Walls => parts.map(|(rise, _)| rise).fold(f64::INFINITY, f64::min),
+            Mode::Slopes { .. } => {
+                let blend = parts().map(|(rise, share)| rise * share).sum();
+                let eased = |(rise, away): (f64, f64)| {
+                    rise + (blend - rise) * (away - EDGE_TOLERANCE).max(0.0) / reach
+                };
+                nearest_way(reach).map_or(blend, eased)
+            }
+            // A fine terrain can spare a ramp's sides, and must, to stay behind the walls.
+            Mode::Walls => match (reach > 2.0 * FINENESS).then(|| nearest_way(EDGE_TOLERANCE)).flatten() {
+                Some((rise, _)) => rise,
+                None => parts().map(|(rise, _)| rise).fold(f64::INFINITY, f64::min),
+            },
         }
     }
 
@@ -164,6 +176,16 @@ impl Stamp {
             values: lifts.iter().map(|it| self.lift(relief, self.on_grid(it))).collect(),
         };
         map.update::<Heights>(part, |sample, height| height + (lifts.get(sample) * level_height) as f32);
+
+        if map.may_hold::<Waters>(part) {
+            let lifted = |water: Water, lift: f64| {
+                Water::new(water.level(), water.base() + (lift * level_height) as f32)
+            };
+            map.update::<Waters>(
+                part,
+                |at, water| if water.is_wet() { lifted(water, lifts.get(at)) } else { water },
+            );
+        }
 
         let under = |cell: Cell| cell_at(self.on_grid(cell));
         map.update::<Tiers>(cells, |cell, tier| tier.saturating_add(rules::level(&self.grid, under(cell))));
@@ -234,52 +256,6 @@ impl Stamp {
             self.paint(map, part, &relief, layer);
         }
     }
-}
-
-impl Relief {
-    fn rises(&self, cell: Cell) -> [f32; 4] {
-        self.0.get(self.0.area.clamp(cell))
-    }
-
-    fn is_ramp(&self, cell: Cell) -> bool {
-        self.rises(cell) != [self.rises(cell)[0]; 4]
-    }
-
-    /// The rise of `cell` at its nearest point to `at`.
-    fn rise(&self, cell: Cell, at: DVec2) -> f64 {
-        plane(self.rises(cell), (at - cell.as_dvec2()).clamp(DVec2::ZERO, DVec2::ONE))
-    }
-
-    /// The tallest step between two cells, where they are nearest to each other.
-    fn step_between(&self, a: Cell, b: Cell) -> f64 {
-        let ends = [a.as_dvec2().max(b.as_dvec2()), a.as_dvec2().min(b.as_dvec2()) + 1.0];
-        ends.into_iter().map(|at| (self.rise(a, at) - self.rise(b, at)).abs()).fold(0.0, f64::max)
-    }
-
-    /// In cells, along the longer axis, so that the band is as square as the slope. It looks no further than `reach`.
-    fn distance_to_wall(&self, at: DVec2, reach: f64) -> f64 {
-        let near = Area::new(cell_at(at - reach).offset(-1, -1), cell_at(at + reach).offset(1, 1));
-        let edges = near.iter().flat_map(|cell| [(cell, cell.offset(1, 0)), (cell, cell.offset(0, 1))]);
-        let walls = edges.filter(|&(a, b)| self.rises(a) != self.rises(b) || self.is_ramp(a));
-        let distance =
-            |(a, b): (Cell, Cell)| (at - at.clamp(b.as_dvec2(), a.as_dvec2() + 1.0)).abs().max_element();
-        walls.filter(|&(a, b)| self.step_between(a, b) > 0.0).map(distance).fold(f64::INFINITY, f64::min)
-    }
-}
-
-fn cell_at(at: DVec2) -> Cell {
-    let cell = at.floor().clamp(DVec2::splat(-1e8), DVec2::splat(1e8)).as_ivec2();
-    Cell::new(cell.x, cell.y)
-}
-
-/// The cells under the square that reaches `reach` from `at`, each with its share of it.
-fn overlaps(at: DVec2, reach: f64) -> impl Iterator<Item = (Cell, f64)> {
-    let reach = reach.min(2.0);
-    let (low, high) = (at - reach, at + reach);
-    Area::new(cell_at(low), cell_at(high).offset(1, 1)).iter().map(move |cell: Cell| {
-        let inside = high.min(cell.as_dvec2() + 1.0) - low.max(cell.as_dvec2());
-        (cell, (inside / (high - low)).element_product())
-    })
 }
 
 /// The box round where `place` puts the corners of `area`.

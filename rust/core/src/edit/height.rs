@@ -4,7 +4,7 @@ use glam::DVec3;
 
 use super::Selection;
 use crate::error::{Result, within};
-use crate::grid::{Area, Sample, Samples};
+use crate::grid::{Area, Patch, Sample, Samples};
 use crate::map::{self, Heights, Map, Waters};
 use crate::surface::Steps;
 
@@ -50,16 +50,22 @@ pub fn shape(map: &mut Map, seen: &Map, selection: &Selection, targets: &[(Sampl
 pub(crate) struct Aim {
     steps: Steps,
     level_height: f64,
+    /// The stored heights and the seen ones, if an overlay has changed any.
+    lifted: Option<[Patch<f32, Samples>; 2]>,
 }
 
 impl Aim {
+    /// `seen` must be the view of `map` as it is.
     pub(crate) fn new(map: &Map, seen: &Map, selection: &Selection) -> Result<Self> {
-        let steps = Steps::read(seen, selection.area(map.layout())?);
-        Ok(Self { steps, level_height: seen.layout().level_height().into() })
+        let area = selection.area(map.layout())?;
+        let is_overlaid = !map.is_same(&seen.with_square_looks(map.layout().square_looks()));
+        let lifted = is_overlaid.then(|| [map, seen].map(|it| it.read::<Heights>(area)));
+        Ok(Self { steps: Steps::read(seen, area), level_height: seen.layout().level_height().into(), lifted })
     }
 
     pub(crate) fn sculpted_for(&self, sample: Sample, ground_height: f64) -> f64 {
-        ground_height - f64::from(self.steps.rise(sample)) * self.level_height
+        let lift = self.lifted.as_ref().map_or(0.0, |[stored, seen]| seen.get(sample) - stored.get(sample));
+        ground_height - f64::from(self.steps.rise(sample)) * self.level_height - f64::from(lift)
     }
 }
 

@@ -76,6 +76,10 @@ impl<T> Tiles<T> {
         self.used.iter().map(|(tile, value)| (*tile, &**value))
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.used.is_empty()
+    }
+
     pub fn clear(&mut self) {
         *self = Self::new(self.area);
     }

@@ -107,7 +107,7 @@ fn cells(size: IVec2) -> Area<FogCells> {
     Area::with_size(FogCell::new(0, 0), size)
 }
 
-fn tile_hash(tile: FogTile, bits: &Bits) -> u64 {
+pub(super) fn tile_hash(tile: FogTile, bits: &Bits) -> u64 {
     if *bits == NO_BITS {
         return 0;
     }

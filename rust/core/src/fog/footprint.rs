@@ -84,6 +84,11 @@ impl Footprint {
     pub(super) fn fill_bands(&mut self, area: Area<FogCells>, words: impl Fn(FogCell) -> Words) {
         self.area = if area.is_empty() { Area::EMPTY } else { area };
         self.bands.clear();
-        for_each_band(self.area, |start| self.bands.push(Band { words: words(start), start }));
+        for_each_band(self.area, |start| {
+            let words = words(start);
+            if words.iter().fold(0, |any, word| any | word) != 0 {
+                self.bands.push(Band { words, start });
+            }
+        });
     }
 }

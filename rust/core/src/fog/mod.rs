@@ -31,7 +31,7 @@ pub use viewer::{Cone, Eye, MAX_EYE_LEVELS, MAX_RADIUS, Stance, Viewer, eye_leve
 
 use crate::edit::Selection;
 use crate::error::{Error, Result};
-use crate::grid::Local;
+use crate::grid::{Area, Local};
 use crate::map::{Layout, Map, affordable};
 use lookouts::Lookouts;
 use reveals::Reveals;
@@ -155,7 +155,8 @@ impl Fog {
         self.redraw(false);
     }
 
-    /// Shows the cells whose centres are selected, for `seconds` from the next update. Returns its id.
+    /// Shows the cells whose centres are selected, or else the one under the selection, for `seconds` from the
+    /// next update. Returns its id.
     pub fn reveal(
         &mut self,
         layout: &Layout,
@@ -169,6 +170,10 @@ impl Fog {
         let (holds, mut footprint) =
             (|at: Local| selection.weight_at(layout, at) > 0.0, Footprint::default());
         footprint.fill(area, |cell| holds(self.grid.position(cell)));
+        if footprint.bands().is_empty() {
+            let cell = Area::single(self.grid.nearest(selection.centre())).intersection(self.grid.cells());
+            footprint.fill(cell, |_| true);
+        }
         Ok(self.reveals.add(team, explores, footprint, time))
     }
 

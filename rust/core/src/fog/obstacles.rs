@@ -78,8 +78,13 @@ impl Obstacles {
         &self.source.grid
     }
 
+    #[inline]
     pub(super) fn level(&self, sample: Sample) -> i32 {
-        level(&self.source.map, sample).into()
+        // A cell's own sample has been read already, which saves five searches of the map.
+        let (grid, map) = (&self.source.grid, &self.source.map);
+        let cell = Some(grid.cell_of(sample)).filter(|&cell| grid.centre(cell) == sample);
+        let read = cell.and_then(|cell| Some((self.tiles.get(cell.block(TILE_SIDE))?, bits::place(cell))));
+        read.map_or_else(|| level(map, sample), |(tile, (column, row))| tile.spots[row][column].level).into()
     }
 
     pub(super) fn level_height(&self) -> i64 {

@@ -15,7 +15,7 @@ const MAX_RADIUS: f64 = 64.0;
 
 /// Hides a unit while the viewed team cannot see it, or a building until that team has seen it once.
 ///
-/// Make it a child of what it is to hide. It finds its `FogOfWarManager` by itself, and follows that at each update and when `view_team` changes. Until its first update the target is hidden, so that a new enemy never shows for a frame. With no manager, and in the editor, it hides nothing.
+/// Make it a child of what it is to hide. It finds its `FogOfWarManager` by itself, and follows that at each update and when `view_team` changes. A new target is hidden until the end of its first frame, by when it stands in its place. With no manager, and in the editor, it hides nothing.
 #[derive(GodotClass)]
 #[class(tool, init, base = Node3D)]
 pub struct FogVisibility {
@@ -179,7 +179,8 @@ impl FogVisibility {
         let was_discovered = knows(self.seen_by);
         self.seen_by = sightings.iter().fold(self.seen_by, |bits, it| bits | i64::from(it.witnesses.0));
         self.is_discovered = knows(self.seen_by);
-        let is_in_vision = sightings.iter().any(|it| it.witnesses.contains(it.viewed_team));
+        let is_in_vision =
+            sightings.iter().any(|it| it.is_all_shown || it.witnesses.contains(it.viewed_team));
         let was_in_vision = std::mem::replace(&mut self.is_in_vision, is_in_vision);
         let due = [
             ("vision_entered", is_in_vision && !was_in_vision),

@@ -13,7 +13,7 @@ use crate::report::{Outcome, attempt, attempt_with_code, required};
 
 #[godot_api(secondary)]
 impl FogOfWarManager {
-    /// Stands for every team in `reveal_all`, `explore_all` and `reset`.
+    /// Stands for every team in `reveal_all`, `cancel_reveal_all`, `explore_all` and `reset`.
     #[constant]
     const ALL_TEAMS: i64 = -1;
 
@@ -50,7 +50,7 @@ impl FogOfWarManager {
         });
     }
 
-    /// Makes the fog cells whose centres are in `region` visible to `team`, whatever is in the way, for `duration` seconds from the next update. At 0 it lasts one update, and at `INF` until `cancel_reveal`. Unless it is `persistent` it leaves nothing explored. Returns its id, or -1 if it is refused.
+    /// Makes the fog cells whose centres are in `region`, or else the one under its middle, visible to `team`, whatever is in the way, for `duration` seconds from the next update. At 0 it lasts one update, and at `INF` until `cancel_reveal`. Unless it is `persistent` it leaves nothing explored. Returns its id, or -1 if it is refused.
     #[func]
     fn reveal(
         &mut self,
@@ -75,11 +75,17 @@ impl FogOfWarManager {
         self.fog.cancel_reveal(id)
     }
 
-    /// Makes the whole map visible to `team` at once, as for a spectator, until it is called with `enabled` false or until `reset`. It explores nothing, and allies do not share it.
+    /// Makes the whole map visible to `team` at once, as for a spectator, until `cancel_reveal_all` or `reset`. It explores and discovers nothing, and allies do not share it.
     #[func]
-    fn reveal_all(&mut self, #[opt(default = -1)] team: i64, #[opt(default = true)] enabled: bool) {
-        self.change_teams("FogOfWarManager.reveal_all", team, |this, teams| {
-            this.fog.reveal_all(teams, enabled)
+    fn reveal_all(&mut self, #[opt(default = -1)] team: i64) {
+        self.change_teams("FogOfWarManager.reveal_all", team, |this, teams| this.fog.reveal_all(teams, true));
+    }
+
+    /// Ends `reveal_all` for `team`.
+    #[func]
+    fn cancel_reveal_all(&mut self, #[opt(default = -1)] team: i64) {
+        self.change_teams("FogOfWarManager.cancel_reveal_all", team, |this, teams| {
+            this.fog.reveal_all(teams, false)
         });
     }
 
@@ -120,6 +126,12 @@ impl FogOfWarManager {
     fn get_explored_hash(&mut self) -> i64 {
         attempt("FogOfWarManager.get_explored_hash", || Ok(self.fitted()?.explored().hash() as i64))
             .unwrap_or(0)
+    }
+
+    /// Returns a hash of what every team has in sight, which shows a desync on explored ground too. It takes time in step with the ground that has been seen.
+    #[func]
+    fn get_vision_hash(&self) -> i64 {
+        self.fog.vision_hash() as i64
     }
 }
 

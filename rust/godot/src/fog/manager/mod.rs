@@ -37,6 +37,7 @@ pub struct FogOfWarManager {
     terrain_link: Link<Node3D>,
     viewers: Viewers,
     subjects: Subjects,
+    has_new_subjects: bool,
     picture: Picture,
     world: Option<Gd<World3D>>,
     /// Seconds of the game's time since the last update; `None` before the first.

@@ -1,7 +1,7 @@
 //! What is seen: the `FogVisibility` nodes.
 
 use godot::prelude::*;
-use highground_core::fog::{Team, Teams};
+use highground_core::fog::{Fog, Team, Teams};
 use highground_core::grid::Frame;
 
 use super::{FogOfWarManager, Roster};
@@ -21,6 +21,8 @@ pub struct Subject {
 pub struct Sighting {
     pub viewed_team: Team,
     pub witnesses: Teams,
+    /// The viewed team sees everything, but remembers none of it.
+    pub is_all_shown: bool,
 }
 
 /// Each with what the last look for it found.
@@ -29,33 +31,27 @@ pub(super) type Subjects = Roster<(Subject, Option<Sighting>)>;
 impl FogOfWarManager {
     pub(in crate::fog) fn set_subject(&mut self, id: InstanceId, subject: Option<Subject>) {
         let last = self.subjects.get(id).and_then(|it| it.1);
+        self.has_new_subjects |= subject.is_some();
         self.subjects.set(id, subject.map(|subject| (subject, last)));
     }
 
-    /// Before its first update only its owners see it, as it may not stand in its place yet.
+    /// Until the end of its first frame only its owners see it, as it may not stand in its place yet.
     pub(in crate::fog) fn sighting(&self, id: InstanceId) -> Option<Sighting> {
         let ((subject, last), viewed_team) = (self.subjects.get(id)?, self.viewed_team());
-        Some(
-            last.unwrap_or_else(|| Sighting {
-                viewed_team,
-                witnesses: subject.owners(&self.fog, viewed_team),
-            }),
-        )
+        Some(last.unwrap_or_else(|| subject.unplaced(&self.fog, viewed_team)))
     }
 
     /// Looks for every subject, and returns those that have news.
     pub(super) fn look_for_subjects(&mut self, frame: Option<Frame>) -> Vec<Gd<FogVisibility>> {
         let (fog, viewed_team) = (&self.fog, self.viewed_team());
         let mut news = Vec::new();
+        self.has_new_subjects = false;
         for (subject, last) in self.subjects.iter_mut() {
-            let (at, mut witnesses) = (subject.node.get_global_position(), subject.owners(fog, viewed_team));
+            let (at, mut sighting) = (subject.node.get_global_position(), subject.unplaced(fog, viewed_team));
             if let Some(frame) = frame.filter(|_| at.is_finite()) {
-                witnesses.set(
-                    fog.witnesses(subject.teams(viewed_team), frame.under(dvec3(at)), subject.radius),
-                    true,
-                );
+                let (teams, at) = (subject.teams(viewed_team), frame.under(dvec3(at)));
+                sighting.witnesses.set(fog.witnesses(teams, at, subject.radius), true);
             }
-            let sighting = Sighting { viewed_team, witnesses };
             if last.replace(sighting) != Some(sighting) {
                 news.push(subject.node.clone());
             }
@@ -86,9 +82,11 @@ impl Subject {
         if self.remembers { Teams::ALL } else { viewed_team.into() }
     }
 
-    fn owners(&self, fog: &highground_core::fog::Fog, viewed_team: Team) -> Teams {
+    /// What is known of it without looking.
+    fn unplaced(&self, fog: &Fog, viewed_team: Team) -> Sighting {
         let sees_through_owner =
             |team: &Team| self.owner.is_some_and(|owner| fog.sources(*team).contains(owner));
-        self.teams(viewed_team).iter().filter(sees_through_owner).collect()
+        let witnesses = self.teams(viewed_team).iter().filter(sees_through_owner).collect();
+        Sighting { viewed_team, witnesses, is_all_shown: fog.is_all_seeing(viewed_team) }
     }
 }

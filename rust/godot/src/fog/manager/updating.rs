@@ -20,10 +20,11 @@ impl FogOfWarManager {
         frame.into_iter().for_each(|frame| Self::announce_update(this.clone(), frame));
     }
 
-    /// Ends every fade, so that the picture shows the state as it is. Call it after the first update of a game, or when the camera cuts.
+    /// Ends every fade, so that the picture shows the state as it is. Call it after the first update of a game, when the camera cuts, or while the tree is paused.
     #[func]
     fn finish_fading(&mut self) {
         self.fog.end_fades();
+        self.show_picture();
     }
 
     #[func(gd_self)]
@@ -33,6 +34,9 @@ impl FogOfWarManager {
         frame.into_iter().for_each(|frame| Self::announce_update(this.clone(), frame));
         if this.is_instance_valid() {
             let mut this = this.bind_mut();
+            if this.has_new_subjects {
+                this.tell_subjects_now();
+            }
             let rates = Rates { rise: this.rise_rate, fall: this.fall_rate };
             this.fog.fade(delta, rates);
             this.show_picture();
