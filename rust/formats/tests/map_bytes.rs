@@ -3,8 +3,8 @@ mod damage;
 use glam::IVec2;
 use highground_core::grid::{Area, Cell, Local, Sample, Texel};
 use highground_core::map::{
-    Heights, Holes, Layer, Layout, Levels, Looks, MAX_SIDE, Map, Paint, Pose, Prop, Ramps, Stack, Tiles,
-    Water, Waters,
+    Blocked, FACE, Features, Heights, Holes, Layer, Layout, Levels, Looks, MAX_SIDE, Map, Occupied, Paint,
+    Pose, Prop, Ramps, SightBlockers, Stack, Tiers, Tiles, Water, Waters,
 };
 use highground_formats::map_bytes::{decode, encode};
 use xxhash_rust::xxh3::xxh3_64;
@@ -12,6 +12,8 @@ use xxhash_rust::xxh3::xxh3_64;
 /// Never regenerate this: it stands for the maps that people have saved.
 const VERSION_1: &[u8] = include_bytes!("frozen/map_v1.bin");
 const VERSION_1_HASH: u64 = 0xdfa0_e336_e1fb_7705;
+const MARKS_1: &[u8] = include_bytes!("frozen/map_marks_v1.bin");
+const MARKS_1_HASH: u64 = 0x8d297d7b0ee3c873;
 /// Where the first block starts.
 const HEADER: usize = 32;
 
@@ -48,6 +50,20 @@ fn the_frozen_file_opens_whole() {
     let map = decode(VERSION_1).unwrap();
     assert!(map.changes_since(&example()).unwrap().is_empty());
     assert_eq!(map.content_hash(), VERSION_1_HASH);
+}
+
+#[test]
+fn the_frozen_file_of_a_game_s_marks_opens_whole() {
+    let (mut map, cell) =
+        (Map::new(Layout::new(IVec2::new(9, 5), 1.0).unwrap()), Area::single(Cell::new(7, 3)));
+    map.update::<SightBlockers>(Area::single(Sample::new(8, 4)), |_, _| 1);
+    map.update::<Blocked>(cell, |_, _| 1);
+    map.update::<Occupied>(cell, |_, _| [1, 0, 0, 0, 0, 0, 0, 192]);
+    map.update::<Tiers>(cell, |_, _| 300);
+    map.update::<Features>(cell, |_, _| FACE);
+    let opened = decode(MARKS_1).unwrap();
+    assert!(opened.changes_since(&map).unwrap().is_empty());
+    assert_eq!(opened.content_hash(), MARKS_1_HASH);
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! The core's tests, as one program so that it is linked once.
 
 mod brushes;
+mod cliff_grid;
 mod cliffs;
 mod dressing;
 mod edits;
@@ -17,6 +18,7 @@ mod queries;
 mod ramps;
 mod random;
 mod real_maps;
+mod refining;
 mod strokes;
 mod surface;
 mod tiles;

@@ -12,7 +12,7 @@ fn cast(map: &Map, from: DVec3, direction: DVec3) -> Option<Hit> {
 }
 
 /// Two ends of a ray: places, and heights in cells.
-fn rays(count: usize) -> impl Strategy<Value = Vec<[(glam::DVec2, f64); 2]>> {
+pub fn rays(count: usize) -> impl Strategy<Value = Vec<[(glam::DVec2, f64); 2]>> {
     prop::collection::vec([(place(), -3.0..8.0), (place(), -4.0..4.0)], count)
 }
 
