@@ -4,15 +4,14 @@
 
 use glam::{DVec2, FloatExt, Vec2, Vec3, Vec4};
 
-use super::{Rock, Site, Vertex};
+use super::site::Site;
+use super::{Rock, Vertex};
 use crate::noise;
 use crate::surface::{Post, Wall};
 
 /// Nothing stands more than a quarter of a cell off the plain wall.
 const MAX_OFFSET: f32 = 0.248;
 const MIN_OFFSET: f32 = 0.02;
-/// Even, so that the half levels of ramps fall on rows.
-const ROWS_PER_LEVEL: f32 = 4.0;
 /// Taller walls stretch their rows.
 const MAX_ROWS: f32 = 64.0;
 /// The rows behind the top of the face: the rim's crest, and its tail in the ground.
@@ -75,10 +74,11 @@ impl<'a> Face<'a> {
     pub fn new(rock: &'a Rock, site: &'a Site<'a>, wall: Wall) -> Self {
         let [left, right] = wall.ends;
         // The rows are at the same rises all over the map.
-        let low = (left.foot.min(right.foot) * ROWS_PER_LEVEL).floor();
-        let high = (left.top.max(right.top) * ROWS_PER_LEVEL).ceil();
+        let per_level = rows_per_level(site);
+        let low = (left.foot.min(right.foot) * per_level).floor();
+        let high = (left.top.max(right.top) * per_level).ceil();
         let bands = (high - low).min(MAX_ROWS) as usize;
-        let rise = |row: usize| (low + (high - low) * row as f32 / bands as f32) / ROWS_PER_LEVEL;
+        let rise = |row: usize| (low + (high - low) * row as f32 / bands as f32) / per_level;
 
         let rows = bands + 2 + RIM_ROWS;
         let mut face = Self { rock, site, wall, knots: Vec::with_capacity(4 * rows), rows };
@@ -154,8 +154,13 @@ impl<'a> Face<'a> {
     /// The way that a post is pushed: along the tile's edge, or at the centre between the walls that meet there.
     fn pushed(&self, post: Post, rise: f32) -> Vec2 {
         post.edge.map(|edge| self.site.terraces.downhill(edge)).unwrap_or_else(|| {
+            // A wall that has run out to nothing turns no corner.
+            if post.foot == post.top {
+                return self.wall.facing;
+            }
             let rise = rise.clamp(post.foot, post.top);
-            let meets = |end: &Post| end.edge.is_none() && (end.foot..=end.top).contains(&rise);
+            let meets =
+                |end: &Post| end.edge.is_none() && end.foot < end.top && (end.foot..=end.top).contains(&rise);
             let walls = self.site.terraces.walls().filter(|wall| wall.ends.iter().any(meets));
             walls.map(|wall| wall.facing).sum::<Vec2>().normalize_or_zero()
         })
@@ -170,13 +175,14 @@ impl<'a> Face<'a> {
     }
 
     fn on_map(&self, column: &Column) -> DVec2 {
-        self.site.cell.as_dvec2() + column.place.as_dvec2()
+        self.site.plot.origin + column.place.as_dvec2()
     }
 
     /// A number from -1 to 1 for each point of the map's rock.
     fn chance(&self, column: &Column, rise: f32, what: u64) -> f32 {
         let at = (self.on_map(column) * 12.0).round().as_i64vec2();
-        2.0 * noise::random([at.x, at.y, (rise * ROWS_PER_LEVEL).round() as i64], what) as f32 - 1.0
+        2.0 * noise::random([at.x, at.y, (rise * rows_per_level(self.site)).round() as i64], what) as f32
+            - 1.0
     }
 
     fn knot(&self, column: &Column, rise: f32) -> Knot {
@@ -186,12 +192,12 @@ impl<'a> Face<'a> {
 
         let buttress = noise::value(self.on_map(column) * 2.3 + f64::from(rise) * 0.3, 7) as f32;
         let cleft = self.chance(column, (rise / 1.5).floor(), 5);
-        let ledge = if (rise * ROWS_PER_LEVEL).round() % 2.0 == 0.0 { 0.04 } else { -0.04 };
+        let ledge = if (rise * rows_per_level(self.site)).round() % 2.0 == 0.0 { 0.04 } else { -0.04 };
         let crag = relief * (0.13 * buttress + 0.11 * cleft + 0.06 * chance(0)) + strata * ledge;
         let offset = (0.185 - 0.095 * height + crag).clamp(MIN_OFFSET, MAX_OFFSET) * column.bulk();
 
-        let shoulder = SHOULDER * column.crest * column.tallness().min(1.0);
-        let room = (rise - column.foot).min(column.top - rise).min(1.0 / ROWS_PER_LEVEL);
+        let shoulder = SHOULDER * column.crest * column.tallness().min(1.0) * self.site.plot.squash();
+        let room = (rise - column.foot).min(column.top - rise).min(1.0 / rows_per_level(self.site));
         let shifted = if rise >= column.top {
             rise - shoulder * (0.45 + 0.55 * relief * chance(1))
         } else if room == 0.0 || rise.fract() == 0.0 {
@@ -218,15 +224,14 @@ impl<'a> Face<'a> {
             let place = (column.place - top.outward * offset).as_dvec2();
             // Beside a ramp, the ground behind the wall slopes.
             let ground = if rim > 0.0 { self.site.terraces.rise_at(place) } else { column.top };
-            let rise = ground.clamp(column.top - offset, column.top + offset) + lift;
+            let rise =
+                ground.clamp(column.top - offset, column.top + offset) + lift * self.site.plot.squash();
             Knot { place: column.place, offset: -offset, rise, shading: Vec2::new(across, 0.6), ..top }
         };
         // Inside the tile the ground has creases between the columns, under which the tail must stay.
-        let [a, b, c, d] = self.site.tile.heights;
-        let sculpted = (a - b - c + d).abs() / 4.0 / self.site.layout().level_height();
-        let crease = sculpted + if self.site.terraces.is_whole() { 0.0 } else { 0.13 };
+        let crease = self.site.plot.crease() + if self.site.terraces.is_whole() { 0.0 } else { 0.13 };
         let is_on_an_edge = (column.place - 0.5).abs().max_element() == 0.5;
-        let depth = 0.07 + if is_on_an_edge { 0.0 } else { crease };
+        let depth = 0.07 + if is_on_an_edge { 0.0 } else { crease / self.site.plot.squash() };
         let crest = behind(0.03 * rim, 0.01 * size + rim * (0.075 + 0.06 * chance(3)), 1.0 + 0.35 * size);
         [crest, behind(0.01 * size + rim * (0.215 + 0.02 * chance(4)), -depth * size, 1.0 + size)]
     }
@@ -236,7 +241,7 @@ impl<'a> Face<'a> {
     }
 
     fn position(&self, knot: &Knot) -> Vec3 {
-        self.site.bend(knot.place + knot.outward * knot.offset, knot.rise)
+        self.site.plot.bend(knot.place + knot.outward * knot.offset, knot.rise)
     }
 
     fn vertex(&self, knot: &Knot, position: Vec3, normal: Vec3) -> Vertex {
@@ -246,10 +251,15 @@ impl<'a> Face<'a> {
             normal,
             tangent: right.reject_from_normalized(normal).normalize_or(right).extend(1.0),
             uv: Vec2::new(position.dot(right), -position.y) * self.rock.uv_scale,
-            uv2: knot.shading,
+            uv2: self.site.plot.shading(knot.shading),
             color: Vec4::ONE,
         }
     }
+}
+
+/// Even, so that the half levels of ramps fall on rows. Tall levels take more, or their facets would be splinters.
+fn rows_per_level(site: &Site) -> f32 {
+    if site.plot.squash() < 0.7 { 6.0 } else { 4.0 }
 }
 
 fn flat(direction: Vec2) -> Vec3 {

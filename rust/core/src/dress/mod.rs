@@ -1,39 +1,52 @@
 //! What covers the plain walls. It is drawn, but never queried.
 
+mod backing;
+mod cells;
 mod face;
 mod geometry;
 mod kit;
 mod pattern;
 mod rock;
+mod site;
+mod tiles;
+mod wall_piece;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
 pub use geometry::{Geometry, Vertex};
-use glam::{Vec2, Vec3};
-pub use kit::{Kit, Piece, Solid};
+pub use kit::{Kit, Piece, Shape, Solid};
 pub use pattern::{Pattern, Set};
 pub use rock::Rock;
+pub use wall_piece::WallPiece;
 
-use crate::grid::{Area, Cell, Cells, Local, clockwise};
-use crate::map::{Heights, Holes, Layout, Levels, Map};
-use crate::surface::{self, Steps, Terraces, Tile};
+use crate::cliff_grid::Underlay;
+use crate::grid::{Area, Cell, Cells, Direction};
+use crate::map::{Changes, Levels, Map};
 
 /// How one cliff look is dressed.
 #[derive(Clone, Debug)]
 pub struct Style {
-    /// For the tiles that have no piece. Without it they are left plain.
+    /// For the walls that have no piece. Without it they are left plain.
     pub rock: Option<Rock>,
     pub kit: Kit,
     /// Whether a script may give pieces.
     pub is_scripted: bool,
     /// Whether the dressing's own triangles collide.
     pub collides: bool,
+    /// Whether the rim is drawn with another material than the face.
+    pub has_own_rim: bool,
 }
 
 impl Default for Style {
     fn default() -> Self {
-        Self { rock: Some(Rock::default()), kit: Kit::default(), is_scripted: false, collides: false }
+        Self {
+            rock: Some(Rock::default()),
+            kit: Kit::default(),
+            is_scripted: false,
+            collides: false,
+            has_own_rim: false,
+        }
     }
 }
 
@@ -55,97 +68,106 @@ pub struct Dressing {
     pub solids: Vec<Solid>,
 }
 
-/// A cliff tile that is to be dressed.
-pub struct Site<'a> {
-    map: &'a Map,
-    pub cell: Cell,
-    tile: Tile,
-    terraces: Terraces,
-    /// The index of its style.
-    pub style: usize,
-    /// `None` beside a ramp, or past two levels.
-    pub pattern: Option<Pattern>,
+/// A place that a script may give a piece for.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Slot {
+    Tile {
+        pattern: Pattern,
+        cell: Cell,
+    },
+    /// In a cliff grid: the storey over `level`, of the wall that falls away from `cell`.
+    Wall {
+        piece: WallPiece,
+        cell: Cell,
+        facing: Direction,
+        level: i16,
+    },
+}
+
+type Script<'a> = &'a mut dyn FnMut(usize, Slot) -> Option<Arc<Piece>>;
+
+#[derive(Clone, Copy)]
+struct Finishes {
+    wall: Finish,
+    rim: Finish,
+}
+
+impl Style {
+    fn has_pieces(&self) -> bool {
+        self.is_scripted || !self.kit.is_empty()
+    }
+
+    fn finishes(&self, index: usize) -> Finishes {
+        let wall = Finish::Wall(index);
+        Finishes { wall, rim: if self.has_own_rim { Finish::Rim(index) } else { wall } }
+    }
 }
 
 impl Dressing {
     /// `styles` must not be empty; looks past its end take the first. `script` is asked for the pieces of
-    /// scripted styles.
+    /// scripted styles, by their index.
     pub fn build(
         map: &Map,
         cells: Area<Cells>,
         styles: &[Style],
-        mut script: impl FnMut(&Site, Pattern) -> Option<Arc<Piece>>,
+        script: impl FnMut(usize, Slot) -> Option<Arc<Piece>>,
+    ) -> Self {
+        Self::build_over(None, map, cells, styles, script)
+    }
+
+    /// As [`Self::build`]. A cliff grid with an `underlay` is bent to it, and gains plain walls and caps.
+    pub fn build_over(
+        underlay: Option<&Underlay>,
+        map: &Map,
+        cells: Area<Cells>,
+        styles: &[Style],
+        mut script: impl FnMut(usize, Slot) -> Option<Arc<Piece>>,
     ) -> Self {
         let mut dressing = Self::default();
-        if map.layout().is_cliff_grid() || !map.may_hold::<Levels>(cells.corners().grown(1)) {
+        if !map.may_hold::<Levels>(cells.corners().grown(1)) {
             return dressing;
         }
-        let steps = Steps::read(map, cells.corners().grown(1));
-        let site_at = |cell| Site::find(map, &steps, cell, styles.len());
-        let mut faces = Vec::new();
-        for site in cells.iter().filter_map(site_at) {
-            let style = &styles[site.style];
-            let piece = site.pattern.and_then(|pattern| {
-                let scripted = style.is_scripted.then(|| script(&site, pattern)).flatten();
-                scripted.map(|piece| (piece, 0)).or_else(|| style.kit.choose(pattern, site.cell))
-            });
-            let mut own = Self::default();
-            let into = if style.collides { &mut own } else { &mut dressing };
-            match (piece, style.rock) {
-                (Some((piece, turns)), _) => piece.place(&site, turns, into),
-                (None, None) => {}
-                (None, Some(rock)) => {
-                    let is_alone = style.is_scripted || !style.kit.is_empty();
-                    let beyond = |edge: usize| site_at(site.cell.sides()[edge]);
-                    rock.dress(
-                        &site,
-                        |edge| is_alone || beyond(edge).is_none_or(|it| it.style != site.style),
-                        into,
-                    );
-                }
-            }
-            for (finish, geometry) in own.surfaces {
-                faces.extend(geometry.faces());
-                dressing.surfaces.entry(finish).or_default().append(&geometry);
-            }
-            dressing.solids.append(&mut own.solids);
+        match map.layout().is_cliff_grid() {
+            true => cells::dress(map, underlay, cells, styles, &mut script, &mut dressing),
+            false => tiles::dress(map, cells, styles, &mut script, &mut dressing),
         }
         dressing.surfaces.retain(|_, geometry| !geometry.indices.is_empty());
-        dressing.gather_triangles(faces);
+        dressing.gather_triangles();
         dressing
     }
 
+    /// What `changes` to a grid change of its dressing over `underlay`, where caps reach far from their walls.
+    pub fn changes_over(underlay: &Underlay, grid: &Map, changes: &Changes) -> Changes {
+        let reach = backing::reach(grid, underlay) as i32;
+        Changes { cells: changes.cells.iter().map(|area| area.grown(reach)).collect(), ..Changes::default() }
+    }
+
+    fn surface(&mut self, finish: Finish) -> &mut Geometry {
+        self.surfaces.entry(finish).or_default()
+    }
+
+    /// Adds what `dress` makes, and if it `collides`, its triangles as solids too.
+    fn add(&mut self, collides: bool, dress: impl FnOnce(&mut Self)) {
+        if !collides {
+            return dress(self);
+        }
+        let mut own = Self::default();
+        dress(&mut own);
+        for (finish, geometry) in own.surfaces {
+            self.solids.push(Solid::Triangles(geometry.faces().collect()));
+            self.surface(finish).append(&geometry);
+        }
+        self.solids.append(&mut own.solids);
+    }
+
     /// One shape for all triangles is much cheaper than one for each piece.
-    fn gather_triangles(&mut self, mut faces: Vec<Vec3>) {
+    fn gather_triangles(&mut self) {
         let meshes = self.solids.extract_if(.., |solid| matches!(solid, Solid::Triangles(_)));
-        faces.extend(meshes.flat_map(|solid| solid.points().to_vec()));
+        let faces: Vec<_> = meshes.flat_map(|solid| solid.points().to_vec()).collect();
         self.solids.extend((!faces.is_empty()).then_some(Solid::Triangles(faces)));
     }
 }
 
-impl<'a> Site<'a> {
-    fn find(map: &'a Map, steps: &Steps, cell: Cell, style_count: usize) -> Option<Self> {
-        let rises =
-            map.layout().cells().contains(cell).then(|| cell.corners().map(|corner| steps.rise(corner)))?;
-        if rises == [rises[0]; 4] || map.get::<Holes>(cell) != 0 {
-            return None;
-        }
-        let tile = Tile::among(map, steps, cell, cell.corners().map(|corner| map.get::<Heights>(corner)));
-        let terraces = tile.terraces?;
-        let style = Some(usize::from(surface::look(map, cell, rises))).filter(|&look| look < style_count);
-        let pattern =
-            terraces.is_whole().then(|| Pattern::of(clockwise(rises).map(|rise| rise as i16))).flatten();
-        Some(Self { map, cell, tile, terraces, style: style.unwrap_or(0), pattern })
-    }
-
-    fn layout(&self) -> &Layout {
-        self.map.layout()
-    }
-
-    /// The point `rise` levels over a place in the tile, bent to the sculpted ground.
-    fn bend(&self, place: Vec2, rise: f32) -> Vec3 {
-        let sculpted = self.tile.sculpted_height(place.clamp(Vec2::ZERO, Vec2::ONE).as_dvec2());
-        let at = Local((self.cell.as_dvec2() + place.as_dvec2()) * f64::from(self.layout().cell_size()));
-        at.at_height(self.layout().ground_height(sculpted as f32, rise).into()).as_vec3()
-    }
+fn style_of(look: u8, styles: &[Style]) -> usize {
+    if usize::from(look) < styles.len() { look.into() } else { 0 }
 }

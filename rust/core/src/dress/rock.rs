@@ -2,10 +2,11 @@
 //! cliff from behind too.
 
 use super::face::{Face, RIM_ROWS};
-use super::{Dressing, Finish, Site};
+use super::site::Site;
+use super::{Dressing, Finishes};
 use crate::surface::Wall;
 
-/// Each setting but the last two runs from 0 to 1.
+/// Each setting but the last runs from 0 to 1.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Rock {
     pub relief: f32,
@@ -13,38 +14,44 @@ pub struct Rock {
     pub rim: f32,
     /// Repeats of the UVs to a metre.
     pub uv_scale: f32,
-    /// Whether the rim is drawn with another material than the face.
-    pub has_own_rim: bool,
 }
 
 impl Default for Rock {
     fn default() -> Self {
-        Self { relief: 0.7, strata: 0.5, rim: 0.9, uv_scale: 1.0, has_own_rim: false }
+        Self { relief: 0.7, strata: 0.5, rim: 0.9, uv_scale: 1.0 }
     }
 }
 
 impl Rock {
-    /// `is_open` says for each edge whether the rock ends there, and so must be closed.
-    pub(super) fn dress(&self, site: &Site, is_open: impl Fn(usize) -> bool, dressing: &mut Dressing) {
-        for wall in straightened(site.terraces.walls().collect()) {
+    /// `is_open` says whether the rock ends at an edge, or for `None` at the centre, and so must be closed.
+    pub(super) fn dress(
+        &self,
+        site: &Site,
+        walls: impl Iterator<Item = Wall>,
+        finishes: Finishes,
+        is_open: impl Fn(Option<usize>) -> bool,
+        dressing: &mut Dressing,
+    ) {
+        let has_own_rim = finishes.rim != finishes.wall;
+        for wall in straightened(walls.collect()) {
             let face = Face::new(self, site, wall);
             let (vertices, rows) = (face.vertices(), face.rows());
-            let below_rim = if self.has_own_rim { rows - RIM_ROWS } else { rows };
+            let below_rim = if has_own_rim { rows - RIM_ROWS } else { rows };
 
-            let geometry = dressing.surfaces.entry(Finish::Wall(site.style)).or_default();
+            let geometry = dressing.surface(finishes.wall);
             geometry
                 .add_sheet(vertices.chunks(rows).flat_map(|column| &column[..below_rim]).copied(), below_rim);
             for (side, end) in wall.ends.iter().enumerate() {
                 // At the centre it goes on only if the walls that meet there are all of one height.
                 let is_uneven =
                     || site.terraces.inner_rises().iter().any(|it| ![end.foot, end.top].contains(it));
-                if end.edge.map_or_else(is_uneven, &is_open) {
+                if is_open(end.edge) || end.edge.is_none() && is_uneven() {
                     geometry.add_sheet(face.end(side), rows);
                 }
             }
-            if self.has_own_rim {
+            if has_own_rim {
                 let rim = vertices.chunks(rows).flat_map(|column| &column[below_rim - 1..]);
-                let geometry = dressing.surfaces.entry(Finish::Rim(site.style)).or_default();
+                let geometry = dressing.surface(finishes.rim);
                 geometry.add_sheet(rim.map(|vertex| vertex.mapped_from_above()), RIM_ROWS + 1);
             }
         }

@@ -16,6 +16,8 @@ pub struct Terraces {
     corners: [f32; 4],
     /// Each quarter's rise at the centre.
     inner: [f32; 4],
+    /// For each edge, the rises of its two quarters' inner halves at its middle.
+    middles: [[f32; 2]; 4],
     is_bevelled: [bool; 4],
     is_walled: [bool; 4],
 }
@@ -72,18 +74,46 @@ impl Terraces {
             inner = [corners.iter().sum::<f32>() / 4.0; 4];
         }
         let is_bevelled = [0, 1, 2, 3].map(|corner| !is_ramp_side && inner[corner] != corners[corner]);
-        Self { corners, inner, is_bevelled, is_walled }
+        let middles = [0, 1, 2, 3].map(|edge| match is_walled[edge] {
+            true => [edge, next(edge)].map(|it| if is_bevelled[it] { inner[it] } else { corners[it] }),
+            false => [corners[edge].midpoint(corners[next(edge)]); 2],
+        });
+        Self { corners, inner, middles, is_bevelled, is_walled }
     }
 
-    /// The lower and the higher of an edge's corners.
+    /// The square between the centres of four cells of a cliff grid, from the rises at each one's corners.
+    pub(crate) fn round_vertex(cells: [[f32; 4]; 4]) -> Self {
+        let inner = [0, 1, 2, 3].map(|corner| cells[corner][next(next(corner))]);
+        let corners = [0, 1, 2, 3].map(|corner| cells[corner][corner].midpoint(inner[corner]));
+        let middles = [0, 1, 2, 3].map(|edge| {
+            let after = next(edge);
+            [cells[edge][after].midpoint(inner[edge]), cells[after][edge].midpoint(inner[after])]
+        });
+        let is_walled =
+            [0, 1, 2, 3].map(|edge| middles[edge][0] != middles[edge][1] || inner[edge] != inner[next(edge)]);
+        Self { corners, inner, middles, is_bevelled: [false; 4], is_walled }
+    }
+
+    /// The foot and the top of the whole cliff that crosses an edge.
     pub fn edge_range(&self, edge: usize) -> [f32; 2] {
-        let (a, b) = (self.corners[edge], self.corners[next(edge)]);
+        let [a, b] = self.beside(edge);
         [a.min(b), a.max(b)]
     }
 
-    /// The way along an edge from its higher corner to its lower.
+    /// The way along an edge from its higher side to its lower.
     pub fn downhill(&self, edge: usize) -> Vec2 {
-        (CORNERS[next(edge)] - CORNERS[edge]) * (self.corners[edge] - self.corners[next(edge)]).signum()
+        let [a, b] = self.beside(edge);
+        // Where two ramps cross on the edge, the wall starts from nothing.
+        let drop = if a == b { self.inner[edge] - self.inner[next(edge)] } else { a - b };
+        (CORNERS[next(edge)] - CORNERS[edge]) * drop.signum()
+    }
+
+    /// The ground on either side of an edge's middle.
+    fn beside(&self, edge: usize) -> [f32; 2] {
+        let side = |corner: usize| {
+            if self.is_bevelled[corner] { self.corners[corner] } else { self.at_middle(corner, edge) }
+        };
+        [edge, next(edge)].map(side)
     }
 
     /// Whether no ramp touches the tile, so that all of its ground is on whole levels.
@@ -137,10 +167,7 @@ impl Terraces {
 
     /// The rise of a quarter's inner half at the middle of one of its edges.
     fn at_middle(&self, corner: usize, edge: usize) -> f32 {
-        match self.is_walled[edge] {
-            true => self.flat_rise(corner, true),
-            false => self.corners[edge].midpoint(self.corners[next(edge)]),
-        }
+        self.middles[edge][usize::from(corner != edge)]
     }
 
     pub fn walls(&self) -> impl Iterator<Item = Wall> {
@@ -148,7 +175,8 @@ impl Terraces {
             let sides = [edge, next(edge)];
             let outer = Post::new(middle(edge), sides.map(|corner| self.at_middle(corner, edge)), Some(edge));
             let centre = Post::new(CENTRE, sides.map(|corner| self.inner[corner]), None);
-            (outer.top > outer.foot).then(|| Wall::new([outer, centre], self.downhill(edge)))
+            let stands = outer.top > outer.foot || centre.top > centre.foot;
+            stands.then(|| Wall::new([outer, centre], self.downhill(edge)))
         });
         let bevels = (0..4).filter(|&corner| self.is_bevelled[corner]).map(|corner| {
             let rises = [self.corners[corner], self.inner[corner]];

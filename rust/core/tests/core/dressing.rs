@@ -1,8 +1,8 @@
 use std::collections::BTreeSet;
 
-use glam::{DVec3, Vec2, Vec3, Vec3Swizzles};
+use glam::{DVec3, Vec3, Vec3Swizzles};
 use highground_core::dress::{
-    Dressing, Finish, Geometry, Kit, Pattern, Piece, Rock, Set, Solid, Style, Vertex,
+    Dressing, Finish, Geometry, Kit, Pattern, Piece, Rock, Set, Shape, Solid, Style, Vertex,
 };
 use highground_core::grid::{Area, Local, Sample};
 use highground_core::map::{Heights, Holes, Levels, Looks, Map};
@@ -13,28 +13,39 @@ use proptest::prelude::*;
 use crate::oracle::{self, Triangle};
 use crate::random::{cases, drawn, flat, rugged};
 
-fn dress(map: &Map, styles: &[Style]) -> Dressing {
+pub fn dress(map: &Map, styles: &[Style]) -> Dressing {
     Dressing::build(map, map.layout().cells(), styles, |_, _| None)
 }
 
-fn triangles(dressing: &Dressing) -> Vec<Triangle> {
+pub fn triangles(dressing: &Dressing) -> Vec<Triangle> {
     oracle::triangles(&dressing.surfaces.values().flat_map(Geometry::faces).collect::<Vec<_>>())
 }
 
-fn plain_walls(map: &Map) -> Vec<Triangle> {
+pub fn plain_walls(map: &Map) -> Vec<Triangle> {
     oracle::surface(map).into_iter().filter(|&triangle| oracle::normal(triangle).y.abs() < 1e-4).collect()
 }
 
-fn styles() -> impl Strategy<Value = Style> {
+/// Seen from above.
+pub fn distance_to_wall(point: DVec3, walls: &[Triangle]) -> f64 {
+    let distance = |&[a, b, c]: &Triangle| {
+        let (from, to) = (a.xz(), if a.xz() == b.xz() { c.xz() } else { b.xz() });
+        let along = ((point.xz() - from).dot(to - from) / from.distance_squared(to)).clamp(0.0, 1.0);
+        point.xz().distance(from.lerp(to, along))
+    };
+    walls.iter().map(distance).fold(f64::INFINITY, f64::min)
+}
+
+pub fn styles() -> impl Strategy<Value = Style> {
     let share = || prop_oneof![Just(0.0f32), Just(1.0), 0.0f32..1.0];
     [share(), share(), share()].prop_map(|[relief, strata, rim]| Style {
-        rock: Some(Rock { relief, strata, rim, uv_scale: 1.0, has_own_rim: rim > relief }),
+        rock: Some(Rock { relief, strata, rim, uv_scale: 1.0 }),
+        has_own_rim: rim > relief,
         ..Style::default()
     })
 }
 
 /// Whether some plain wall of the map can be seen bare from in front.
-fn bare_wall(map: &Map, dressing: &Dressing) -> Option<DVec3> {
+pub fn bare_wall(map: &Map, dressing: &Dressing) -> Option<DVec3> {
     let cell = f64::from(map.layout().cell_size());
     let cover = [triangles(dressing), oracle::surface(map)].concat();
     plain_walls(map).into_iter().find_map(|triangle| {
@@ -84,13 +95,8 @@ proptest! {
     #[test]
     fn rock_stands_at_most_a_quarter_of_a_cell_off_the_plain_wall(map in rugged(), style in styles()) {
         let walls = plain_walls(&map);
-        let distance = |point: DVec3, [a, b, c]: Triangle| {
-            let (from, to) = (a.xz(), if a.xz() == b.xz() { c.xz() } else { b.xz() });
-            let along = ((point.xz() - from).dot(to - from) / from.distance_squared(to)).clamp(0.0, 1.0);
-            point.xz().distance(from.lerp(to, along))
-        };
         for point in triangles(&dress(&map, &[style])).into_iter().flatten() {
-            let nearest = walls.iter().map(|&wall| distance(point, wall)).fold(f64::INFINITY, f64::min);
+            let nearest = distance_to_wall(point, &walls);
             prop_assert!(nearest <= 0.25 * f64::from(map.layout().cell_size()), "{point} is {nearest} off");
         }
     }
@@ -125,7 +131,7 @@ fn marker(material: i64) -> Piece {
     let points = [Vec3::new(-2.0, 3.0, -2.0), Vec3::ZERO, Vec3::Y];
     let vertices = points.map(|position| Vertex { position, normal: Vec3::X, ..Vertex::default() }).into();
     let parts = vec![(Some(material), Geometry { vertices, indices: vec![0, 1, 2] })];
-    Piece { size: Vec2::new(4.0, 3.0), parts, solids: vec![Solid::Hull(points.into())] }
+    Piece { size: Vec3::new(4.0, 3.0, 4.0), parts, solids: vec![Solid::Hull(points.into())] }
 }
 
 #[test]
@@ -133,7 +139,7 @@ fn a_kits_piece_is_turned_scaled_and_bent_and_missing_ones_are_rock() {
     let mut map = drawn(&["33333", "34333", "33344", "33344"]);
     map.update::<Heights>(map.layout().samples(), |at, _| at.x as f32 * 0.25);
     let mut style = Style::default();
-    style.kit.add(Pattern::in_name("1000").unwrap(), marker(7));
+    style.kit.add(Shape::in_name("1000").unwrap(), marker(7));
     let dressing = dress(&map, &[style]);
     let tips: Vec<_> =
         dressing.surfaces[&Finish::Own(7)].vertices.iter().step_by(3).map(|it| it.position).collect();
@@ -148,7 +154,7 @@ fn every_variation_of_a_piece_is_used() {
     let mut map = flat(12, 12, 1.0);
     map.update::<Levels>(map.layout().samples(), |at, _| (at.x % 3 == 1 && at.z % 3 == 1).into());
     let mut style = Style::default();
-    (0..3).for_each(|material| style.kit.add(Pattern::in_name("0010").unwrap(), marker(material)));
+    (0..3).for_each(|material| style.kit.add(Shape::in_name("0010").unwrap(), marker(material)));
     let used: BTreeSet<_> = dress(&map, &[style]).surfaces.into_keys().collect();
     assert_eq!(used, [0, 1, 2].map(Finish::Own).into());
 }

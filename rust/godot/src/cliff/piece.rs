@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use glam::{Vec2, Vec4};
+use glam::{Vec2, Vec3, Vec4};
 use godot::classes::mesh::{ArrayType, PrimitiveType};
 use godot::classes::{ArrayMesh, ConcavePolygonShape3D, Material, Shape3D};
 use godot::meta::PackedElement;
@@ -20,8 +20,8 @@ pub struct Pieces {
 }
 
 impl Pieces {
-    /// `size` is the width of a tile and the height of a level in the model.
-    pub fn convert(&mut self, model: &Model, size: Vec2) -> Piece {
+    /// `size` is a cell's width, a level's height and a cell's depth in the model.
+    pub fn convert(&mut self, model: &Model, size: Vec3) -> Piece {
         let mut parts = Vec::new();
         for part in &model.parts {
             for surface in (0..part.mesh.get_surface_count()).filter(|&surface| is_triangles(part, surface)) {

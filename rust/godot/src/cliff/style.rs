@@ -1,8 +1,7 @@
 use godot::classes::{Material, Mesh};
 use godot::prelude::*;
-use highground_core::dress::{Pattern, Rock, Set, Style};
+use highground_core::dress::{Pattern, Rock, Set, Slot, Style};
 use highground_core::error::within;
-use highground_core::grid::Cell;
 use highground_core::map::LAYER_COUNT;
 
 use super::Pieces;
@@ -11,16 +10,16 @@ use crate::convert;
 use crate::setters::setters;
 use crate::watch::Watch;
 
-/// One cliff look: what dresses the plain walls of a `TileTerrain`.
+/// One cliff look: what dresses the plain walls of a `TileTerrain` or a `CliffMap`.
 ///
-/// With no settings it makes rock. Each tile takes the first of these that there is: a mesh from `_get_piece` in a script that extends it, a piece of `kit`, and rock. The dressing is drawn but not queried. The dock shows its `resource_name`.
+/// With no settings it makes rock. Each tile or wall takes the first of these that there is: a mesh from `_get_piece` or `_get_wall_piece` in a script that extends it, a piece of `kit`, and rock. The dressing is drawn but not queried. The dock shows its `resource_name`.
 #[derive(GodotClass)]
 #[class(tool, init, base = Resource)]
 pub struct CliffStyle {
     base: Base<Resource>,
     kit_watch: Watch,
 
-    /// How the plain wall turns, as one of the `CORNERS_` constants. The terrain's queries and colliders follow it.
+    /// How the plain wall turns, as one of the `CORNERS_` constants. The terrain's queries and colliders follow it. A `CliffMap`'s corners are always square.
     #[export(enum = (Bevelled, Square))]
     #[var(set)]
     corners: i64,
@@ -33,7 +32,7 @@ pub struct CliffStyle {
     #[var(set)]
     collision_enabled: bool,
 
-    /// If `false`, tiles that have no piece show their plain walls.
+    /// If `false`, the plain walls show wherever there is no piece.
     #[export_group(name = "Rock")]
     #[export]
     #[var(set)]
@@ -75,7 +74,7 @@ pub struct CliffStyle {
     #[export]
     #[var(set, hint = RESOURCE_TYPE, hint_string = "BaseMaterial3D,ShaderMaterial")]
     pub wall_material: Option<Gd<Material>>,
-    /// Covers the rim. Without it, the rim is rock that the ground's paint grows over.
+    /// Covers the rim. Without it, the rim is rock that the ground's paint grows over, or bare rock on a `CliffMap` over a terrain.
     #[export]
     #[var(set, hint = RESOURCE_TYPE, hint_string = "BaseMaterial3D,ShaderMaterial")]
     pub ground_material: Option<Gd<Material>>,
@@ -121,6 +120,19 @@ impl CliffStyle {
         None
     }
 
+    /// Returns the mesh for one storey of a `CliffMap`'s wall, or `null` to leave it to `kit` and the rock. `piece` is `"cell_wall"`, `"ramp_rising"` or `"ramp_falling"`. The wall falls away from `cell` on its side `direction` (0 to 3, clockwise from north), and the piece stands on `level`. The mesh is 1 wide and 1 high, faces +Z and has its origin in the middle of its foot. It is turned, scaled, mitred and bent to fit. The rules of `_get_piece` apply.
+    #[func(virtual, gd_self)]
+    fn get_wall_piece(
+        _this: Gd<Self>,
+        piece: GString,
+        cell: Vector2i,
+        direction: i64,
+        level: i64,
+    ) -> Option<Gd<Mesh>> {
+        let _ = (piece, cell, direction, level);
+        None
+    }
+
     /// Returns which of the `SET_` constants a pattern such as `"2100"` belongs to, or -1 if it is none of the 64.
     #[func]
     fn get_pattern_set(pattern: GString) -> i64 {
@@ -147,23 +159,31 @@ impl CliffStyle {
     pub fn rules(&self, pieces: &mut Pieces) -> Style {
         let (kit, own) = self.kit.clone().map(|mut kit| kit.bind_mut().pieces()).unwrap_or_default();
         pieces.materials.extend(own.materials);
-        let rock = Rock {
-            relief: self.relief,
-            strata: self.strata,
-            rim: self.rim,
-            uv_scale: self.uv_scale,
-            has_own_rim: self.ground_material.is_some(),
-        };
+        let rock = Rock { relief: self.relief, strata: self.strata, rim: self.rim, uv_scale: self.uv_scale };
         // In the editor, a script that is not a tool cannot run.
         let is_scripted = self.base().get_script().is_some_and(|script| script.can_instantiate());
-        Style { rock: self.rock_enabled.then_some(rock), kit, is_scripted, collides: self.collision_enabled }
+        Style {
+            rock: self.rock_enabled.then_some(rock),
+            kit,
+            is_scripted,
+            collides: self.collision_enabled,
+            has_own_rim: self.ground_material.is_some(),
+        }
     }
 
-    pub fn scripted_mesh(this: &Gd<Self>, pattern: Pattern, cell: Cell) -> Option<Gd<Mesh>> {
+    pub fn scripted_mesh(this: &Gd<Self>, slot: Slot) -> Option<Gd<Mesh>> {
         let mut this = this.clone().upcast::<Object>();
-        let arguments = vslice![pattern.to_string(), Vector2i::new(cell.x, cell.z)];
+        let (method, arguments) = match slot {
+            Slot::Tile { pattern, cell } => {
+                ("_get_piece", vslice![pattern.to_string(), Vector2i::new(cell.x, cell.z)].to_vec())
+            }
+            Slot::Wall { piece, cell, facing, level } => (
+                "_get_wall_piece",
+                vslice![piece.name(), Vector2i::new(cell.x, cell.z), facing as i64, level].to_vec(),
+            ),
+        };
         // Not through the generated call, which panics if the script fails or returns another type.
-        this.has_method("_get_piece").then(|| this.try_call("_get_piece", arguments).ok()?.try_to().ok())?
+        this.has_method(method).then(|| this.try_call(method, &arguments).ok()?.try_to().ok())?
     }
 
     fn changed(&mut self) {

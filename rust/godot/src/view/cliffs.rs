@@ -3,10 +3,11 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use glam::Vec2;
+use glam::Vec3;
 use godot::classes::mesh::ArrayType;
 use godot::classes::{ConvexPolygonShape3D, Material};
 use godot::prelude::*;
+use highground_core::cliff_grid::Underlay;
 use highground_core::dress::{Dressing, Finish, Geometry, Solid, Style};
 use highground_core::grid::Chunk;
 use highground_core::map::{Changes, Map};
@@ -56,15 +57,19 @@ impl Cliffs {
             self.start_afresh(sources, look);
         }
         let Some(map) = map else { return };
+        let underlay = build.underlay.as_ref();
+        let widened =
+            changes.zip(underlay).map(|(changes, underlay)| Dressing::changes_over(underlay, map, changes));
+        let changes = widened.as_ref().or(changes);
         let styles = std::mem::take(&mut self.styles);
         if styles.iter().any(|style| style.is_scripted) {
             // Scripts run on this thread alone.
             for chunk in Chunking::DRESSING.outdated(map.layout(), changes) {
-                let dressing = self.dress_by_script(map, chunk, &styles);
+                let dressing = self.dress_by_script(underlay, map, chunk, &styles);
                 self.show(chunk, dressing, look, build);
             }
         } else {
-            let dress = |map: &Map, cells| Dressing::build(map, cells, &styles, |_, _| None);
+            let dress = |map: &Map, cells| Dressing::build_over(underlay, map, cells, &styles, |_, _| None);
             Chunking::DRESSING
                 .derive(map, changes, dress, |chunk, dressing| self.show(chunk, dressing, look, build));
         }
@@ -87,15 +92,27 @@ impl Cliffs {
         self.sources = sources;
     }
 
-    fn dress_by_script(&mut self, map: &Map, chunk: Chunk, styles: &[Style]) -> Dressing {
+    fn dress_by_script(
+        &mut self,
+        underlay: Option<&Underlay>,
+        map: &Map,
+        chunk: Chunk,
+        styles: &[Style],
+    ) -> Dressing {
         let mut converted = BTreeMap::new();
-        Dressing::build(map, Chunking::DRESSING.cells(map.layout(), chunk), styles, |site, pattern| {
-            let mesh = CliffStyle::scripted_mesh(&self.resources[site.style], pattern, site.cell)?;
-            let piece = converted.entry(mesh.instance_id()).or_insert_with(|| {
-                Arc::new(self.pieces.convert(&Model::of_mesh(mesh, Transform3D::IDENTITY), Vec2::ONE))
-            });
-            Some(piece.clone())
-        })
+        Dressing::build_over(
+            underlay,
+            map,
+            Chunking::DRESSING.cells(map.layout(), chunk),
+            styles,
+            |style, slot| {
+                let mesh = CliffStyle::scripted_mesh(&self.resources[style], slot)?;
+                let piece = converted.entry(mesh.instance_id()).or_insert_with(|| {
+                    Arc::new(self.pieces.convert(&Model::of_mesh(mesh, Transform3D::IDENTITY), Vec3::ONE))
+                });
+                Some(piece.clone())
+            },
+        )
     }
 
     fn show(&mut self, chunk: Chunk, dressing: Dressing, look: &mut Look, build: &Build) {
