@@ -1,4 +1,4 @@
-//! The example cliff kit: a facing of dressed stone for every shape of tile.
+//! The example cliff kit: a facing of dressed stone for every shape of tile, and for a cliff grid's walls.
 //!
 //! Each level of a wall is a plinth, three courses and a coping. Where it crosses a tile's edge its outline
 //! and colours are always the same, so any two pieces meet.
@@ -14,6 +14,8 @@ use crate::noise::Random;
 const CORNERS: [Vec3; 4] =
     [vec3(-1.0, 0.0, -1.0), vec3(1.0, 0.0, -1.0), vec3(1.0, 0.0, 1.0), vec3(-1.0, 0.0, 1.0)];
 const LEVEL_HEIGHT: f32 = 2.0;
+/// A grid's pieces are for cells of 1 m, so they are this much thinner than a tile's.
+const CELL_THINNING: f32 = 0.44;
 
 /// A point of a cross-section: how far out from the plain wall, how high, and how bright.
 type Profile = [(f32, f32, f32)];
@@ -55,6 +57,35 @@ pub fn pieces() -> Vec<Model> {
     pieces
 }
 
+/// The pieces for a cliff grid, 1 m wide and 2 m high.
+pub fn wall_pieces() -> Vec<Model> {
+    let random = &mut Random::new(8);
+    let wall = |feet: [f32; 2]| {
+        let end = |x: f32, foot: f32| Crossing { middle: vec3(x, foot, 0.0), out: Vec3::Z * CELL_THINNING };
+        Wall { left: end(-0.5, feet[0]), right: end(0.5, feet[1]) }
+    };
+    let pieces = [
+        ("cell_wall", None, [0.0; 2]),
+        ("cell_wall_b", None, [0.0; 2]),
+        ("cell_wall_c", None, [0.0; 2]),
+        ("cell_wall_d", None, [0.0; 2]),
+        ("cell_wall_e", Some(Ornament::Buttress), [0.0; 2]),
+        ("cell_wall_f", Some(Ornament::ArrowSlit), [0.0; 2]),
+        ("ramp_rising", None, [-LEVEL_HEIGHT, 0.0]),
+        ("ramp_falling", None, [0.0, -LEVEL_HEIGHT]),
+    ];
+    let model = |(name, ornament, drops): (&str, _, [f32; 2])| {
+        let mut mesh = Mesh::default();
+        wall([0.0; 2]).add_courses(&mut mesh, ornament, random);
+        if drops != [0.0; 2] {
+            mesh.cut(|at| at.y - COURSES[3] - drops[0].lerp(drops[1], at.x + 0.5));
+        }
+        wall(drops).add_coping(&mut mesh, random);
+        Model { name: name.into(), mesh, collider: None }
+    };
+    pieces.map(model).into()
+}
+
 /// One rotation of every pattern of levels that has a wall.
 fn shapes() -> impl Iterator<Item = [u8; 4]> {
     let turned = |levels: [u8; 4], turns: usize| [0, 1, 2, 3].map(|corner| levels[(corner + turns) % 4]);
@@ -67,7 +98,8 @@ fn piece(levels: [u8; 4], ornament: Option<Ornament>, random: &mut Random) -> Mo
     let mut mesh = Mesh::default();
     let walls = walls(levels);
     for wall in &walls {
-        wall.build(&mut mesh, ornament, random);
+        wall.add_courses(&mut mesh, ornament, random);
+        wall.add_coping(&mut mesh, random);
     }
     let suffix = match ornament {
         None => "",
@@ -124,13 +156,17 @@ impl Wall {
         metres / self.at(0.0, BLOCK_OUT, 0.0).distance(self.at(1.0, BLOCK_OUT, 0.0))
     }
 
-    fn build(&self, mesh: &mut Mesh, ornament: Option<Ornament>, random: &mut Random) {
+    fn add_coping(&self, mesh: &mut Mesh, random: &mut Random) {
         let shared = rgb(SHARED_STONE);
-        self.add_jointed(mesh, PLINTH, random);
         self.add_jointed(mesh, COPING, random);
         self.sweep(mesh, COPING_UNDERSIDE, [0.0, 1.0], shared);
         self.sweep(mesh, COPING_BACK, [0.0, 1.0], shared);
+        self.close(mesh, &[COPING, &COPING_BACK[1..]].concat(), [0.0, 1.0]);
+    }
 
+    /// All that is below the coping.
+    fn add_courses(&self, mesh: &mut Mesh, ornament: Option<Ornament>, random: &mut Random) {
+        self.add_jointed(mesh, PLINTH, random);
         let mut near = |along: f32| along + random.between(-0.035, 0.035);
         let has_room_for_three = ornament.is_none() && self.part(1.5) < 1.0;
         let bottom = if has_room_for_three {
@@ -145,7 +181,7 @@ impl Wall {
             }
         }
 
-        let ends: [&Profile; 4] = [
+        let ends: [&Profile; 3] = [
             &[&[(0.0, -0.2, 0.6)], PLINTH, &[(0.0, COURSES[0], 0.9)]].concat(),
             &[(0.0, COURSES[0]), (MORTAR_OUT, COURSES[0]), (MORTAR_OUT, COURSES[3]), (0.0, COURSES[3])]
                 .map(|(out, y)| (out, y, 0.9)),
@@ -156,7 +192,6 @@ impl Wall {
                 (MORTAR_OUT, COURSES[2]),
             ]
             .map(|(out, y)| (out, y, 0.9)),
-            &[COPING, &COPING_BACK[1..]].concat(),
         ];
         for outline in ends {
             self.close(mesh, outline, [0.0, 1.0]);

@@ -58,6 +58,23 @@ impl Mesh {
         }
     }
 
+    /// Cuts away all that is where `excess`, a plane's signed distance, is positive.
+    pub fn cut(&mut self, excess: impl Fn(Vec3) -> f32) {
+        for triangle in std::mem::take(&mut self.triangles) {
+            let mut kept = Vec::new();
+            for (from, to) in [0, 1, 2].map(|corner| (triangle[corner], triangle[(corner + 1) % 3])) {
+                let [a, b] = [from, to].map(|end| excess(end.position));
+                kept.extend((a <= 0.0).then_some(from));
+                kept.extend((a * b < 0.0).then(|| Vertex {
+                    position: from.position.lerp(to.position, a / (a - b)),
+                    color: from.color.lerp(to.color, a / (a - b)),
+                    ..from
+                }));
+            }
+            self.triangles.extend((2..kept.len()).map(|last| [kept[0], kept[last - 1], kept[last]]));
+        }
+    }
+
     /// Joins two rings that run the way of [`heading`].
     pub fn band(&mut self, lower: &[Point], upper: &[Point]) {
         for index in 0..lower.len() {

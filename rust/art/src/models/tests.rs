@@ -36,7 +36,7 @@ fn props_are_light_and_reach_below_their_feet() {
 
 #[test]
 fn every_normal_is_a_unit_vector() {
-    for model in props::all().into_iter().chain(masonry::pieces()) {
+    for model in props::all().into_iter().chain(masonry::pieces()).chain(masonry::wall_pieces()) {
         let vertices = model.mesh.triangles.as_flattened();
         assert!(vertices.iter().all(|vertex| vertex.normal.is_normalized()), "{}", model.name);
     }
@@ -48,6 +48,21 @@ fn the_kit_has_all_64_patterns_and_stays_on_its_tile() {
     assert_eq!(BTreeSet::from_iter(pieces.iter().map(|piece| piece.0)).len(), 64);
     for (levels, vertices) in pieces {
         assert!(vertices.iter().all(|at| at.xz().abs().max_element() < 1.001), "{levels:?}");
+    }
+}
+
+#[test]
+fn wall_pieces_stay_under_their_tops_and_within_a_quarter_of_a_cell_when_mitred() {
+    for piece in masonry::wall_pieces() {
+        let top = |x: f32| match piece.name.as_str() {
+            "ramp_rising" => 1.0 + 2.0 * x,
+            "ramp_falling" => 1.0 - 2.0 * x,
+            _ => 2.0,
+        };
+        for at in positions(&piece) {
+            let corner = at.xz().with_x((at.x.abs() * (1.0 + 2.0 * at.z) - 0.5).max(0.0));
+            assert!(at.y < top(at.x) + 0.14 && corner.length() <= 0.25, "{} has {at}", piece.name);
+        }
     }
 }
 
