@@ -2,9 +2,8 @@
 
 use glam::{DVec2, DVec3, IVec2, Vec2Swizzles};
 
-use super::BuildGrid;
 use crate::error::{Error, Result};
-use crate::grid::{Area, Cell, Cells, Index, Local, Space};
+use crate::grid::{Area, BuildGrid, Cell, Cells, Index, Space};
 
 /// The most build cells along a footprint's side.
 pub const MAX_FOOTPRINT_SIDE: i32 = 256;
@@ -87,7 +86,7 @@ impl Footprint {
 
     /// Global, at the grid's height.
     pub fn centre(&self, grid: &BuildGrid) -> DVec3 {
-        grid.frame.to_global(Local(self.low.midpoint(self.high) * grid.build_cell_size()).at_height(0.0))
+        grid.divided().position(self.low.midpoint(self.high))
     }
 
     /// Those that it covers any part of. Touching an edge does not count.

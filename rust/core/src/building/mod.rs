@@ -14,16 +14,3 @@ pub use occupancy::{is_occupied, occupy, release};
 pub use placement::{Placement, Rules, any_blocked, is_blocked, is_one_flat_level};
 pub use plot::Plot;
 pub use sheets::{Cover, Scene, Sheet, Sheets};
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct BuildGrid {
-    pub frame: crate::grid::Frame,
-    pub cell_size: f64,
-    pub subdivisions: i32,
-}
-
-impl BuildGrid {
-    pub fn build_cell_size(&self) -> f64 {
-        self.cell_size / f64::from(self.subdivisions)
-    }
-}

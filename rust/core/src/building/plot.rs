@@ -3,8 +3,8 @@
 use glam::{DVec2, DVec3};
 
 use super::footprint::rounding;
-use super::{BuildCell, BuildCells, BuildGrid, Footprint};
-use crate::grid::{Area, Cell, Cells, Frame, Local};
+use super::{BuildCell, BuildCells, Footprint};
+use crate::grid::{Area, BuildGrid, Cell, Cells, Frame, Local};
 use crate::map::{Lattice, Layout};
 use crate::polygon::cut;
 

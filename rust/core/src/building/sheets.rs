@@ -4,10 +4,10 @@ use std::collections::BTreeSet;
 
 use glam::DVec2;
 
-use super::{BuildCell, BuildCells, BuildGrid, Drape, Footprint, Placement, Plot, Rules};
+use super::{BuildCell, BuildCells, Drape, Footprint, Placement, Plot, Rules};
 use crate::edit::Region;
 use crate::error::{Error, Result};
-use crate::grid::{Area, Cells, Chunk, Chunks, Frame, Local, Space};
+use crate::grid::{Area, BuildGrid, Cells, Chunk, Chunks, Frame, Local, Space};
 use crate::map::{Lattice, Map};
 use crate::workers;
 

@@ -14,6 +14,17 @@ use crate::convert::{self, packed, packed_vectors};
 use crate::look::BuiltIn;
 use crate::view::{Instance, InstanceSettings};
 
+/// A drape's mark, as its shader is told of it.
+pub trait Ink {
+    fn color(&self) -> Color;
+}
+
+impl Ink for bool {
+    fn color(&self) -> Color {
+        if *self { Color::WHITE } else { Color::BLACK }
+    }
+}
+
 #[derive(Default)]
 pub struct Canvas {
     material: Option<Gd<ShaderMaterial>>,
@@ -24,6 +35,11 @@ pub struct Canvas {
 }
 
 impl Canvas {
+    /// In place of the build grid's material.
+    pub fn drawn_with(material: Gd<ShaderMaterial>) -> Self {
+        Self { material: Some(material), ..Self::default() }
+    }
+
     pub fn material(&mut self) -> Gd<ShaderMaterial> {
         self.material.get_or_insert_with(|| BuiltIn::BuildGrid.material()).clone()
     }
@@ -48,7 +64,7 @@ impl Canvas {
     }
 
     /// `first_cell` is the UV of the drape's low corner.
-    pub fn fill(&mut self, index: Chunk, drape: &Drape<bool>, first_cell: Vector2) {
+    pub fn fill<T: Ink>(&mut self, index: Chunk, drape: &Drape<T>, first_cell: Vector2) {
         self.fills += 1;
         self.sheets.remove(&index);
         if drape.indices.is_empty() {
@@ -56,14 +72,13 @@ impl Canvas {
         }
         let mut arrays = VarArray::new();
         arrays.resize(ArrayType::ENUMERATOR_COUNT, &Variant::nil());
-        let mark = |&is_refused: &bool| if is_refused { Color::WHITE } else { Color::BLACK };
         for (kind, array) in [
             (ArrayType::VERTEX, packed_vectors(&drape.positions).to_variant()),
             (
                 ArrayType::TEX_UV,
                 packed(&drape.places, |at| first_cell + Vector2::new(at.x, at.y)).to_variant(),
             ),
-            (ArrayType::COLOR, packed(&drape.marks, mark).to_variant()),
+            (ArrayType::COLOR, packed(&drape.marks, T::color).to_variant()),
             (ArrayType::INDEX, packed(&drape.indices, |&index| index as i32).to_variant()),
         ] {
             arrays.set(kind.to_index(), &array);

@@ -3,16 +3,18 @@
 
 use godot::classes::Engine;
 use godot::classes::notify::Node3DNotification;
+use godot::obj::WithBaseField;
 use godot::prelude::*;
 
 use super::Site;
+use crate::fog::crossing;
 use crate::link::Link;
 use crate::report::{Outcome, attempt};
 
 #[derive(Default)]
 pub struct Follower {
     pub terrain: Link<Node3D>,
-    has_left: bool,
+    is_in_world: bool,
     /// The ground and the node's position as they were last seen, unless a setting has changed since.
     seen: Option<Option<(Site, Vector3)>>,
     has_complained: bool,
@@ -20,25 +22,27 @@ pub struct Follower {
 
 impl Follower {
     /// Returns whether to ask for [`Self::news`].
-    pub fn notice(&mut self, mut node: Gd<Node3D>, what: Node3DNotification) -> bool {
-        match what {
-            Node3DNotification::ENTER_WORLD
-            | Node3DNotification::VISIBILITY_CHANGED
-            | Node3DNotification::EXTENSION_RELOADED => {
-                self.has_left = !node.is_inside_tree();
-                let is_shown = self.is_shown(&node);
-                node.set_process_internal(is_shown);
-                node.set_notify_transform(is_shown);
-                // It is shown by the next frame, when the rest of the scene is there too.
-                !is_shown
-            }
-            Node3DNotification::EXIT_WORLD => {
-                self.has_left = true;
-                true
-            }
-            Node3DNotification::INTERNAL_PROCESS | Node3DNotification::TRANSFORM_CHANGED => true,
-            _ => false,
+    pub fn notice<T: WithBaseField<Base = Node3D>>(
+        owner: &mut T,
+        follower: fn(&mut T) -> &mut Self,
+        what: Node3DNotification,
+    ) -> bool {
+        let crossing = crossing(owner, what);
+        if crossing.is_none() && what != Node3DNotification::VISIBILITY_CHANGED {
+            return matches!(
+                what,
+                Node3DNotification::INTERNAL_PROCESS | Node3DNotification::TRANSFORM_CHANGED
+            );
         }
+        // Not before: the first notifications come while the node is still being made.
+        let mut node = owner.base().clone();
+        let follower = follower(owner);
+        follower.is_in_world = crossing.unwrap_or(follower.is_in_world);
+        let is_shown = follower.is_shown(&node);
+        node.set_process_internal(is_shown);
+        node.set_notify_transform(is_shown);
+        // It appears with the frame, when the rest of the scene is there too.
+        !is_shown
     }
 
     pub fn forget(&mut self) {
@@ -81,6 +85,6 @@ impl Follower {
     }
 
     fn is_shown(&self, node: &Gd<Node3D>) -> bool {
-        !self.has_left && node.is_inside_tree() && node.is_visible_in_tree()
+        self.is_in_world && node.is_visible_in_tree()
     }
 }

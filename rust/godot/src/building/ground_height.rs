@@ -8,6 +8,7 @@ use crate::convert;
 use crate::link::Link;
 use crate::report::{assign, attempt};
 use crate::setters::setters;
+use crate::terrain::bit_mask;
 
 /// Finds a height for rings, markers and whatever else lies on the ground, with or without a terrain.
 ///
@@ -38,7 +39,7 @@ pub struct GroundHeight {
 
 setters! { GroundHeight;
     set_world(world: Option<Gd<World3D>>) => Ok(world);
-    set_collision_mask(collision_mask: i64) => within("the mask", collision_mask, 0..=u32::MAX.into());
+    set_collision_mask(collision_mask: i64) => bit_mask(collision_mask);
     set_ray_reach(ray_reach: f64) => within("ray_reach", ray_reach, 0.0..=1e6);
     {
         #[func]

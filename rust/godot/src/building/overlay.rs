@@ -10,6 +10,7 @@ use crate::convert;
 use crate::region::TerrainRegion;
 use crate::report::{Outcome, assign};
 use crate::setters::setters;
+use crate::terrain::bit_mask;
 
 /// The lines of the `WorldGrid`, lying on the ground, with the cells that cannot be built on tinted.
 ///
@@ -71,7 +72,7 @@ pub struct BuildGridOverlay {
 #[godot_api]
 impl INode3D for BuildGridOverlay {
     fn on_notification(&mut self, what: Node3DNotification) {
-        if self.follower.notice(self.base().clone(), what) {
+        if Follower::notice(self, |this| &mut this.follower, what) {
             self.follow();
         }
     }
@@ -89,7 +90,7 @@ setters! { BuildGridOverlay;
     set_line_color(line_color: Color) => convert::color("line_color", line_color);
     set_build_line_color(build_line_color: Color) => convert::color("build_line_color", build_line_color);
     set_unbuildable_color(unbuildable_color: Color) => convert::color("unbuildable_color", unbuildable_color);
-    set_render_layers(render_layers: i64) => within("the mask", render_layers, 0..=u32::MAX.into());
+    set_render_layers(render_layers: i64) => bit_mask(render_layers);
     {
         #[func]
         fn get_terrain(&self) -> Option<Gd<Node3D>> {

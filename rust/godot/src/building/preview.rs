@@ -11,6 +11,7 @@ use crate::any_terrain::AnyTerrain;
 use crate::convert;
 use crate::report::{Outcome, Refusal, assign, attempt};
 use crate::setters::setters;
+use crate::terrain::bit_mask;
 
 /// Where a building would stand, lying on the ground: green for each build cell that allows it, and red for each that does not.
 ///
@@ -69,7 +70,7 @@ pub struct FootprintPreview {
 #[godot_api]
 impl INode3D for FootprintPreview {
     fn on_notification(&mut self, what: Node3DNotification) {
-        if self.follower.notice(self.base().clone(), what) {
+        if Follower::notice(self, |this| &mut this.follower, what) {
             self.follow();
         }
     }
@@ -86,7 +87,7 @@ setters! { FootprintPreview;
     set_max_slope(max_slope: f64) => within("max_slope", max_slope, 0.0..=90.0);
     set_valid_color(valid_color: Color) => convert::color("valid_color", valid_color);
     set_invalid_color(invalid_color: Color) => convert::color("invalid_color", invalid_color);
-    set_render_layers(render_layers: i64) => within("the mask", render_layers, 0..=u32::MAX.into());
+    set_render_layers(render_layers: i64) => bit_mask(render_layers);
     {
         /// Emitted when it appears, and whenever what it shows gets another `PLACEMENT_` constant of the terrain.
         #[signal]

@@ -2,14 +2,14 @@
 
 use glam::IVec2;
 use godot::prelude::*;
-use highground_core::building::{BuildGrid, Footprint, Plot, Rules, footprint_size};
+use highground_core::building::{Footprint, Plot, Rules, footprint_size};
 use highground_core::error::distance;
-use highground_core::grid::{Cell, Frame};
+use highground_core::grid::{BuildGrid, Cell, Frame};
 use highground_core::map::Map;
 use highground_core::query::Slopes;
 use highground_core::{Error, Result};
 
-use super::build_grid;
+use crate::cliff_map::CliffMap;
 use crate::convert;
 use crate::ground::Ground;
 use crate::ground_node::GroundNode;
@@ -27,15 +27,18 @@ pub struct Site {
 
 impl Site {
     pub fn of<T: GroundNode>(node: &Gd<T>) -> Outcome<Self> {
-        let (grid, carrier) = (build_grid(node)?, T::carrier(node)?);
+        let (grid, carrier) = (T::build_grid(node), T::carrier(node)?);
         let (map, frame) = carrier.bind().with_ground(|ground| Ok((ground.map.clone(), ground.frame)))?;
         Ok(Self { carrier, map, frame, grid })
     }
 
     /// That of a `terrain` property.
     pub fn linked(link: &Link<Node3D>) -> Outcome<Self> {
-        let terrain = link.get().and_then(|node| node.try_cast::<TileTerrain>().ok());
-        Self::of(&terrain.ok_or(Refusal::State("there is no terrain; set `terrain`"))?)
+        let missing = || Refusal::State("there is no terrain; set `terrain`");
+        match link.get().ok_or_else(missing)?.try_cast::<TileTerrain>() {
+            Ok(terrain) => Self::of(&terrain),
+            Err(other) => Self::of::<CliffMap>(&other.try_cast().map_err(|_| missing())?),
+        }
     }
 
     /// Whether nothing has moved or been edited between the two.
@@ -48,10 +51,7 @@ impl Site {
     }
 
     pub fn rules(&self, max_slope: f64) -> Result<Rules> {
-        let slopes = Slopes::new(0.0, max_slope)?;
-        // The default palette is slow to load, and a cliff grid has no props.
-        let has_props = !self.map.layout().is_cliff_grid();
-        Ok(Rules { slopes, kinds: if has_props { self.carrier.bind().kinds() } else { Default::default() } })
+        Ok(Rules { slopes: Slopes::new(0.0, max_slope)?, kinds: self.carrier.bind().kinds() })
     }
 
     pub fn snap(&self, at: Vector3, size: Vector2i, quarter_turns: i64) -> Outcome<Vector3> {

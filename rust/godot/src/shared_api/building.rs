@@ -2,18 +2,19 @@
 
 use godot::prelude::*;
 use highground_core::building::{self, Placement};
-use highground_core::edit::{self, Selection};
+use highground_core::edit;
 use highground_core::grid::{Area, Local, Space};
 use highground_core::map::Map;
 
-use crate::building::{DEFAULT_MAX_SLOPE, Site, build_grid, footprint};
+use crate::building::{DEFAULT_MAX_SLOPE, Site, footprint};
+use crate::cliff_map::CliffMap;
 use crate::convert;
 use crate::ground_node::GroundNode;
 use crate::region::TerrainRegion;
-use crate::report::{Outcome, attempt, required};
+use crate::report::{Outcome, attempt};
 use crate::terrain::{Target, TileTerrain};
 
-/// Declares the methods on a `GroundNode` that has a `keeper_of_blocked`.
+/// Declares the methods on a `GroundNode`.
 macro_rules! building_methods {
     ($class:ident) => {
         #[godot_api(secondary)]
@@ -51,7 +52,7 @@ macro_rules! building_methods {
                 #[opt(default = true)] enabled: bool,
             ) {
                 attempt(concat!(stringify!($class), ".set_blocked"), || {
-                    set_blocked(&Self::keeper_of_blocked(&this)?, region, enabled)
+                    set_blocked(&Self::keeper(&this)?, region, enabled)
                 });
             }
 
@@ -59,7 +60,7 @@ macro_rules! building_methods {
             #[func(gd_self)]
             fn is_blocked(this: Gd<Self>, at: Vector3) -> bool {
                 let blocked = attempt(concat!(stringify!($class), ".is_blocked"), || {
-                    ask_at(&Self::keeper_of_blocked(&this)?, at, building::is_blocked)
+                    ask_at(&Self::keeper(&this)?, at, building::is_blocked)
                 });
                 blocked.unwrap_or_default()
             }
@@ -88,7 +89,7 @@ macro_rules! building_methods {
                 #[opt(default = 0.0)] cell_size: f64,
             ) -> Array<Vector2i> {
                 let cells = attempt(concat!(stringify!($class), ".get_footprint_cells"), || {
-                    let grid = build_grid(&this)?;
+                    let grid = Self::build_grid(&this);
                     Ok(listed(footprint(&grid, center, size, quarter_turns, cell_size)?.cells(&grid)?))
                 });
                 cells.unwrap_or_default()
@@ -104,7 +105,7 @@ macro_rules! building_methods {
                 #[opt(default = 0.0)] cell_size: f64,
             ) -> Array<Vector2i> {
                 let cells = attempt(concat!(stringify!($class), ".get_footprint_build_cells"), || {
-                    let grid = build_grid(&this)?;
+                    let grid = Self::build_grid(&this);
                     Ok(listed(footprint(&grid, center, size, quarter_turns, cell_size)?.build_cells()?))
                 });
                 cells.unwrap_or_default()
@@ -193,16 +194,11 @@ macro_rules! building_methods {
 }
 
 building_methods!(TileTerrain);
-
-impl TileTerrain {
-    fn keeper_of_blocked(this: &Gd<Self>) -> Outcome<Gd<TileTerrain>> {
-        Ok(this.clone())
-    }
-}
+building_methods!(CliffMap);
 
 fn set_blocked(terrain: &Gd<TileTerrain>, region: Option<Gd<TerrainRegion>>, enabled: bool) -> Outcome<()> {
     let target = Target::of(terrain)?;
-    let selection = Selection::new(required("region", region)?.bind().region.to_local(&target.frame), 0.0)?;
+    let selection = target.select(region, 0.0)?;
     target.edit(|map| edit::set_blocked(map, &selection, enabled))
 }
 

@@ -54,7 +54,7 @@ impl Target {
         })
     }
 
-    pub(super) fn select(&self, region: MaybeRegion, falloff: f64) -> Outcome<Selection> {
+    pub fn select(&self, region: MaybeRegion, falloff: f64) -> Outcome<Selection> {
         Ok(Selection::new(required("region", region)?.bind().region.to_local(&self.frame), falloff)?)
     }
 }
