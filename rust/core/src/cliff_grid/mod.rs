@@ -4,6 +4,7 @@
 //! is sculpted. A grid is stored with cells and levels of 1 m; a node's overlay gives it its scale.
 
 mod edit;
+mod pressing;
 mod relief;
 mod rules;
 mod stamp;
