@@ -5,6 +5,7 @@
 shader_type spatial;
 render_mode unshaded, depth_draw_never, shadows_disabled;
 
+#include "drape.gdshaderinc"
 #include "fog_of_war.gdshaderinc"
 
 uniform vec4 allowed_color : source_color = vec4(0.0);
@@ -24,25 +25,7 @@ varying vec3 seen_at;
 void vertex() {
 	from_centre = VERTEX.xz - fade.xy;
 	seen_at = (MODELVIEW_MATRIX * vec4(VERTEX, 1.0)).xyz;
-	// It is moved along the line of sight, so it covers the same pixels as the ground but wins the depth test.
-	// The last term keeps ahead of a 24-bit depth buffer's steps, which grow with the distance squared.
-	bool is_orthogonal = PROJECTION_MATRIX[3][3] != 0.0;
-	float depth = abs(seen_at.z);
-	float share = 0.001 + min(depth * 5e-6, 0.02);
-	vec3 pulled = is_orthogonal ? seen_at + vec3(0.0, 0.0, 0.02) : seen_at * (1.0 - share);
-	POSITION = PROJECTION_MATRIX * vec4(pulled, 1.0);
-}
-
-// How much of a pixel the lines at whole numbers cover. They fade out before they are dense enough to shimmer.
-float lines(vec2 at, vec2 per_pixel, float pixels) {
-	vec2 away = abs(fract(at + 0.5) - 0.5) / per_pixel;
-	vec2 cover = clamp(0.5 * pixels + 0.5 - away, 0.0, 1.0) * (1.0 - smoothstep(0.12, 0.4, per_pixel));
-	return max(cover.x, cover.y);
-}
-
-// `below` is premultiplied, as the result is.
-vec4 over(vec4 below, vec4 color, float cover) {
-	return mix(below, vec4(color.rgb, 1.0), color.a * cover);
+	POSITION = over_the_ground(seen_at, PROJECTION_MATRIX);
 }
 
 void fragment() {

@@ -1,6 +1,7 @@
 use godot::global::Error as Code;
 use godot::prelude::*;
 use highground_core::map::Map;
+use highground_core::{cliff_grid, edit};
 
 use crate::data::TileTerrainData;
 use crate::report::attempt_with_code;
@@ -11,6 +12,8 @@ use crate::report::attempt_with_code;
 #[derive(GodotClass)]
 #[class(tool, no_init, base = RefCounted)]
 pub struct TerrainStroke {
+    /// `data` itself, or the `CliffGrid` that holds it.
+    pub resource: Gd<Resource>,
     pub data: Gd<TileTerrainData>,
     pub before: Map,
     pub after: Map,
@@ -30,17 +33,24 @@ impl TerrainStroke {
         self.replay("TerrainStroke.redo", &self.before, &self.after)
     }
 
-    /// Returns the map that the stroke was made on.
+    /// Returns the map that the stroke was made on: a `TileTerrainData`, or the `CliffGrid` of a `CliffMap`.
     #[func]
-    fn get_data(&self) -> Gd<TileTerrainData> {
-        self.data.clone()
+    fn get_data(&self) -> Gd<Resource> {
+        self.resource.clone()
     }
 }
 
 impl TerrainStroke {
     fn replay(&self, method: &str, from: &Map, to: &Map) -> Code {
         attempt_with_code(method, || {
-            TileTerrainData::edit(&self.data, |map| highground_core::edit::replay(map, from, to))
+            TileTerrainData::edit(&self.data, |map| {
+                edit::replay(map, from, to)?;
+                let layout = *map.layout();
+                if layout.max_level() < to.layout().max_level() {
+                    *map = cliff_grid::with_limits(map, layout.size() - 1, layout.max_level().into())?;
+                }
+                Ok(())
+            })
         })
     }
 }

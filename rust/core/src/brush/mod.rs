@@ -1,9 +1,12 @@
 //! Brushes: what one dab of each tool does, and how a stroke strings dabs together.
 
+mod cells;
+mod marks;
 mod outline;
 mod stroke;
 mod tool;
 
+pub use marks::{Layers, MarkSheet, MarkSheets, Marks, Placed, describe};
 pub use outline::{outline, preview};
 pub use stroke::Stroke;
 pub use tool::Tool;
@@ -11,7 +14,7 @@ pub use tool::Tool;
 use crate::edit::{self, Aim, Depth, Placement, Region, Selection};
 use crate::error::Result;
 use crate::grid::{Cells, Local, Sample, Samples, Texels};
-use crate::map::{Lattice, Layer, Layout, Map, Stack, Water};
+use crate::map::{Lattice, Layer, Map, Stack, Water};
 use crate::noise;
 use crate::props::{self, Kinds, Scatter};
 use tool::Mark;
@@ -91,9 +94,11 @@ impl Default for Brush {
 impl Brush {
     /// Where a dab aimed at `at` lands, and its radius. Stepped tools snap to their grid, so that their
     /// mark is symmetrical; no brush is so small that it can fall between the points that it changes.
-    fn landing(&self, layout: &Layout, at: Local) -> (Local, f64) {
+    pub fn landing(&self, map: &Map, at: Local) -> (Local, f64) {
+        let layout = map.layout();
         let cell_size = Samples::spacing(layout);
         let (centre, least_radius) = match self.tool.mark() {
+            _ if layout.is_cliff_grid() => (layout.position(self.aimed_cell(map, at)), cell_size / 2.0),
             Mark::Samples => (layout.position(layout.nearest::<Samples>(at)), cell_size / 2.0),
             Mark::Cells => (layout.position(layout.nearest::<Cells>(at)), cell_size / 2.0),
             Mark::Paint => (at, Texels::spacing(layout)),
@@ -103,21 +108,33 @@ impl Brush {
         (centre, self.radius.max(least_radius))
     }
 
-    /// The prop that the move tool would take at `at`.
-    fn prop_under(&self, map: &Map, at: Local) -> Option<crate::map::Prop> {
-        props::nearest(map, at, self.landing(map.layout(), at).1)
+    /// Whether it changes whole cells of `map`.
+    pub fn marks_cells(&self, map: &Map) -> bool {
+        map.layout().is_cliff_grid() || self.tool.mark() == Mark::Cells
     }
 
-    /// One touch of the brush. `seen` is the map under its overlay.
-    fn dab(&self, map: &mut Map, seen: &Map, at: Local, load: &Load) -> Result<()> {
-        let (Local(centre), radius) = self.landing(map.layout(), at);
+    /// The prop that the move tool would take at `at`.
+    fn prop_under(&self, map: &Map, at: Local) -> Option<crate::map::Prop> {
+        props::nearest(map, at, self.landing(map, at).1)
+    }
+
+    fn selection(&self, seen: &Map, at: Local) -> Result<Selection> {
+        let (Local(centre), radius) = self.landing(seen, at);
         let core = if self.tool.is_stepped() { radius } else { radius * self.hardness };
         let region = match self.tip {
             Tip::Circle => Region::circle(centre, core),
             Tip::Square => Region::square(centre, core),
         };
-        let selection = &Selection::new(region?, radius - core)?;
-        let layout = *map.layout();
+        Selection::new(region?, radius - core)
+    }
+
+    /// One touch of the brush. `seen` is the map under its overlay.
+    fn dab(&self, map: &mut Map, seen: &Map, at: Local, load: &Load) -> Result<()> {
+        let (selection, layout) = (&self.selection(seen, at)?, *map.layout());
+        if layout.is_cliff_grid() {
+            return self.dab_cells(map, selection, load);
+        }
+        let (_, radius) = self.landing(seen, at);
         let lift = radius * LIFT_PER_DAB;
 
         match self.tool {
@@ -161,6 +178,7 @@ impl Brush {
             // The stroke carries one prop along instead.
             Tool::PlaceProp | Tool::MoveProp => Ok(()),
             Tool::Hole | Tool::FillHole => edit::set_hole(map, selection, self.tool == Tool::Hole),
+            Tool::Block | Tool::Unblock => edit::set_blocked(map, selection, self.tool == Tool::Block),
         }
     }
 

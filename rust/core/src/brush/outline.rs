@@ -13,7 +13,7 @@ const POINTS_PER_SIDE: std::ops::RangeInclusive<f64> = 16.0..=128.0;
 /// overhangs the map, the loop follows the map's edge.
 pub fn outline(brush: &Brush, seen: &Map, at: Local, scale: f64) -> Vec<DVec3> {
     let layout = seen.layout();
-    let (Local(centre), radius) = brush.landing(layout, at);
+    let (Local(centre), radius) = brush.landing(seen, at);
     let radius = radius * scale;
     let wanted = radius / f64::from(layout.cell_size()) * POINTS_PER_CELL;
     let per_side = wanted.clamp(*POINTS_PER_SIDE.start(), *POINTS_PER_SIDE.end()) as usize;
@@ -35,8 +35,9 @@ pub fn outline(brush: &Brush, seen: &Map, at: Local, scale: f64) -> Vec<DVec3> {
 pub fn preview(brush: &Brush, seen: &Map, at: Local) -> Result<Vec<DVec3>, String> {
     let layout = seen.layout();
     let cells: Vec<Cell> = match brush.tool {
+        _ if layout.is_cliff_grid() => brush.preview_cells(seen, at)?,
         Tool::Ramp => {
-            let placement = Placement::find(seen, at, brush.landing(layout, at).1);
+            let placement = Placement::find(seen, at, brush.landing(seen, at).1);
             placement.map_err(|problem| problem.to_string())?.cells().collect()
         }
         Tool::MoveProp => {
@@ -51,8 +52,11 @@ pub fn preview(brush: &Brush, seen: &Map, at: Local) -> Result<Vec<DVec3>, Strin
             .flat_map(|piece| [piece, piece + 1])
             .map(move |at| from.lerp(to, at as f64 / POINTS_PER_CELL))
     };
+    // On a cliff grid a line along a cell's very edge would climb the wall there.
+    let inset = if layout.is_cliff_grid() { 0.02 } else { 0.0 };
     let places = cells.into_iter().flat_map(|cell| {
-        let corners = cell.corners_clockwise().map(|corner| layout.position(corner).0);
+        let centre = layout.position(cell).0;
+        let corners = cell.corners_clockwise().map(|corner| layout.position(corner).0.lerp(centre, inset));
         (0..4).flat_map(move |edge| along(corners[edge], corners[(edge + 1) % 4]))
     });
     Ok(places.map(Local).map(|at| at.at_height(height_over_holes(seen, at).unwrap_or_default())).collect())

@@ -2,7 +2,7 @@ use glam::DVec2;
 
 use super::{Brush, Load, Tool};
 use crate::edit::{self, Step};
-use crate::error::{Result, distance};
+use crate::error::{Error, Result, distance};
 use crate::grid::{Local, Samples};
 use crate::map::{Looks, Map, Pose, Prop, PropId, Tiles};
 use crate::props;
@@ -32,7 +32,16 @@ impl Stroke {
     /// Starts with a dab at `at`. `seen` is the map under its overlay.
     pub fn begin(brush: Brush, map: &mut Map, seen: &Map, at: Local) -> Result<Self> {
         let layout = *map.layout();
-        let sample = layout.samples().clamp(layout.nearest::<Samples>(at));
+        let (at, sample) = if layout.is_cliff_grid() {
+            if !brush.tool.works_on_cliff_grid() {
+                let allowed = "one of the cliff, ramp and block tools on a CliffMap";
+                return Err(Error::invalid("tool", brush.tool as u8, allowed));
+            }
+            let cell = brush.aimed_cell(seen, at);
+            (layout.position(cell), layout.cells().clamp(cell).cast())
+        } else {
+            (at, layout.samples().clamp(layout.nearest::<Samples>(at)))
+        };
         let styled = &map.with_square_looks(seen.layout().square_looks());
         let level = match brush.tool {
             Tool::CliffUp => edit::stepped_level(styled, at, Step::Up, brush.by_parity)?,
@@ -114,7 +123,7 @@ impl Stroke {
 
     fn dabs_on_the_way(&mut self, map: &Map, to: Local) -> Vec<Local> {
         let from = std::mem::replace(&mut self.at, to).0;
-        let (_, radius) = self.brush.landing(map.layout(), to);
+        let (_, radius) = self.brush.landing(map, to);
         let spacing = radius * SPACING;
         let (direction, length) = (to.0 - from).normalize_and_length();
         let first = (spacing - self.metres_since_dab).max(0.0);

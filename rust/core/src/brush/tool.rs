@@ -27,6 +27,8 @@ pub enum Tool {
     ScatterProps,
     MoveProp,
     EraseProps,
+    Block,
+    Unblock,
 }
 
 /// What a tool leaves its mark on.
@@ -41,7 +43,7 @@ pub(super) enum Mark {
 
 impl Tool {
     /// In the order of their numbers in scripts, so new ones go last.
-    pub const ALL: [Self; 27] = {
+    pub const ALL: [Self; 29] = {
         use Tool::*;
         [
             Raise,
@@ -71,6 +73,8 @@ impl Tool {
             ScatterProps,
             MoveProp,
             EraseProps,
+            Block,
+            Unblock,
         ]
     };
 
@@ -79,13 +83,19 @@ impl Tool {
         match self {
             Raise | Lower | TargetHeight | Smooth | Noise => Mark::Heights,
             Paint | ErasePaint => Mark::Paint,
-            Hole | FillHole => Mark::Cells,
+            Hole | FillHole | Block | Unblock => Mark::Cells,
             Ramp | PlaceProp | ScatterProps | MoveProp | EraseProps => Mark::Free,
             CliffUp | CliffDown | CliffTarget | CliffSmudge | CliffErase | CliffLook | RemoveRamp => {
                 Mark::Samples
             }
             ShallowWater | DeepWater | RemoveWater | PaintTile | SmudgeTile | EraseTile => Mark::Samples,
         }
+    }
+
+    pub fn works_on_cliff_grid(self) -> bool {
+        use Tool::*;
+        matches!(self, CliffUp | CliffDown | CliffTarget | CliffSmudge | CliffErase | CliffLook)
+            || matches!(self, Ramp | RemoveRamp | Block | Unblock)
     }
 
     /// Whether it does all or nothing, so that strength, hardness and repetition mean nothing.

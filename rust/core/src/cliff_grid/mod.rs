@@ -12,7 +12,8 @@ mod underlay;
 
 pub use edit::{MAX_LEVEL, changed_cells, check, create, load, set_level, set_ramp, shape_hash, with_limits};
 pub use rules::{
-    Shape, has_wall, is_flagged, is_height_owned, level, level_beside, rise_at, rises, shape, uphill, walls,
+    Shape, climb, has_wall, is_flagged, is_height_owned, level, level_beside, rise_at, rises, shape, uphill,
+    walls,
 };
 pub use stamp::{Mode, Stamp, box_round};
 pub use underlay::Underlay;

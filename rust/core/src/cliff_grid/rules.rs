@@ -28,14 +28,19 @@ pub fn is_flagged(grid: &Map, cell: Cell) -> bool {
     grid.layout().cells().contains(cell) && grid.get::<Ramps>(cell.cast()) != 0
 }
 
-/// The side that a flagged cell climbs towards: the first that is one level up and has its own level opposite.
+/// The side that a flagged cell climbs towards.
 pub fn uphill(grid: &Map, cell: Cell) -> Option<Direction> {
+    is_flagged(grid, cell).then(|| climb(grid, cell))?
+}
+
+/// The side that a ramp here would climb towards: the first that is one level up and has its own level opposite.
+pub fn climb(grid: &Map, cell: Cell) -> Option<Direction> {
     let climbs = |side: &Direction| {
         let [own, ahead, behind] =
             [level(grid, cell), level_beside(grid, cell, *side), level_beside(grid, cell, side.opposite())];
         ahead - 1 == own && behind == own
     };
-    is_flagged(grid, cell).then(|| Direction::ALL.into_iter().find(climbs))?
+    Direction::ALL.into_iter().find(climbs)
 }
 
 pub fn shape(grid: &Map, cell: Cell) -> Shape {

@@ -1,7 +1,8 @@
-use highground_core::brush::{self, Brush, Stroke, Tip, Tool};
-use highground_core::grid::{Local, Sample};
-use highground_core::map::{Heights, Holes, Levels, Map};
-use highground_core::query;
+use glam::IVec2;
+use highground_core::brush::{self, Brush, Layers, MarkSheets, Placed, Stroke, Tip, Tool};
+use highground_core::grid::{Area, Cell, Frame, Local, Sample};
+use highground_core::map::{Blocked, Heights, Holes, Levels, Looks, Map, Scale};
+use highground_core::{cliff_grid, query};
 
 use crate::random::{flat, layer};
 
@@ -122,4 +123,61 @@ fn the_cursor_lies_on_the_ground() {
         assert!((point.y - point.x * 0.5).abs() < 1e-6);
         assert!(((point.x - 10.0).hypot(point.z - 12.0) - 4.0).abs() < 1e-6);
     }
+}
+
+/// Eight cells a side, of 2 m, with `levels` along every row.
+fn grid_of(levels: [i64; 8]) -> Map {
+    let mut grid = cliff_grid::create(IVec2::splat(8), 3).unwrap();
+    let cells = grid.layout().cells();
+    cliff_grid::set_level(&mut grid, cells, |cell, _| levels[cell.x as usize]);
+    grid.with_grid_scale(Scale::new(2.0, 2.0).unwrap())
+}
+
+fn one_cell(tool: Tool) -> Brush {
+    Brush { tool, radius: 0.0, ..Brush::default() }
+}
+
+#[test]
+fn a_cell_that_cannot_be_a_ramp_says_why() {
+    let grid = grid_of([0, 0, 1, 0, 1, 1, 3, 3]);
+    let preview = |x: f64| brush::preview(&one_cell(Tool::Ramp), &grid, Local::new(x, 5.0));
+    for (x, reason) in [
+        (1.0, "no cliff here"),
+        (5.0, "top of the cliff"),
+        (7.0, "own level behind it"),
+        (11.0, "more than one level"),
+        (40.0, "off the grid"),
+    ] {
+        assert!(preview(x).unwrap_err().contains(reason), "at {x}: {:?}", preview(x));
+    }
+    assert!(!preview(3.0).unwrap().is_empty());
+    assert_eq!(preview(4.0), preview(3.0), "a wall stands for the cell at its foot");
+}
+
+#[test]
+fn a_look_goes_to_the_walls_that_a_stroke_makes() {
+    let mut grid = grid_of([0, 0, 2, 2, 2, 2, 2, 2]);
+    let looks = |grid: &Map, z| (0..8).map(|x| grid.get::<Looks>(Sample::new(x, z))).collect::<Vec<_>>();
+    drag(&mut grid, Brush { look: Some(1), ..one_cell(Tool::CliffUp) }, &[(3.0, 1.0)], 0.0);
+    assert_eq!(looks(&grid, 0), [0, 1, 0, 0, 0, 0, 0, 0]);
+    drag(&mut grid, Brush { look: Some(2), ..one_cell(Tool::CliffDown) }, &[(11.0, 9.0)], 0.0);
+    assert_eq!(looks(&grid, 4), [0, 0, 0, 0, 2, 2, 2, 0]);
+    cliff_grid::check(&grid.with_grid_scale(Scale::UNIT)).unwrap();
+}
+
+#[test]
+fn the_overlay_fills_in_a_large_grid_and_then_redoes_only_what_changes() {
+    let mut grid = cliff_grid::create(IVec2::splat(256), 3).unwrap();
+    let cells = grid.layout().cells();
+    grid.update::<Blocked>(cells, |cell, _| u8::from(cell.x % 16 == 0 && cell.z % 16 == 0));
+    let mut sheets = MarkSheets::default();
+    let mut update = |grid: &Map, pointer: Cell| {
+        let placed = Placed { map: grid.clone(), frame: Frame::IDENTITY };
+        sheets.update(Layers { cells: placed.clone(), ground: placed }, pointer, 4).len()
+    };
+    let counts: Vec<usize> = (0..20).map(|_| update(&grid, Cell::new(8, 8))).collect();
+    assert_eq!((counts.iter().sum::<usize>(), counts[0], counts[19]), (256, 16, 0));
+    assert_eq!(update(&grid, Cell::new(9, 7)), 0);
+    cliff_grid::set_ramp(&mut grid, Area::single(Cell::new(200, 200)), |_, _| true);
+    assert_eq!(update(&grid, Cell::new(9, 7)), 1);
 }

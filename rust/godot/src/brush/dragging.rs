@@ -1,19 +1,20 @@
 //! Strokes, and finding where they go.
 
+use glam::DVec3;
 use godot::global::Error as Code;
 use godot::prelude::*;
-use highground_core::brush::{self, Brush, Stroke, Tool};
+use highground_core::brush::{self, Brush, Layers, Placed, Stroke, Tool};
 use highground_core::error::within;
-use highground_core::map::Map;
-use highground_core::query::HoleRule;
+use highground_core::map::{Map, Scale};
+use highground_core::query::{self, HoleRule};
 
-use super::TerrainBrush;
+use super::{Subject, TerrainBrush};
 use crate::convert::{self, vector3};
 use crate::data::TileTerrainData;
 use crate::ground::Ground;
 use crate::report::{Outcome, Refusal, attempt, attempt_with_code, required};
 use crate::stroke::TerrainStroke;
-use crate::terrain::{Target, TileTerrain};
+use crate::terrain::Target;
 
 const NO_STROKE: Refusal = Refusal::State("no stroke is under way; call begin_stroke first");
 
@@ -23,6 +24,9 @@ pub(super) struct Drag {
     stroke: Stroke,
     /// The terrain as it was at the start.
     start: Target,
+    ground: Placed,
+    /// What scripts know the map as.
+    resource: Gd<Resource>,
     before: Map,
     /// `before` with this stroke alone on it, whatever else has edited the map meanwhile.
     after: Map,
@@ -32,11 +36,12 @@ pub(super) struct Drag {
 impl TerrainBrush {
     /// Returns where a ray meets the ground, as `TileTerrain.raycast` does, except that holes count as ground. During a stroke it meets the ground as it was at the start, so that the brush does not chase its own work.
     #[func]
-    fn pick(&self, terrain: Option<Gd<TileTerrain>>, from: Vector3, direction: Vector3) -> VarDictionary {
+    fn pick(&self, terrain: Option<Gd<Node3D>>, from: Vector3, direction: Vector3) -> VarDictionary {
         let hit = attempt("TerrainBrush.pick", || {
-            let now = Target::of(&required("terrain", terrain)?)?;
-            let start = self.drag.as_ref().map(|drag| &drag.start).filter(|start| start.data == now.data);
-            let ground = Ground { map: &start.unwrap_or(&now).seen, frame: now.frame };
+            let subject = Subject::of(terrain)?;
+            let (now, resource) = (subject.layers()?.ground, subject.resource()?);
+            let start = self.drag.as_ref().filter(|drag| drag.resource == resource).map(|drag| &drag.ground);
+            let ground = Ground { map: &start.unwrap_or(&now).map, frame: now.frame };
             Ok(ground.raycast(from, direction, f64::INFINITY, HoleRule::Solid)?)
         });
         hit.unwrap_or_default()
@@ -46,33 +51,28 @@ impl TerrainBrush {
     #[func]
     fn get_outline(
         &self,
-        terrain: Option<Gd<TileTerrain>>,
+        terrain: Option<Gd<Node3D>>,
         at: Vector3,
         #[opt(default = 1.0)] scale: f64,
     ) -> PackedVector3Array {
         let outline = attempt("TerrainBrush.get_outline", || {
-            required("terrain", terrain)?.bind().with_ground(|ground| {
-                let points = brush::outline(
-                    &self.brush,
-                    ground.map,
-                    ground.under(at)?,
-                    within("scale", scale, 0.0..=1.0)?,
-                );
-                Ok(convert::packed(&points, |&point| vector3(ground.frame.to_global(point))))
-            })
+            let layers = Subject::of(terrain)?.layers()?;
+            let at = layers.cells.frame.under(convert::place("at", at)?);
+            let scale = within("scale", scale, 0.0..=1.0)?;
+            Ok(on_ground(&layers, &brush::outline(&self.brush, &layers.cells.map, at, scale)))
         });
         outline.unwrap_or_default()
     }
 
-    /// Returns pairs of global points, as lines on the ground round what a dab at `at` would take hold of: the ramp that fits there, or the prop that would be moved. It is empty for the other tools.
+    /// Returns pairs of global points, as lines on the ground round what a dab at `at` would take hold of: the ramps that fit there, or the prop that would be moved. It is empty for the other tools.
     #[func]
-    fn get_preview(&self, terrain: Option<Gd<TileTerrain>>, at: Vector3) -> PackedVector3Array {
+    fn get_preview(&self, terrain: Option<Gd<Node3D>>, at: Vector3) -> PackedVector3Array {
         self.preview("TerrainBrush.get_preview", terrain, at).and_then(Result::ok).unwrap_or_default()
     }
 
     /// Returns why a dab at `at` would find nothing to take hold of, as a sentence for the user, or `""`.
     #[func]
-    fn get_problem(&self, terrain: Option<Gd<TileTerrain>>, at: Vector3) -> GString {
+    fn get_problem(&self, terrain: Option<Gd<Node3D>>, at: Vector3) -> GString {
         GString::from(
             &self.preview("TerrainBrush.get_problem", terrain, at).and_then(Result::err).unwrap_or_default(),
         )
@@ -80,17 +80,20 @@ impl TerrainBrush {
 
     /// Starts a stroke on `terrain` with one dab at the global position `at`.
     #[func(gd_self)]
-    fn begin_stroke(mut this: Gd<Self>, terrain: Option<Gd<TileTerrain>>, at: Vector3) -> Code {
+    fn begin_stroke(mut this: Gd<Self>, terrain: Option<Gd<Node3D>>, at: Vector3) -> Code {
         attempt_with_code("TerrainBrush.begin_stroke", || {
             if this.bind().is_stroking() {
                 return Err(Refusal::State("a stroke is under way; call end_stroke first"));
             }
-            let (brush, start) = this.bind().aimed_at(terrain)?;
+            let subject = Subject::of(terrain)?;
+            let (ground, resource) = (subject.layers()?.ground, subject.resource()?);
+            let (brush, start) = this.bind().aimed_at(&subject)?;
             TileTerrainData::edit(&start.data.clone(), |map| {
                 let before = map.clone();
-                let stroke =
-                    Stroke::begin(brush, map, &start.seen, start.frame.under(convert::place("at", at)?))?;
-                this.bind_mut().drag = Some(Drag { stroke, start, before, after: map.clone() });
+                let at = start.frame.under(convert::place("at", at)?);
+                let stroke = as_seen(map, &start.seen, |map| Stroke::begin(brush, map, &start.seen, at))?;
+                this.bind_mut().drag =
+                    Some(Drag { stroke, start, ground, resource, before, after: map.clone() });
                 Ok(())
             })
         })
@@ -142,11 +145,11 @@ impl TerrainBrush {
 
 impl TerrainBrush {
     /// The core's brush for this terrain.
-    fn aimed_at(&self, terrain: Option<Gd<TileTerrain>>) -> Outcome<(Brush, Target)> {
-        let terrain = required("terrain", terrain)?;
+    fn aimed_at(&self, subject: &Subject) -> Outcome<(Brush, Target)> {
+        let terrain = &subject.keeper;
         let places_props = matches!(self.brush.tool, Tool::PlaceProp | Tool::ScatterProps);
         let needs_props = places_props || self.brush.tool == Tool::MoveProp;
-        let target = if needs_props { Target::with_props(&terrain) } else { Target::of(&terrain) }?;
+        let target = if needs_props { Target::with_props(terrain) } else { Target::of(terrain) }?;
         let scatter = places_props.then(|| required("scatter", self.scatter.clone())).transpose()?;
         let brush = Brush {
             target_height: self.brush.target_height - target.frame.origin().y,
@@ -163,13 +166,14 @@ impl TerrainBrush {
     fn preview(
         &self,
         method: &str,
-        terrain: Option<Gd<TileTerrain>>,
+        terrain: Option<Gd<Node3D>>,
         at: Vector3,
     ) -> Option<Result<PackedVector3Array, String>> {
         attempt(method, || {
-            let (brush, target) = self.aimed_at(terrain)?;
+            let subject = Subject::of(terrain)?;
+            let ((brush, target), layers) = (self.aimed_at(&subject)?, subject.layers()?);
             let points = brush::preview(&brush, &target.seen, target.frame.under(convert::place("at", at)?));
-            Ok(points.map(|points| convert::packed(&points, |&point| vector3(target.frame.to_global(point)))))
+            Ok(points.map(|points| on_ground(&layers, &points)))
         })
     }
 }
@@ -182,11 +186,35 @@ impl Drag {
         change: impl FnOnce(&mut Stroke, &mut Map, &Map) -> highground_core::Result<()>,
     ) -> highground_core::Result<()> {
         let previous = map.clone();
-        change(&mut self.stroke, map, &self.start.seen)?;
+        as_seen(map, &self.start.seen, |map| change(&mut self.stroke, map, &self.start.seen))?;
         if map.is_same(&previous) { Ok(()) } else { self.after.replay(&previous, map) }
     }
 
     fn into_step(self) -> TerrainStroke {
-        TerrainStroke { data: self.start.data, before: self.before, after: self.after }
+        TerrainStroke {
+            resource: self.resource,
+            data: self.start.data,
+            before: self.before,
+            after: self.after,
+        }
     }
+}
+
+/// A cliff grid is stored at one scale, and painted at that of `seen`.
+fn as_seen<T>(
+    map: &mut Map,
+    seen: &Map,
+    change: impl FnOnce(&mut Map) -> highground_core::Result<T>,
+) -> highground_core::Result<T> {
+    let mut scaled = map.with_grid_scale(seen.layout().scale());
+    change(&mut scaled).inspect(|_| *map = scaled.with_grid_scale(Scale::UNIT))
+}
+
+/// Global positions for points on the painted map, on the real ground wherever there is any.
+fn on_ground(Layers { cells, ground }: &Layers, points: &[DVec3]) -> PackedVector3Array {
+    convert::packed(points, |&point| {
+        let global = cells.frame.to_global(point);
+        let height = query::height_over_holes(&ground.map, ground.frame.under(global));
+        vector3(height.map_or(global, |height| global.with_y(height + ground.frame.origin().y)))
+    })
 }

@@ -1,4 +1,6 @@
 mod dragging;
+mod overlay;
+mod subject;
 
 use godot::prelude::*;
 use highground_core::brush::{Brush, Tip, Tool};
@@ -9,19 +11,24 @@ use crate::convert::{choice, optional};
 use crate::prop::TerrainScatter;
 use crate::report::assign;
 use dragging::Drag;
+use overlay::Overlay;
+use subject::Subject;
 
 /// In the order of the `SHAPE_` constants.
 const TIPS: [Tip; 2] = [Tip::Circle, Tip::Square];
 
-/// The brush that the editor paints a `TileTerrain` with. A running game can use it too.
+/// The brush that the editor paints a `TileTerrain` or a `CliffMap` with. A running game can use it too.
 ///
 /// Find the ground under the pointer with `pick`, then call `begin_stroke`, `continue_stroke` every frame, and `end_stroke`, which returns the step to undo. `radius`, `strength` and `hardness` may change during a stroke; the other properties count from the next one.
+///
+/// A `CliffMap` takes the cliff, ramp and block tools. There they change the cells whose centres are under the brush, and levels stay between 0 and `CliffGrid.max_level`.
 #[derive(GodotClass)]
 #[class(tool, init, base = RefCounted)]
 pub struct TerrainBrush {
     /// Its target height is global here.
     brush: Brush,
     drag: Option<Drag>,
+    overlay: Option<Overlay>,
 
     /// What the brush does, as one of the `TOOL_` constants.
     #[var(get, set)]
@@ -50,7 +57,7 @@ pub struct TerrainBrush {
     /// Chooses the pattern of `TOOL_HEIGHT_NOISE`.
     #[var(get, set)]
     noise_seed: PhantomVar<i64>,
-    /// The look that the cliff tools give, as an index into `TileTerrain.cliff_styles`. At -1 cliffs keep theirs.
+    /// The look that the cliff tools give, as an index into the terrain's `cliff_styles`. At -1 cliffs keep theirs.
     #[var(get, set)]
     cliff_look: PhantomVar<i64>,
     /// If `true`, `TOOL_CLIFF_UP` goes two levels up from an even level, and `TOOL_CLIFF_DOWN` two down from an odd one.
@@ -106,13 +113,13 @@ impl TerrainBrush {
     /// Drags along the cliff level and look from where the stroke began.
     #[constant]
     const TOOL_CLIFF_SMUDGE: i64 = 12;
-    /// Sets the cliff level 0.
+    /// Sets the cliff level 0. On a `CliffMap` it clears ramp flags too.
     #[constant]
     const TOOL_CLIFF_ERASE: i64 = 13;
     /// Gives cliffs `cliff_look`, and changes no level.
     #[constant]
     const TOOL_CLIFF_LOOK: i64 = 14;
-    /// Makes a ramp over the nearest cliff, as wide as the brush. `get_problem` says why if none fits.
+    /// Makes a ramp over the nearest cliff, as wide as the brush; on a `CliffMap`, of each cell under the brush that can be one. `get_problem` says why if none fits.
     #[constant]
     const TOOL_RAMP_ADD: i64 = 15;
     /// Turns ramps back into cliffs.
@@ -148,6 +155,12 @@ impl TerrainBrush {
     /// Removes props.
     #[constant]
     const TOOL_PROP_ERASE: i64 = 26;
+    /// Blocks cells, so that nothing walks or is built on them.
+    #[constant]
+    const TOOL_BLOCK_ADD: i64 = 27;
+    /// Opens blocked cells.
+    #[constant]
+    const TOOL_BLOCK_REMOVE: i64 = 28;
     /// A round brush.
     #[constant]
     const SHAPE_CIRCLE: i64 = 0;

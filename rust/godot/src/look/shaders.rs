@@ -3,7 +3,8 @@ use std::sync::{Mutex, PoisonError};
 use godot::classes::{Shader, ShaderMaterial};
 use godot::prelude::*;
 
-const INCLUDES: [(&str, &str); 2] = [
+const INCLUDES: [(&str, &str); 3] = [
+    ("drape.gdshaderinc", include_str!("../../../../shaders/drape.gdshaderinc")),
     ("terrain.gdshaderinc", include_str!("../../../../shaders/terrain.gdshaderinc")),
     ("fog_of_war.gdshaderinc", include_str!("../../../../shaders/fog_of_war.gdshaderinc")),
 ];
@@ -16,6 +17,7 @@ pub enum BuiltIn {
     Water,
     FogOfWar,
     BuildGrid,
+    BrushOverlay,
 }
 
 impl BuiltIn {
@@ -27,7 +29,7 @@ impl BuiltIn {
 
     /// Terrains share it while any of them lives.
     pub fn shader(self) -> Gd<Shader> {
-        static SHARED: Mutex<[Option<InstanceId>; 5]> = Mutex::new([None; 5]);
+        static SHARED: Mutex<[Option<InstanceId>; 6]> = Mutex::new([None; 6]);
         let shared = &mut SHARED.lock().unwrap_or_else(PoisonError::into_inner)[self as usize];
         shared.and_then(|id| Gd::try_from_instance_id(id).ok()).unwrap_or_else(|| {
             let mut shader = Shader::new_gd();
@@ -44,6 +46,7 @@ impl BuiltIn {
             Self::Water => include_str!("../../../../shaders/water.gdshader"),
             Self::FogOfWar => include_str!("../../../../shaders/fog_of_war.gdshader"),
             Self::BuildGrid => include_str!("../../../../shaders/build_grid.gdshader"),
+            Self::BrushOverlay => include_str!("../../../../shaders/brush_overlay.gdshader"),
         };
         INCLUDES
             .iter()
