@@ -19,6 +19,7 @@ pub mod fog;
 pub mod grid;
 pub mod map;
 pub mod minimap;
+pub mod navigation;
 mod noise;
 pub mod overlay;
 mod polygon;

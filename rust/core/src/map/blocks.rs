@@ -142,7 +142,7 @@ impl Map {
         });
     }
 
-    fn check_area<S: Lattice>(&self, area: Area<S>) -> Result<()> {
+    pub(crate) fn check_area<S: Lattice>(&self, area: Area<S>) -> Result<()> {
         let bounds = S::bounds(&self.layout);
         if area.end.x < area.start.x || area.end.z < area.start.z || !bounds.encloses(area) {
             let allowed =

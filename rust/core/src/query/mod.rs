@@ -12,4 +12,5 @@ pub use ground::{cell, face_normal, height, height_over_holes, level, sample, sm
 pub use layers::{dominant_layer, layer_weights};
 pub(crate) use ray::clip;
 pub use ray::{Hit, HoleRule, Ray, raycast};
+pub(crate) use walking::WADING_DEPTH;
 pub use walking::{Slopes, is_walkable};

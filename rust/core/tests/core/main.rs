@@ -1,15 +1,19 @@
 //! The core's tests, as one program so that it is linked once.
 
 mod brushes;
+mod building;
 mod cliff_grid;
 mod cliffs;
 mod dressing;
+mod dressing_cells;
 mod edits;
 mod fog;
 mod fog_mask;
 mod fog_rule;
 mod map;
 mod minimap;
+mod navigation;
+mod navigation_oracle;
 mod oracle;
 mod overlay;
 mod paint;

@@ -17,7 +17,7 @@ fn sample_file(name: &str) -> Vec<u8> {
 }
 
 /// The ground of a version 11 `.w3e` file, south row first as it is stored.
-fn ground(name: &str) -> Map {
+pub fn ground(name: &str) -> Map {
     let bytes = sample_file(name);
     let number = |at: usize| u32::from_le_bytes(bytes[at..at + 4].try_into().unwrap()) as usize;
     let cliff_ids = 17 + 4 * number(13);

@@ -17,7 +17,8 @@ const FLOOR_NAME: &str = "_Floor";
 const NO_GRID: Refusal =
     Refusal::State("the map has no grid; set `grid`, for example to CliffGrid.create(Vector2i(32, 32))");
 /// The carrier's signals, and the methods that pass them on.
-const ECHOES: [(&str, &str); 1] = [("committed", "_on_committed")];
+const ECHOES: [(&str, &str); 2] =
+    [("committed", "_on_committed"), ("navigation_updated", "_on_navigation_updated")];
 
 #[godot_api(secondary)]
 impl CliffMap {
@@ -115,7 +116,9 @@ impl CliffMap {
             floor.set("palette", &palette.to_variant());
         }
         floor.bind_mut().set_host(Host { node: self.base().instance_id(), scale, role });
-        self.echo(terrain.unwrap_or_else(|| floor.clone()));
+        let carrier = terrain.unwrap_or_else(|| floor.clone());
+        self.request_navigation(carrier.clone());
+        self.echo(carrier);
         floor
     }
 

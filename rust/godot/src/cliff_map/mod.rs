@@ -1,5 +1,6 @@
 mod cells;
 mod floor;
+mod navigation;
 mod stamping;
 mod warnings;
 
@@ -8,6 +9,8 @@ use godot::classes::{Material, PhysicsMaterial};
 use godot::prelude::*;
 use highground_core::error::{distance, within};
 use highground_core::map::{LAYER_COUNT, LOOK_COUNT, STEP_RANGE};
+use highground_core::navigation::{agent_radius, height_tolerance};
+use navigation::Requested;
 use stamping::Laid;
 
 use crate::cliff::CliffStyle;
@@ -16,7 +19,7 @@ use crate::fog::crossing;
 use crate::link::Link;
 use crate::palette::TileTerrainPalette;
 use crate::setters::setters;
-use crate::terrain::{TileTerrain, bit_mask};
+use crate::terrain::{DEFAULT_HEIGHT_TOLERANCE, TileTerrain, bit_mask};
 use crate::watch::Watch;
 use crate::world_grid::WorldGrid;
 
@@ -34,6 +37,7 @@ pub struct CliffMap {
     /// The terrain whose signals this passes on.
     echoed: Link<TileTerrain>,
     laid: Option<Laid>,
+    requested: Option<Requested>,
     terrain_link: Link<TileTerrain>,
     world_grid_link: Link<WorldGrid>,
     watch: Watch,
@@ -134,6 +138,27 @@ pub struct CliffMap {
     #[export]
     #[var(set)]
     physics_material: Option<Gd<PhysicsMaterial>>,
+
+    /// If `true`, the walkable ground is on the world's navigation map, with no bake, and follows every `commit`. Over a `terrain` that has navigation enabled too, it is built once, with the terrain's settings.
+    #[export_group(name = "Navigation")]
+    #[export]
+    #[var(set)]
+    navigation_enabled: bool,
+    /// How far paths keep from obstacles and from the map's edge. A gap exactly as wide as the agent stays open. For other sizes, see `get_navigation_map`.
+    #[export(range = (0.0, 8.0, 0.01, or_greater, suffix = "m"))]
+    #[var(set)]
+    #[init(val = 0.5)]
+    navigation_agent_radius: f64,
+    /// About how far paths may lie above or below the roughest ground. Smooth ground is followed more closely. Less takes more polygons, which shortens how far Godot searches.
+    #[export(range = (0.01, 4.0, 0.01, or_greater, suffix = "m"))]
+    #[var(set)]
+    #[init(val = DEFAULT_HEIGHT_TOLERANCE)]
+    navigation_height_tolerance: f64,
+    /// The navigation layers that the ground is on, as `NavigationRegion3D.navigation_layers`.
+    #[export(flags_3d_navigation)]
+    #[var(set)]
+    #[init(val = 1)]
+    navigation_layers: i64,
 }
 
 #[godot_api]
@@ -143,7 +168,7 @@ impl INode3D for CliffMap {
             (Some(is_in_world), _) => {
                 self.has_left_world = !is_in_world;
                 self.base_mut().set_process_internal(is_in_world);
-                if is_in_world { self.changed() } else { self.laid = None }
+                if is_in_world { self.changed() } else { (self.laid, self.requested) = (None, None) }
             }
             // By now the scene's grid and terrain are there too, and the cliffs must be by the first physics step.
             (_, Node3DNotification::READY) => self.commit(),
@@ -190,6 +215,10 @@ setters! { CliffMap;
     set_collision_layer(collision_layer: i64) => bit_mask(collision_layer);
     set_collision_mask(collision_mask: i64) => bit_mask(collision_mask);
     set_physics_material(physics_material: Option<Gd<PhysicsMaterial>>) => Ok(physics_material);
+    set_navigation_enabled(navigation_enabled: bool) => Ok(navigation_enabled);
+    set_navigation_agent_radius(navigation_agent_radius: f64) => agent_radius("navigation_agent_radius", navigation_agent_radius);
+    set_navigation_height_tolerance(navigation_height_tolerance: f64) => height_tolerance(navigation_height_tolerance);
+    set_navigation_layers(navigation_layers: i64) => bit_mask(navigation_layers);
     {
         /// The terrain's own slope is the cliff, and is painted with `cliff_layer`.
         #[constant]
@@ -201,6 +230,10 @@ setters! { CliffMap;
         /// Emitted when meshes and colliders have taken in a change of the ground, its own or that of `terrain`. `area` is a global box round what changed.
         #[signal]
         fn committed(area: Aabb);
+
+        /// Emitted when paths reflect the last commit, a few frames after it, on every map of `get_navigation_map`. If more commits follow meanwhile, it waits for those too.
+        #[signal]
+        fn navigation_updated();
 
         #[func]
         fn get_world_grid(&self) -> Option<Gd<WorldGrid>> {

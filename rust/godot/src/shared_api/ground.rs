@@ -112,7 +112,7 @@ macro_rules! ground_methods {
 ground_methods!(TileTerrain);
 ground_methods!(CliffMap);
 
-fn ask<N: GroundNode, T>(
+pub(super) fn ask<N: GroundNode, T>(
     this: &Gd<N>,
     method: &str,
     query: impl FnOnce(&TileTerrain, &Ground) -> highground_core::Result<T>,

@@ -127,6 +127,7 @@ impl TileTerrain {
         if self.rebuilding.take() == Some(true) {
             self.place();
         }
+        self.rebuild_navigation();
         extent
     }
 

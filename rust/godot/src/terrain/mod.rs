@@ -2,6 +2,7 @@ mod cliffs;
 mod commit;
 mod edits;
 mod hosting;
+mod navigation;
 mod placement;
 mod props;
 mod queries;
@@ -18,8 +19,11 @@ use godot::classes::{ArrayMesh, Material, MultiMesh, PhysicsMaterial};
 use godot::prelude::*;
 use highground_core::error::{distance, within};
 use highground_core::map::LOOK_COUNT;
+use highground_core::navigation::{agent_radius, height_tolerance};
 use highground_core::overlay::Overlay;
 pub use hosting::{Host, Role};
+use navigation::NavigationState;
+pub use navigation::{DEFAULT_HEIGHT_TOLERANCE, NavigationRequest};
 
 use crate::cliff::CliffStyle;
 use crate::data::{SharedMap, TileTerrainData};
@@ -46,6 +50,7 @@ pub struct TileTerrain {
     host: Option<Host>,
     pub world_grid_link: Link<WorldGrid>,
     view: View,
+    navigation: NavigationState,
     watch: Watch,
     style_watch: Watch,
     cliff_revision: u64,
@@ -142,6 +147,27 @@ pub struct TileTerrain {
     #[export]
     #[var(set)]
     physics_material: Option<Gd<PhysicsMaterial>>,
+
+    /// If `true`, the walkable ground is on the world's navigation map, with no bake, and follows every `commit`. A `NavigationAgent3D` then needs nothing else.
+    #[export_group(name = "Navigation")]
+    #[export]
+    #[var(set)]
+    navigation_enabled: bool,
+    /// How far paths keep from obstacles and from the map's edge. A gap exactly as wide as the agent stays open. For other sizes, see `get_navigation_map`.
+    #[export(range = (0.0, 8.0, 0.01, or_greater, suffix = "m"))]
+    #[var(set)]
+    #[init(val = 0.5)]
+    navigation_agent_radius: f64,
+    /// About how far paths may lie above or below the roughest ground. Smooth ground is followed more closely. Less takes more polygons, which shortens how far Godot searches.
+    #[export(range = (0.01, 4.0, 0.01, or_greater, suffix = "m"))]
+    #[var(set)]
+    #[init(val = DEFAULT_HEIGHT_TOLERANCE)]
+    navigation_height_tolerance: f64,
+    /// The navigation layers that the ground is on, as `NavigationRegion3D.navigation_layers`.
+    #[export(flags_3d_navigation)]
+    #[var(set)]
+    #[init(val = 1)]
+    navigation_layers: i64,
 }
 
 #[godot_api]
@@ -196,10 +222,18 @@ setters! { TileTerrain;
     set_prop_collision_layer(prop_collision_layer: i64) => bit_mask(prop_collision_layer);
     set_collision_mask(collision_mask: i64) => bit_mask(collision_mask);
     set_physics_material(physics_material: Option<Gd<PhysicsMaterial>>) => Ok(physics_material);
+    set_navigation_enabled(navigation_enabled: bool) => Ok(navigation_enabled);
+    set_navigation_agent_radius(navigation_agent_radius: f64) => agent_radius("navigation_agent_radius", navigation_agent_radius);
+    set_navigation_height_tolerance(navigation_height_tolerance: f64) => height_tolerance(navigation_height_tolerance);
+    set_navigation_layers(navigation_layers: i64) => bit_mask(navigation_layers);
     {
         /// Emitted when meshes and colliders have taken in a change of the map. `area` is a global box round the ground that changed, before and after.
         #[signal]
         fn committed(area: Aabb);
+
+        /// Emitted when paths reflect the last commit, a few frames after it, on every map of `get_navigation_map`. If more commits follow meanwhile, it waits for those too.
+        #[signal]
+        fn navigation_updated();
 
         #[func]
         fn get_world_grid(&self) -> Option<Gd<WorldGrid>> {

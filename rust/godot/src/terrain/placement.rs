@@ -47,6 +47,7 @@ impl TileTerrain {
             bounce: material.map_or(0.0, |material| signed(material.get_bounce(), material.is_absorbent())),
         };
         self.view.place(frame, instances, bodies, self.prop_collision_layer as u32);
+        self.place_navigation();
         self.refresh_warnings();
     }
 }

@@ -5,6 +5,7 @@ mod bodies;
 mod cliffs;
 mod ground;
 mod instances;
+pub mod navigation;
 mod prop_nodes;
 mod props;
 mod water;

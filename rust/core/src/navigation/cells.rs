@@ -1,0 +1,50 @@
+//! The way from cell to cell, for games with a pathfinder of their own.
+
+use super::survey::{Rules, Survey};
+use crate::error::Result;
+use crate::grid::{Area, Cell, Cells, Direction};
+use crate::map::Map;
+
+/// Rows that are surveyed at a time, so that a whole map's heights are never held at once.
+const BAND: i32 = 64;
+
+/// Whether `to` is `from` or one of its eight neighbours, and a unit can walk there without cutting a corner.
+pub fn can_step(map: &Map, rules: &Rules, from: Cell, to: Cell) -> bool {
+    let cells = map.layout().cells();
+    if !cells.contains(from) || !cells.contains(to) || from.x.abs_diff(to.x).max(from.z.abs_diff(to.z)) > 1 {
+        return false;
+    }
+    let both = Area::single(from).union(Area::single(to));
+    let survey = Survey::read(map, rules, both);
+    both.iter().all(|cell| {
+        let mut inner = Direction::ALL.into_iter().filter(|&side| both.contains(cell.beside(side)));
+        survey.is_walkable(cell) && inner.all(|side| is_open(&survey, cell, side))
+    })
+}
+
+/// 1 for each cell that is walkable all over and 0 for the others, as rows of Z.
+pub fn walkable_grid(map: &Map, rules: &Rules, cells: Area<Cells>) -> Result<Vec<u8>> {
+    grid(map, rules, cells, |survey, cell| survey.is_walkable(cell).into())
+}
+
+/// For each cell, a bit for each [`Direction`] that can be stepped in, as rows of Z.
+pub fn step_grid(map: &Map, rules: &Rules, cells: Area<Cells>) -> Result<Vec<u8>> {
+    grid(map, rules, cells, |survey, cell| {
+        Direction::ALL.into_iter().map(|side| u8::from(is_open(survey, cell, side)) << side as u8).sum()
+    })
+}
+
+fn is_open(survey: &Survey, cell: Cell, side: Direction) -> bool {
+    survey.is_walkable(cell) && survey.is_walkable(cell.beside(side)) && !survey.has_wall(cell, side)
+}
+
+fn grid(map: &Map, rules: &Rules, cells: Area<Cells>, byte: impl Fn(&Survey, Cell) -> u8) -> Result<Vec<u8>> {
+    map.check_area(cells)?;
+    let mut bytes = Vec::with_capacity(cells.count());
+    for z in (cells.start.z..cells.end.z).step_by(BAND as usize) {
+        let band = Area::new(Cell::new(cells.start.x, z), Cell::new(cells.end.x, cells.end.z.min(z + BAND)));
+        let survey = Survey::read(map, rules, band.grown(1));
+        bytes.extend(band.iter().map(|cell| byte(&survey, cell)));
+    }
+    Ok(bytes)
+}

@@ -1,0 +1,180 @@
+//! Keeping navigation in step with the committed map, for the terrain or for a `CliffMap` that it carries.
+
+use std::collections::BTreeMap;
+use std::sync::atomic::Ordering;
+use std::sync::{Mutex, PoisonError};
+
+use godot::classes::navigation_mesh::ParsedGeometryType;
+use godot::classes::{NavigationMesh, NavigationMeshSourceGeometryData3D, NavigationServer3D};
+use godot::prelude::*;
+use highground_core::Result;
+use highground_core::navigation::{Islands, Rules, Settings, agent_radius};
+
+use super::{Role, TileTerrain};
+use crate::convert;
+use crate::ground::Ground;
+use crate::report::{Outcome, Refusal, attempt};
+use crate::view::navigation::{Navigation, Parser, Site, add_source_geometry, project_raster};
+use crate::view::too_large;
+
+pub const DEFAULT_HEIGHT_TOLERANCE: f64 = 0.6;
+const MAP_CHANGED: &str = "map_changed";
+const IS_OFF: Refusal = Refusal::State("navigation is off; set `navigation_enabled`");
+
+/// The navigation properties of a node that has it enabled.
+#[derive(Clone, Copy, PartialEq)]
+pub struct NavigationRequest {
+    pub owner: InstanceId,
+    pub agent_radius: f64,
+    pub height_tolerance: f64,
+    pub layers: u32,
+}
+
+#[derive(Default)]
+pub(super) struct NavigationState {
+    built: Navigation,
+    /// Those of cliff maps. The terrain's own comes first.
+    requests: BTreeMap<InstanceId, NavigationRequest>,
+    islands: Mutex<Islands>,
+    parser: Option<Parser>,
+}
+
+#[godot_api(secondary)]
+impl TileTerrain {
+    #[func]
+    fn _on_navigation_map_changed(&mut self, _map: Rid) {
+        // Whoever waits after an edit must not be woken by the one before.
+        if !self.has_changes_coming() && self.navigation.built.settle() {
+            self.signals().navigation_updated().emit();
+        }
+    }
+
+    #[func]
+    fn _parse_navigation_geometry(
+        &self,
+        mesh: Gd<NavigationMesh>,
+        mut source: Gd<NavigationMeshSourceGeometryData3D>,
+        node: Gd<Node>,
+    ) {
+        // A floor stands in for its map, unless a terrain has the ground.
+        let is_own = self.host.map_or(node.instance_id() == self.base().instance_id(), |host| {
+            host.node == node.instance_id() && matches!(host.role, Role::Alone { .. })
+        });
+        let collides =
+            || self.collision_enabled && mesh.get_collision_mask() & self.collision_layer as u32 != 0;
+        let is_wanted =
+            || mesh.get_parsed_geometry_type() != ParsedGeometryType::STATIC_COLLIDERS || collides();
+        if is_own && self.map.is_some() && is_wanted() {
+            attempt(&format!("Baking navigation from {}", node.get_name()), || {
+                self.with_ground(|ground| add_source_geometry(&mut source, ground, &self.walking_rules()?))
+            });
+        }
+    }
+}
+
+impl TileTerrain {
+    pub fn walking_rules(&self) -> Result<Rules> {
+        Ok(Rules { kinds: self.kinds(), slopes: self.walkable_slopes()? })
+    }
+
+    pub fn request_navigation(&mut self, owner: InstanceId, request: Option<NavigationRequest>) {
+        match request {
+            Some(request) => self.navigation.requests.insert(owner, request),
+            None => self.navigation.requests.remove(&owner),
+        };
+        self.queue_update();
+    }
+
+    pub fn are_joined(&self, ground: &Ground, radius: f64, [a, b]: [Vector3; 2]) -> Result<bool> {
+        let places = [convert::place("a", a)?, convert::place("b", b)?].map(|at| ground.frame.under(at));
+        let rules = self.walking_rules()?;
+        let mut islands = self.navigation.islands.lock().unwrap_or_else(PoisonError::into_inner);
+        islands.are_joined(ground.map, &rules, radius, places)
+    }
+
+    pub fn navigation_map(&mut self, radius: f64) -> Outcome<Rid> {
+        let radius = agent_radius("agent_radius", radius)? as f32;
+        if self.navigation_request().ok_or(IS_OFF)?.agent_radius as f32 == radius {
+            let outside = Refusal::State("the node is in no world; add it to the tree");
+            return self.navigation_site().map(|site| site.map).ok_or(outside);
+        }
+        let (map, is_new) = self.navigation.built.map_for(radius)?;
+        if is_new {
+            self.queue_update();
+        }
+        Ok(map)
+    }
+
+    pub fn free_map_for(&mut self, radius: f64) -> Result<()> {
+        // It may have been the last that was waited for.
+        self.queue_update();
+        self.navigation.built.free_map(radius as f32)
+    }
+
+    pub fn navigation_meshes(&self) -> Array<Gd<NavigationMesh>> {
+        self.navigation.built.meshes().collect()
+    }
+
+    pub fn are_paths_current(&self) -> bool {
+        let built = &self.navigation.built;
+        built.site().is_some() && !built.is_awaited() && !self.has_changes_coming()
+    }
+
+    /// After the terrain has moved, or entered or left its world.
+    pub(super) fn place_navigation(&mut self) {
+        if self.is_in_world != self.navigation.parser.is_some() {
+            let method = self.base().callable("_parse_navigation_geometry");
+            self.navigation.parser = self.is_in_world.then(|| Parser::new(&method));
+        }
+        let site = self.navigation_site();
+        if site.is_some() != self.navigation.built.site().is_some() {
+            let mut server = NavigationServer3D::singleton();
+            let method = self.base().callable("_on_navigation_map_changed");
+            // A connection outlives a reload of the library.
+            if server.is_connected(MAP_CHANGED, &method) {
+                server.disconnect(MAP_CHANGED, &method);
+            }
+            if site.is_some() {
+                server.connect(MAP_CHANGED, &method);
+            }
+        }
+        self.navigation.built.place(site);
+    }
+
+    pub(super) fn rebuild_navigation(&mut self) {
+        self.place_navigation();
+        let Some(request) = self.navigation_request().filter(|_| self.is_in_world) else { return };
+        let Ok(rules) = self.walking_rules() else { return };
+        let NavigationRequest { agent_radius, height_tolerance, .. } = request;
+        let settings = Settings { rules, agent_radius, height_tolerance, raster: project_raster() };
+        let map = self.view.shown().filter(|map| too_large(map.layout()).is_none());
+        self.navigation.built.update(map, settings);
+        if self.navigation.built.is_awaited() {
+            // No map will change if no region did.
+            self.to_gd().call_deferred("_on_navigation_map_changed", vslice![Rid::Invalid]);
+        }
+    }
+
+    fn has_changes_coming(&self) -> bool {
+        self.is_update_queued.load(Ordering::Relaxed)
+            || self.rebuilding.is_some()
+            || self.navigation.built.site() != self.navigation_site()
+    }
+
+    fn navigation_request(&self) -> Option<NavigationRequest> {
+        let own = self.navigation_enabled.then(|| NavigationRequest {
+            owner: self.base().instance_id(),
+            agent_radius: self.navigation_agent_radius,
+            height_tolerance: self.navigation_height_tolerance,
+            layers: self.navigation_layers as u32,
+        });
+        own.or_else(|| self.navigation.requests.values().next().copied())
+    }
+
+    fn navigation_site(&self) -> Option<Site> {
+        let NavigationRequest { owner, layers, .. } =
+            self.navigation_request().filter(|_| self.is_in_world)?;
+        let map = self.base().get_world_3d()?.get_navigation_map();
+        Some(Site { map, transform: convert::transform(&self.frame()), layers, owner })
+    }
+}

@@ -1,0 +1,143 @@
+//! Navigation regions for each size of agent, and whether Godot's paths have caught up with them.
+
+mod regions;
+mod source;
+
+use godot::classes::{NavigationMesh, NavigationServer3D, ProjectSettings};
+use godot::prelude::*;
+use highground_core::map::Map;
+use highground_core::navigation::{Settings, coarsest_raster};
+use highground_core::{Error, Result};
+use regions::Regions;
+pub use regions::Site;
+pub use source::{Parser, add_source_geometry};
+
+const MAX_FURTHER_SIZES: usize = 16;
+/// What a map's raster can be, as a share of its cell size.
+const RASTER_SCALES: [f64; 2] = [0.01, 0.1];
+
+#[derive(Default)]
+pub struct Navigation {
+    /// `None` while it is off or out of the world.
+    site: Option<Site>,
+    main: Regions,
+    further: Vec<FurtherSize>,
+    shown: Option<Map>,
+    /// Whether something has changed since paths were last found to be current.
+    is_awaited: bool,
+}
+
+/// A size of agent with a navigation map of its own.
+struct FurtherSize {
+    radius: f32,
+    map: Rid,
+    regions: Regions,
+}
+
+impl Navigation {
+    pub fn site(&self) -> Option<Site> {
+        self.site
+    }
+
+    pub fn is_awaited(&self) -> bool {
+        self.is_awaited
+    }
+
+    /// Moves what has been built, or with `None` drops it.
+    pub fn place(&mut self, site: Option<Site>) {
+        if std::mem::replace(&mut self.site, site) == site {
+            return;
+        }
+        self.main.place(site);
+        self.further
+            .iter_mut()
+            .for_each(|it| it.regions.place(site.map(|site| Site { map: it.map, ..site })));
+        self.shown.take_if(|_| site.is_none());
+        self.is_awaited = site.is_some();
+    }
+
+    /// Rebuilds what differs. The raster in `settings` is the widest that is wanted.
+    pub fn update(&mut self, map: Option<&Map>, mut settings: Settings) {
+        let Some(site) = self.site else { return };
+        self.is_awaited |= map.zip(self.shown.as_ref()).is_some_and(|(map, shown)| !map.is_same(shown));
+        self.shown = map.cloned();
+        settings.raster =
+            map.map_or(settings.raster, |map| settings.raster.min(coarsest_raster(map.layout())));
+        self.is_awaited |= self.main.update(site, map, &settings);
+        for size in &mut self.further {
+            settings.agent_radius = size.radius.into();
+            self.is_awaited |= size.regions.update(Site { map: size.map, ..site }, map, &settings);
+        }
+    }
+
+    /// Returns `true` once after each change, when paths on every map reflect it.
+    pub fn settle(&mut self) -> bool {
+        let has_settled = self.is_awaited
+            && self.main.is_current()
+            && self.further.iter_mut().all(|it| it.regions.is_current());
+        self.is_awaited &= !has_settled;
+        has_settled
+    }
+
+    /// The map for a further size, and whether it is new.
+    pub fn map_for(&mut self, radius: f32) -> Result<(Rid, bool)> {
+        if let Some(size) = self.further.iter().find(|size| size.radius == radius) {
+            return Ok((size.map, false));
+        }
+        if self.further.len() == MAX_FURTHER_SIZES {
+            let allowed = format_args!("one of the {MAX_FURTHER_SIZES} that have maps, until one is freed");
+            return Err(Error::invalid("agent_radius", radius, allowed));
+        }
+        let mut server = NavigationServer3D::singleton();
+        let map = server.map_create();
+        server.map_set_cell_size(map, project_cell_size() as f32);
+        server.map_set_merge_rasterizer_cell_scale(map, RASTER_SCALES[1] as f32);
+        server.map_set_active(map, true);
+        self.further.push(FurtherSize { radius, map, regions: Regions::default() });
+        Ok((map, true))
+    }
+
+    pub fn free_map(&mut self, radius: f32) -> Result<()> {
+        let index = self.further.iter().position(|size| size.radius == radius);
+        let missing = || Error::invalid("agent_radius", radius, "one that has a map of its own");
+        self.further.remove(index.ok_or_else(missing)?);
+        Ok(())
+    }
+
+    pub fn meshes(&self) -> impl Iterator<Item = Gd<NavigationMesh>> {
+        self.main.meshes()
+    }
+}
+
+impl Drop for FurtherSize {
+    fn drop(&mut self) {
+        self.regions.place(None);
+        NavigationServer3D::singleton().free_rid(self.map);
+    }
+}
+
+/// The metres within which the project's maps take two vertices for one.
+pub fn project_raster() -> f64 {
+    let scale = project_setting("navigation/3d/merge_rasterizer_cell_scale").unwrap_or(1.0);
+    project_cell_size() * scale.clamp(RASTER_SCALES[0], RASTER_SCALES[1])
+}
+
+/// Makes a map's raster as fine as `raster`, if it is not.
+fn refine_raster(map: Rid, raster: f64) {
+    let mut server = NavigationServer3D::singleton();
+    // A new map has yet to take in its settings.
+    let is_new = server.map_get_iteration_id(map) == 0;
+    let cell_size = if is_new { project_cell_size() } else { server.map_get_cell_size(map).into() };
+    let scale = (raster / cell_size).max(RASTER_SCALES[0]) as f32;
+    if server.map_get_merge_rasterizer_cell_scale(map) > 1.01 * scale {
+        server.map_set_merge_rasterizer_cell_scale(map, scale);
+    }
+}
+
+fn project_cell_size() -> f64 {
+    project_setting("navigation/3d/default_cell_size").unwrap_or(0.25)
+}
+
+fn project_setting(name: &str) -> Option<f64> {
+    ProjectSettings::singleton().get_setting(name).try_to().ok()
+}

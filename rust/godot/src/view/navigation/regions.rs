@@ -1,0 +1,149 @@
+//! The regions of one size of agent, one to a chunk.
+
+use std::collections::BTreeMap;
+
+use godot::classes::{
+    NavigationMesh, NavigationPathQueryParameters3D, NavigationPathQueryResult3D, NavigationServer3D,
+};
+use godot::prelude::*;
+use highground_core::grid::Chunk;
+use highground_core::map::Map;
+use highground_core::navigation::{self, Mesher, Settings};
+
+use crate::convert::packed_vectors;
+
+#[derive(Clone, Copy, PartialEq)]
+pub struct Site {
+    pub map: Rid,
+    pub transform: Transform3D,
+    pub layers: u32,
+    pub owner: InstanceId,
+}
+
+#[derive(Default)]
+pub struct Regions {
+    mesher: Mesher,
+    regions: BTreeMap<Chunk, Region>,
+    awaited: Option<Awaited>,
+}
+
+/// A change that a map has yet to show.
+///
+/// A map is rebuilt on a thread, so its next iteration may have been begun before the change. But it takes in all
+/// changes so far at once, and a region is never changed, only replaced. So paths are current once one can be found
+/// on the newest region.
+struct Awaited {
+    map: Rid,
+    /// The last iteration that is known to lack it.
+    iteration: u32,
+    /// `None` if no path could be found on any.
+    newest: Option<Rid>,
+}
+
+struct Region {
+    rid: Rid,
+    mesh: Gd<NavigationMesh>,
+}
+
+impl Regions {
+    pub fn meshes(&self) -> impl Iterator<Item = Gd<NavigationMesh>> {
+        self.regions.values().map(|region| region.mesh.clone())
+    }
+
+    pub fn place(&mut self, site: Option<Site>) {
+        let Some(site) = site else { return *self = Self::default() };
+        self.regions.values_mut().for_each(|region| region.renew(site));
+        if let Some(newest) = self.regions.values().next().map(|region| region.rid) {
+            self.expect(site, Some(newest));
+        }
+    }
+
+    /// Returns whether any region changed.
+    pub fn update(&mut self, site: Site, map: Option<&Map>, settings: &Settings) -> bool {
+        let meshes = match map {
+            Some(map) => self.mesher.update(map, settings),
+            None => self.mesher.clear(),
+        };
+        if meshes.is_empty() {
+            return false;
+        }
+        super::refine_raster(site.map, settings.raster);
+        let mut newest = None;
+        for (chunk, mesh) in meshes {
+            self.regions.remove(&chunk);
+            if !mesh.is_empty() {
+                newest = Some(self.regions.entry(chunk).or_insert(Region::new(site, resource(&mesh))).rid);
+            }
+        }
+        if let (None, Some(region)) = (newest, self.regions.values_mut().next()) {
+            region.renew(site);
+            newest = Some(region.rid);
+        }
+        self.expect(site, newest);
+        true
+    }
+
+    pub fn is_current(&mut self) -> bool {
+        self.awaited.take_if(Awaited::has_come);
+        self.awaited.is_none()
+    }
+
+    fn expect(&mut self, site: Site, newest: Option<Rid>) {
+        let iteration = NavigationServer3D::singleton().map_get_iteration_id(site.map);
+        self.awaited =
+            Some(Awaited { map: site.map, iteration, newest: newest.filter(|_| site.layers != 0) });
+    }
+}
+
+impl Awaited {
+    fn has_come(&mut self) -> bool {
+        let mut server = NavigationServer3D::singleton();
+        let iteration = server.map_get_iteration_id(self.map);
+        std::mem::replace(&mut self.iteration, iteration) != iteration
+            && self.newest.is_none_or(|region| {
+                let mut query = NavigationPathQueryParameters3D::new_gd();
+                query.set_map(self.map);
+                query.set_navigation_layers(u32::MAX);
+                query.set_included_regions(&[region].into_iter().collect());
+                let result = NavigationPathQueryResult3D::new_gd();
+                server.query_path(&query, &result);
+                !result.get_path().is_empty()
+            })
+    }
+}
+
+impl Region {
+    fn new(site: Site, mesh: Gd<NavigationMesh>) -> Self {
+        let mut server = NavigationServer3D::singleton();
+        let rid = server.region_create();
+        // On threads, neighbours could reach the map in different frames and leave their seam open meanwhile.
+        server.region_set_use_async_iterations(rid, false);
+        // Seams are exact. Edge connections would leap over walls, and cost the square of the edges.
+        server.region_set_use_edge_connections(rid, false);
+        server.region_set_navigation_layers(rid, site.layers);
+        server.region_set_owner_id(rid, site.owner.to_i64() as u64);
+        server.region_set_transform(rid, site.transform);
+        // Before the map, which would warn that a mesh that was never baked has another cell size.
+        server.region_set_navigation_mesh(rid, &mesh);
+        server.region_set_map(rid, site.map);
+        Self { rid, mesh }
+    }
+
+    fn renew(&mut self, site: Site) {
+        *self = Self::new(site, self.mesh.clone());
+    }
+}
+
+impl Drop for Region {
+    fn drop(&mut self) {
+        NavigationServer3D::singleton().free_rid(self.rid);
+    }
+}
+
+fn resource(mesh: &navigation::NavigationMesh) -> Gd<NavigationMesh> {
+    let mut resource = NavigationMesh::new_gd();
+    resource.set_vertices(&packed_vectors(&mesh.vertices));
+    let filled = &mut *resource;
+    mesh.polygons().for_each(|polygon| filled.add_polygon(&PackedArray::from(polygon)));
+    resource
+}
