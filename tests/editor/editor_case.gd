@@ -1,6 +1,8 @@
 @tool
-extends "hands.gd"
+extends "scenes.gd"
 ## The base of the editor's cases. Each starts in a new scene, with the addon enabled.
+
+const Maps := preload("res://addons/highground/editor/maps.gd")
 
 const PLUGIN := "highground"
 ## The content hashes that a fresh editor must find: a section for each scene, a key for each node.
@@ -11,6 +13,8 @@ const EAST := Vector3.RIGHT
 const SOUTH := Vector3.BACK
 
 var terrain: TileTerrain
+## If it is set, `stroke`, `content` and `point_at` are about this instead of `terrain`.
+var cliff_map: CliffMap
 ## The case runner, for the signals that only a plugin gets.
 var plugin: EditorPlugin
 ## The method that the case goes on in when the library has been reloaded.
@@ -37,32 +41,6 @@ func after_each():
 	for _scene in EditorInterface.get_open_scenes():
 		EditorInterface.close_scene()
 		await frames(2)
-
-
-func open_new_scene(title: String):
-	var path := "res://%s.tscn" % title
-	DirAccess.copy_absolute("res://empty.tscn", path)
-	EditorInterface.get_resource_filesystem().update_file(path)
-	await open_scene(path)
-
-
-func open_scene(path: String):
-	EditorInterface.open_scene_from_path(path)
-	await until(func(): return scene() and scene().scene_file_path == path, path)
-	EditorInterface.set_main_screen_editor("3D")
-	await frames(2)
-
-
-func scene() -> Node:
-	return EditorInterface.get_edited_scene_root()
-
-
-func select(node: Node):
-	EditorInterface.get_selection().clear()
-	if node:
-		EditorInterface.get_selection().add_node(node)
-		EditorInterface.edit_node(node)
-	await frames(3)
 
 
 func add_empty_terrain():
@@ -159,7 +137,8 @@ func choose_from_menu(button: Button, text: String):
 
 ## Moves the mouse over the ground at `at`, whatever its height.
 func point_at(at: Vector3):
-	var height := terrain.get_height(at) if terrain.is_inside_tree() and terrain.data else NAN
+	var has_ground := subject().is_inside_tree() and Maps.has_ground(subject())
+	var height: float = subject().get_height(at) if has_ground else NAN
 	var pixel := camera().unproject_position(Vector3(at.x, 0.0 if is_nan(height) else height, at.z))
 	await move_mouse(place_in(camera().get_viewport().get_parent(), pixel))
 
@@ -192,8 +171,20 @@ func around_the_middle(radius: float) -> TerrainRegion:
 	return TerrainRegion.circle(MIDDLE, radius)
 
 
+func painter() -> Node:
+	return plugin.get_parent().find_child("HighgroundPainter", true, false)
+
+
 func cursor() -> RefCounted:
-	return plugin.get_parent().find_child("HighgroundPainter", true, false).cursor
+	return painter().cursor
+
+
+## The colour that the 3D view shows at a global position.
+func color_at(at: Vector3) -> Color:
+	await frames(2)
+	RenderingServer.force_draw()
+	var image := camera().get_viewport().get_texture().get_image()
+	return image.get_pixelv(camera().unproject_position(at))
 
 
 ## Holds the brush still until `condition` is true.
@@ -217,8 +208,12 @@ func history() -> UndoRedo:
 	return manager.get_history_undo_redo(manager.get_object_history_id(scene()))
 
 
+func subject() -> Node3D:
+	return cliff_map if cliff_map else terrain
+
+
 func content() -> int:
-	return terrain.data.get_content_hash()
+	return Maps.of(subject()).get_content_hash()
 
 
 func content_on_disk(path: String) -> int:
@@ -248,10 +243,10 @@ func save():
 	hashes.load(SAVED_HASHES)
 	var packed := ResourceLoader.load(path, "", ResourceLoader.CACHE_MODE_IGNORE_DEEP)
 	var stored: Node = packed.instantiate()
-	for node in scene().find_children("*", "TileTerrain"):
+	for node in Maps.terrains_in(scene()).filter(func(it): return it.owner):
 		var place := scene().get_path_to(node)
-		var expected: int = node.data.get_content_hash()
-		check_eq(stored.get_node(place).data.get_content_hash(), expected, "%s on disk" % place)
+		var expected: int = Maps.of(node).get_content_hash()
+		check_eq(Maps.of(stored.get_node(place)).get_content_hash(), expected, "%s on disk" % place)
 		hashes.set_value(path, place, expected)
 	stored.free()
 	hashes.save(SAVED_HASHES)

@@ -16,6 +16,9 @@ func test_every_saved_scene_reopens_with_its_maps():
 	for path in hashes.get_sections():
 		await open_scene(path)
 		for place in hashes.get_section_keys(path):
-			terrain = scene().get_node(place)
-			check_eq(content(), hashes.get_value(path, place), "%s of %s" % [place, path])
-			check(not terrain._get_meshes().is_empty(), "it is drawn")
+			var node := scene().get_node(place)
+			var found: int = Maps.of(node).get_content_hash()
+			check_eq(found, hashes.get_value(path, place), "%s of %s" % [place, path])
+			if node is CliffMap:
+				node = node.terrain if node.terrain else node._get_floor()
+			check(not node._get_meshes().is_empty(), "it is drawn")

@@ -9,9 +9,12 @@ const SHADOW := Color(0.0, 0.0, 0.0, 0.4)
 const PLATE := Color(0.08, 0.08, 0.1, 0.85)
 const MESSAGE_WIDTH := 260.0
 const MESSAGE_OFFSET := Vector2(20.0, 24.0)
+const STATUS_INSET := 10.0
 
 var color := Color.WHITE
 var message := ""
+## It goes in the view's corner, where it hides no cell that is being painted.
+var status := ""
 ## Each is pairs of points in the view. The first is drawn boldest.
 var figures: Array[PackedVector2Array] = []
 
@@ -54,7 +57,7 @@ func say(text: String, pointer: Vector2) -> void:
 
 ## Equal for two cursors that look the same.
 func picture() -> Array:
-	return [color, message, figures, _pointer]
+	return [color, message, status, figures, _pointer]
 
 
 func draw(overlay: Control) -> void:
@@ -62,17 +65,20 @@ func draw(overlay: Control) -> void:
 		var width := Widgets.scaled(2.0 if index == 0 else 1.0)
 		overlay.draw_multiline(figures[index], SHADOW, width + Widgets.scaled(2.0), true)
 		overlay.draw_multiline(figures[index], color, width, true)
+	if status:
+		_draw_text(overlay, status, Vector2(0.0, INF), Widgets.scaled(STATUS_INSET))
 	if message:
-		_draw_message(overlay)
+		_draw_text(overlay, message, _pointer + MESSAGE_OFFSET * Widgets.scaled(1.0), 0)
 
 
-func _draw_message(overlay: Control) -> void:
+## As near to `place` as it fits, `inset` pixels inside the view.
+func _draw_text(overlay: Control, words: String, place: Vector2, inset: int) -> void:
 	var text := TextParagraph.new()
 	text.width = Widgets.scaled(MESSAGE_WIDTH)
 	var font := overlay.get_theme_font("font", "Label")
-	text.add_string(message, font, overlay.get_theme_font_size("font_size", "Label"))
+	text.add_string(words, font, overlay.get_theme_font_size("font_size", "Label"))
 	var margin := Vector2.ONE * Widgets.scaled(5.0)
 	var size := text.get_size() + 2.0 * margin
-	var corner := (_pointer + MESSAGE_OFFSET * Widgets.scaled(1.0)).min(overlay.size - size).round()
+	var corner := place.min(overlay.size - size - Vector2.ONE * inset).maxf(inset).round()
 	overlay.draw_rect(Rect2(corner, size), PLATE)
 	text.draw(overlay.get_canvas_item(), corner + margin, color.lerp(Color.WHITE, 0.6))

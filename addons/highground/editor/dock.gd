@@ -5,21 +5,25 @@ extends PanelContainer
 enum MapItem { NEW, MOVE_TO_FILE, MAKE_UNIQUE }
 
 const MapActions := preload("map_actions.gd")
+const Maps := preload("maps.gd")
 const NewTerrainForm := preload("new_terrain_form.gd")
 const Palettes := preload("palettes.gd")
+const TerrainSection := preload("terrain_section.gd")
 const Toolbox := preload("toolbox.gd")
 const Widgets := preload("widgets.gd")
 
 const WIDTH := 272.0
 
 var toolbox := Toolbox.new()
-var terrain: TileTerrain:
+## A TileTerrain or a CliffMap.
+var terrain: Node3D:
 	set(value):
 		terrain = value
 		_is_replacing = false
 		_is_stale = true
 
 var _form := NewTerrainForm.new()
+var _terrain_section := TerrainSection.new()
 var _menu := MenuButton.new()
 var _map_size := Widgets.note()
 var _notice := VBoxContainer.new()
@@ -27,6 +31,7 @@ var _notice_text := Widgets.note()
 var _is_replacing := false
 var _is_stale := true
 var _can_save_edits := false
+var _shown_id := 0
 var _shown_state := []
 var _followed: Array[Resource] = []
 
@@ -40,7 +45,7 @@ func _init() -> void:
 
 	var column := VBoxContainer.new()
 	column.size_flags_horizontal = SIZE_EXPAND_FILL
-	for part: Control in [_notice, toolbox, _form]:
+	for part: Control in [_notice, toolbox, _terrain_section, _form]:
 		column.add_child(part)
 	var scroll := ScrollContainer.new()
 	scroll.name = "Scroll"
@@ -67,7 +72,9 @@ func mark_stale() -> void:
 
 ## Whether a click in the 3D view should paint.
 func has_brush() -> bool:
-	var is_ready := _has_terrain() and terrain.data != null and _can_save_edits
+	var is_ready := _has_terrain() and Maps.has_ground(terrain) and _can_save_edits
+	# Until then the tool may be one that only the last terrain took.
+	is_ready = is_ready and terrain.get_instance_id() == _shown_id
 	return is_ready and toolbox.is_visible_in_tree() and not toolbox.tool.is_empty()
 
 
@@ -77,9 +84,15 @@ func _has_terrain() -> bool:
 
 ## What a script can change with no signal at all.
 func _state() -> Array:
-	var extent := terrain.data.get_extent() if terrain.data else Vector2.ZERO
-	var resources := [terrain.data, terrain.palette, terrain.prop_palette]
-	return resources + [terrain.cliff_styles.duplicate(), terrain.sculpt_range, extent]
+	var state := [Maps.of(terrain), Maps.extent(terrain), terrain.cliff_styles.duplicate()]
+	if terrain is TileTerrain:
+		return state + [terrain.palette, terrain.prop_palette, terrain.sculpt_range]
+	state += [terrain.get_cell_size(), terrain.level_height, terrain.terrain]
+	if terrain.grid:
+		state.append(terrain.grid.max_level)
+	if Maps.under(terrain):
+		state += [terrain.terrain.data, Maps.cells(terrain.terrain), Maps.extent(terrain.terrain)]
+	return state
 
 
 func _build_menu() -> void:
@@ -134,10 +147,12 @@ func _set_replacing(is_replacing: bool) -> void:
 
 func _refresh() -> void:
 	_is_stale = false
+	_shown_id = terrain.get_instance_id()
 	_shown_state = _state()
 	_follow_palettes()
-	_form.visible = _is_replacing or not terrain.data
+	_form.visible = _is_replacing or not Maps.of(terrain)
 	toolbox.visible = not _form.visible
+	_terrain_section.visible = toolbox.visible and terrain is CliffMap
 	_notice.hide()
 	if _form.visible:
 		_form.show_terrain(terrain)
@@ -145,31 +160,36 @@ func _refresh() -> void:
 		toolbox.show_terrain(terrain)
 		_show_size()
 		_show_storage()
+	if _terrain_section.visible:
+		_terrain_section.show_map(terrain)
 
 
 func _follow_palettes() -> void:
 	for palette in _followed:
 		palette.changed.disconnect(mark_stale)
-	_followed.assign([terrain.palette, terrain.prop_palette].filter(is_instance_valid))
+	var palettes := [terrain.palette, terrain.prop_palette] if terrain is TileTerrain else []
+	_followed.assign(palettes.filter(is_instance_valid))
 	for palette in _followed:
 		palette.changed.connect(mark_stale)
 
 
 func _show_size() -> void:
-	var data := terrain.data
-	var cells := data.get_size() - Vector2i.ONE
-	var metres := data.get_extent()
+	var cells := Maps.cells(terrain)
+	var metres := Maps.extent(terrain)
+	var level_height: float = (terrain if terrain is CliffMap else terrain.data).level_height
 	_map_size.text = "%d × %d" % [cells.x, cells.y]
 	var tip := "%s cells, or %.0f × %.0f m.\nA cliff level is %.2f m."
-	_map_size.tooltip_text = tip % [_map_size.text, metres.x, metres.y, data.level_height]
+	_map_size.tooltip_text = tip % [_map_size.text, metres.x, metres.y, level_height]
 
 
 func _show_storage() -> void:
-	var data := terrain.data
+	var data := Maps.of(terrain)
 	var foreign_scene := Palettes.foreign_scene(data)
 	_can_save_edits = foreign_scene.is_empty()
 	var can_move := data.is_built_in() and _can_save_edits
 	_menu.get_popup().set_item_disabled(MapItem.MOVE_TO_FILE, not can_move)
+	var new_item := "New grid..." if terrain is CliffMap else "New terrain..."
+	_menu.get_popup().set_item_text(MapItem.NEW, new_item)
 	_menu.tooltip_text = "The map is embedded." if data.is_built_in() else data.resource_path
 
 	var sharers := MapActions.sharers(terrain)

@@ -2,12 +2,12 @@
 extends RefCounted
 ## One stroke, from the press of the button to its step in the undo history.
 
-## The undo histories that hold strokes, by id. Each is freed when its scene is closed.
-static var _histories: Dictionary[int, WeakRef] = {}
+const Histories := preload("histories.gd")
+const Maps := preload("maps.gd")
 
 var _brush: TerrainBrush
-var _terrain: TileTerrain
-var _data: TileTerrainData
+var _terrain: Node3D
+var _data: Resource
 ## Says whose history the step belongs in, even when the terrain has been deleted.
 var _scene_root: Node
 var _title: String
@@ -15,25 +15,17 @@ var _last_height: float
 
 
 ## `brush` has begun its stroke at `at`.
-func _init(brush: TerrainBrush, terrain: TileTerrain, at: Vector3, title: String) -> void:
+func _init(brush: TerrainBrush, terrain: Node3D, at: Vector3, title: String) -> void:
 	_brush = brush
 	_terrain = terrain
-	_data = terrain.data
+	_data = Maps.of(terrain)
 	_scene_root = EditorInterface.get_edited_scene_root()
 	_title = title
 	_last_height = at.y
 
 
-## Strokes do not outlive their library. The maps do, and their scenes stay marked as unsaved.
-static func clear_histories() -> void:
-	for id in _histories:
-		if _histories[id].get_ref():
-			EditorInterface.get_editor_undo_redo().clear_history(id)
-	_histories.clear()
-
-
-func is_on(terrain: TileTerrain) -> bool:
-	return terrain == _terrain and terrain.data == _data
+func is_on(terrain: Node3D) -> bool:
+	return terrain == _terrain and Maps.of(terrain) == _data
 
 
 ## Moves the brush to where a ray points, and returns that place, or null for the sky.
@@ -56,11 +48,8 @@ func finish() -> void:
 	var stroke := _brush.end_stroke()
 	if not stroke:
 		return
-	var history := EditorInterface.get_editor_undo_redo()
 	var context: Object = _scene_root if is_instance_valid(_scene_root) else _data
-	history.create_action(_title, UndoRedo.MERGE_DISABLE, context)
+	var history := Histories.begin(_title, context)
 	history.add_do_method(stroke, "redo")
 	history.add_undo_method(stroke, "undo")
-	var id := history.get_object_history_id(context)
-	_histories[id] = weakref(history.get_history_undo_redo(id))
 	history.commit_action(false)

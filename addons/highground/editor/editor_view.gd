@@ -1,6 +1,8 @@
 @tool
 ## What the plugin does to Godot's 3D views, which have no methods for it.
 
+const Maps := preload("maps.gd")
+
 const VIEW_COUNT := 4
 ## The render layer of the first view's move gizmo. The other views' follow it.
 const GIZMO_LAYER := 27
@@ -19,13 +21,13 @@ static func show_move_gizmo(is_shown: bool) -> void:
 
 
 ## Shows the whole map from its south, or as much as the far plane allows.
-static func frame(terrain: TileTerrain) -> void:
+static func frame(terrain: Node3D) -> void:
 	var view := EditorInterface.get_editor_viewport_3d()
 	var camera := view.get_camera_3d()
-	var extent := terrain.get_extent()
-	var middle := terrain.to_global(Vector3(extent.x, 0.0, extent.y) / 2.0)
+	var extent := Maps.extent(terrain)
+	var middle := Maps.corner(terrain) * (Vector3(extent.x, 0.0, extent.y) / 2.0)
 	var narrowness := maxf(1.0, float(view.size.y) / view.size.x)
-	var offset := terrain.global_basis * FRAMING * maxf(extent.x * narrowness, extent.y)
+	var offset := Maps.corner(terrain).basis * FRAMING * maxf(extent.x * narrowness, extent.y)
 	offset = offset.limit_length(camera.far / 2.0)
 	# The editor adopts a camera that has been moved, but keeps its own distance to the point that it
 	# orbits. Only the wheel sets that: all the way in, and then out.

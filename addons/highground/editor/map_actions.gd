@@ -2,11 +2,12 @@
 ## Giving a terrain a map, and choosing where that is stored. Each action is one undo step, and
 ## none overwrites or deletes a file.
 
+const Maps := preload("maps.gd")
 const Palettes := preload("palettes.gd")
 
 
 ## A path that no file has: beside the scene, or at the project's root until the scene is saved.
-static func free_path(terrain: TileTerrain, ending: String = "") -> String:
+static func free_path(terrain: Node3D, ending: String = "") -> String:
 	var root := EditorInterface.get_edited_scene_root()
 	var scene := root.scene_file_path.get_basename()
 	if scene.is_empty():
@@ -21,59 +22,78 @@ static func free_path(terrain: TileTerrain, ending: String = "") -> String:
 
 
 ## Where the terrain's map goes when a new one replaces it. One with no file gets a copy in a file.
-static func path_when_replaced(terrain: TileTerrain) -> String:
-	if terrain.data.is_built_in():
+static func path_when_replaced(terrain: Node3D) -> String:
+	if Maps.of(terrain).is_built_in():
 		return free_path(terrain, "_replaced")
-	return terrain.data.resource_path
+	return Maps.of(terrain).resource_path
 
 
 ## The other terrains in the scene that show the same map.
-static func sharers(terrain: TileTerrain) -> Array[Node]:
-	var root := EditorInterface.get_edited_scene_root()
-	var nodes := root.find_children("*", "TileTerrain", true, false)
-	nodes.append(root)
-	return nodes.filter(
-		func(node: Node) -> bool:
-			return node != terrain and node is TileTerrain and node.data == terrain.data
+static func sharers(terrain: Node3D) -> Array[Node3D]:
+	return Maps.terrains_in(EditorInterface.get_edited_scene_root()).filter(
+		func(other: Node3D) -> bool: return other != terrain and Maps.of(other) == Maps.of(terrain)
 	)
 
 
-static func replace(
+## The nodes whose transforms `fit_to_terrain` may set.
+static func moved_by_fitting(map: CliffMap) -> Array[Node3D]:
+	var grid := map.world_grid if map.world_grid else WorldGrid.find(map)
+	return [grid as Node3D if grid else map as Node3D, map.terrain]
+
+
+static func new_terrain(
 	terrain: TileTerrain, data: TileTerrainData, sculpt_range: float, embed: bool
 ) -> bool:
-	var old := terrain.data
-	if old and old.is_built_in() and not _write(old.duplicate(), path_when_replaced(terrain)):
-		return false
-	if not embed and not _write(data, free_path(terrain)):
+	if not _store(terrain, data, embed):
 		return false
 	var properties := {"data": data, "sculpt_range": sculpt_range}
 	if not terrain.palette:
 		properties.palette = Palettes.copy(Palettes.ground(terrain), "layers")
 	if not terrain.prop_palette:
 		properties.prop_palette = Palettes.copy(Palettes.props(terrain), "props")
-	_assign("New Terrain", terrain, properties)
+	_assign("New Terrain", terrain, properties).commit_action()
+	return true
+
+
+static func new_grid(map: CliffMap, grid: CliffGrid, fits: bool, embed: bool) -> bool:
+	if not _store(map, grid, embed):
+		return false
+	var history := _assign("New Cliff Grid", map, {"grid": grid})
+	if fits:
+		history.add_do_method(map, "fit_to_terrain")
+		for node in moved_by_fitting(map):
+			history.add_undo_property(node, "transform", node.transform)
+	history.commit_action()
 	return true
 
 
 ## The copy is stored as the original is: in a file of its own, or embedded.
-static func make_unique(terrain: TileTerrain) -> void:
-	var copy: TileTerrainData = terrain.data.duplicate()
-	if terrain.data.is_built_in() or _write(copy, free_path(terrain)):
-		_assign("Make Terrain Map Unique", terrain, {"data": copy})
+static func make_unique(terrain: Node3D) -> void:
+	var copy: Resource = Maps.of(terrain).duplicate()
+	if Maps.of(terrain).is_built_in() or _write(copy, free_path(terrain)):
+		_assign("Make Terrain Map Unique", terrain, {Maps.property(terrain): copy}).commit_action()
 
 
 ## The resource stays the same object, so that earlier strokes can still be undone.
-static func move_to_file(terrain: TileTerrain) -> void:
+static func move_to_file(terrain: Node3D) -> void:
 	var path := free_path(terrain)
-	if _write(terrain.data, path):
+	if _write(Maps.of(terrain), path):
 		var history := EditorInterface.get_editor_undo_redo()
 		history.create_action("Move Terrain Map to File", UndoRedo.MERGE_DISABLE, terrain)
-		history.add_do_property(terrain.data, "resource_path", path)
-		history.add_undo_property(terrain.data, "resource_path", "")
+		history.add_do_property(Maps.of(terrain), "resource_path", path)
+		history.add_undo_property(Maps.of(terrain), "resource_path", "")
 		history.commit_action(false)
 
 
-static func _write(data: TileTerrainData, path: String) -> bool:
+## Writes the files that replacing the terrain's map with `map` needs.
+static func _store(terrain: Node3D, map: Resource, embed: bool) -> bool:
+	var old := Maps.of(terrain)
+	if old and old.is_built_in() and not _write(old.duplicate(), path_when_replaced(terrain)):
+		return false
+	return embed or _write(map, free_path(terrain))
+
+
+static func _write(data: Resource, path: String) -> bool:
 	var error := ResourceSaver.save(data, path)
 	if error != OK:
 		var message := "Cannot write %s (%s). Nothing was changed." % [path, error_string(error)]
@@ -84,10 +104,13 @@ static func _write(data: TileTerrainData, path: String) -> bool:
 	return true
 
 
-static func _assign(action: String, terrain: TileTerrain, properties: Dictionary) -> void:
+## Leaves the action to be committed.
+static func _assign(
+	action: String, terrain: Node3D, properties: Dictionary
+) -> EditorUndoRedoManager:
 	var history := EditorInterface.get_editor_undo_redo()
 	history.create_action(action, UndoRedo.MERGE_DISABLE, terrain)
 	for property: String in properties:
 		history.add_do_property(terrain, property, properties[property])
 		history.add_undo_property(terrain, property, terrain.get(property))
-	history.commit_action()
+	return history

@@ -1,14 +1,17 @@
 @tool
 extends VBoxContainer
-## Asks for a new map's preset and size, and makes it.
+## Asks for a new map's preset and size, or for a CliffMap's new grid, and makes it.
 
 signal closed
 
 const EditorView := preload("editor_view.gd")
 const MapActions := preload("map_actions.gd")
+const Maps := preload("maps.gd")
 const Widgets := preload("widgets.gd")
 
 const MOST_CELLS := 4096
+## A terrain that is wider than whole cells by no more than this share of one needs no more.
+const ROUNDING := 2e-4
 const PRESETS: Array[Dictionary] = [
 	{
 		"name": "Tile map",
@@ -32,8 +35,11 @@ const CELL_SIZE := {
 	"min_value": 0.05, "max_value": 64, "step": 0.01, "hide_slider": true, "suffix": "m"
 }
 
-var _terrain: TileTerrain
+var _terrain: Node3D
 var _preset: Dictionary
+var _title := Widgets.heading("")
+var _presets := HBoxContainer.new()
+var _fit := CheckBox.new()
 var _about := Widgets.note()
 var _width := Widgets.number(CELLS)
 var _depth := Widgets.number(CELLS)
@@ -44,12 +50,15 @@ var _cancel := Widgets.button("Cancel", "Keeps the map that is there.", closed.e
 
 
 func _init() -> void:
-	var title := Label.new()
-	title.text = "New terrain"
-	title.theme_type_variation = &"HeaderSmall"
-	add_child(title)
+	add_child(_title)
 	_add_presets()
 	add_child(_about)
+	_fit.name = "Fit"
+	_fit.text = "Fit to the terrain"
+	_fit.tooltip_text = "Moves the grid to the terrain's corner, and covers all of that."
+	_fit.button_pressed = true
+	_fit.toggled.connect(_describe.unbind(1))
+	add_child(_fit)
 	_add_number("Width", _width, "Cells along X, up to %d." % MOST_CELLS)
 	_add_number("Depth", _depth, "Cells along Z, up to %d." % MOST_CELLS)
 	_add_number("Cell size", _cell_size, "The side of a cell, and the height of a cliff level.")
@@ -68,22 +77,26 @@ func _init() -> void:
 	_choose(PRESETS[0])
 
 
-func show_terrain(terrain: TileTerrain) -> void:
+func show_terrain(terrain: Node3D) -> void:
 	_terrain = terrain
-	_cancel.visible = terrain.data != null
+	var is_grid := terrain is CliffMap
+	_title.text = "New grid" if is_grid else "New terrain"
+	_presets.visible = not is_grid
+	_cell_size.get_parent().visible = not is_grid
+	_fit.visible = Maps.under(terrain) != null
+	_cancel.visible = Maps.of(terrain) != null
 	_describe()
 
 
 func _add_presets() -> void:
-	var line := HBoxContainer.new()
 	var group := ButtonGroup.new()
 	for preset in PRESETS:
 		var button := Widgets.button(preset.name, preset.tip, _choose.bind(preset))
 		button.toggle_mode = true
 		button.button_group = group
 		button.button_pressed = preset == PRESETS[0]
-		line.add_child(button)
-	add_child(line)
+		_presets.add_child(button)
+	add_child(_presets)
 
 
 func _add_number(label: String, slider: EditorSpinSlider, tip: String) -> void:
@@ -94,27 +107,53 @@ func _add_number(label: String, slider: EditorSpinSlider, tip: String) -> void:
 
 func _choose(preset: Dictionary) -> void:
 	_preset = preset
-	_about.text = preset.tip
 	_width.value = preset.cells
 	_depth.value = preset.cells
 	_cell_size.value = preset.cell_size
+	_describe()
 
 
 func _describe() -> void:
 	if not is_instance_valid(_terrain):
 		return
-	var metres := Vector2(_width.value, _depth.value) * _cell_size.value
+	var cell_size := _cell_size.value
+	_about.text = _preset.tip
+	if _terrain is CliffMap:
+		cell_size = _terrain.get_cell_size()
+		_about.text = "Cells are %s m. A WorldGrid sets that." % Widgets.decimal(cell_size)
+	for slider: Control in [_width, _depth]:
+		slider.get_parent().visible = not _fits()
+	var metres := _cells() * cell_size
 	var place := "the scene" if _embed.button_pressed else MapActions.free_path(_terrain).get_file()
 	_outcome.text = "%.0f × %.0f m, stored in %s." % [metres.x, metres.y, place]
-	if _terrain.data:
+	if Maps.of(_terrain):
 		var old_place := MapActions.path_when_replaced(_terrain).get_file()
-		_outcome.text += " The present map is kept in %s." % old_place
+		_outcome.text += " The present %s is kept in %s." % [Maps.noun(_terrain), old_place]
+
+
+func _fits() -> bool:
+	return _fit.visible and _fit.button_pressed
+
+
+func _cells() -> Vector2i:
+	if not _fits():
+		return Vector2i(roundi(_width.value), roundi(_depth.value))
+	var cells: Vector2 = Maps.extent(_terrain.terrain) / _terrain.get_cell_size()
+	return Vector2i((cells - Vector2.ONE * ROUNDING).ceil()).maxi(1)
 
 
 func _create() -> void:
-	var cells := Vector2i(roundi(_width.value), roundi(_depth.value))
-	var data := TileTerrainData.create(cells + Vector2i.ONE, _cell_size.value)
-	data.paint_resolution = _preset.paint_resolution
-	if MapActions.replace(_terrain, data, _preset.sculpt_range, _embed.button_pressed):
+	if _create_grid() if _terrain is CliffMap else _create_map():
 		EditorView.frame(_terrain)
 		closed.emit()
+
+
+func _create_map() -> bool:
+	var data := TileTerrainData.create(_cells() + Vector2i.ONE, _cell_size.value)
+	data.paint_resolution = _preset.paint_resolution
+	return MapActions.new_terrain(_terrain, data, _preset.sculpt_range, _embed.button_pressed)
+
+
+func _create_grid() -> bool:
+	var grid := CliffGrid.create(_cells())
+	return grid and MapActions.new_grid(_terrain, grid, _fits(), _embed.button_pressed)

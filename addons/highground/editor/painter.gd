@@ -25,6 +25,8 @@ var _owns_button := false
 var _view: Control
 var _camera: Camera3D
 var _pointer: Vector2
+## Where the cursor last was on the ground. The overlay stays round it.
+var _last_place := Vector3.ZERO
 
 
 func _init(dock: Dock) -> void:
@@ -59,6 +61,7 @@ func _process(delta: float) -> void:
 	elif _is_hovering():
 		at = _pick().get("position")
 	_place_cursor(at)
+	_place_overlay(at)
 
 
 ## Returns whether the event was used up.
@@ -142,6 +145,15 @@ func _pick() -> Dictionary:
 	return _brush.pick(_dock.terrain, from, _camera.project_ray_normal(_pointer))
 
 
+func _place_overlay(at: Variant) -> void:
+	if at != null:
+		_last_place = at
+	if _dock.has_brush() and _dock.toolbox.shows_cells():
+		_brush.show_overlay(_dock.terrain, _last_place, at != null)
+	else:
+		_brush.hide_overlay()
+
+
 func _place_cursor(at: Variant) -> void:
 	var before := cursor.picture()
 	cursor = Cursor.new()
@@ -151,7 +163,7 @@ func _place_cursor(at: Variant) -> void:
 		cursor_changed.emit()
 
 
-func _shape_cursor(terrain: TileTerrain, at: Vector3) -> void:
+func _shape_cursor(terrain: Node3D, at: Vector3) -> void:
 	var toolbox := _dock.toolbox
 	toolbox.configure(_brush)
 	var problem := toolbox.get_problem()
@@ -159,8 +171,12 @@ func _shape_cursor(terrain: TileTerrain, at: Vector3) -> void:
 	if not problem and not _drag:
 		problem = _brush.get_problem(terrain, at)
 	cursor.color = REFUSED if problem else toolbox.tool.color
-	var message := problem if problem else SculptLimit.explain(_brush, terrain, at)
+	var message := problem
+	if not problem and terrain is TileTerrain:
+		message = SculptLimit.explain(_brush, terrain, at)
 	cursor.say(message, _pointer * Cursor.pixel_size(_camera))
+	if toolbox.shows_cells():
+		cursor.status = _brush.describe_cell(terrain, at)
 	if not problem:
 		cursor.add_lines(_camera, _brush.get_preview(terrain, at))
 	cursor.add_loop(_camera, _brush.get_outline(terrain, at))

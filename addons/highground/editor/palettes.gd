@@ -74,8 +74,8 @@ static func add_props(terrain: TileTerrain, models: Array[Resource]) -> bool:
 	return true
 
 
-static func add_style(terrain: TileTerrain, style: CliffStyle) -> bool:
-	var styles := terrain.cliff_styles.duplicate()
+static func add_style(terrain: Node3D, style: CliffStyle) -> bool:
+	var styles: Array = terrain.cliff_styles.duplicate()
 	# The cliffs that are there have the first look, and must keep it.
 	if styles.is_empty():
 		styles.append(rock_style("Rock"))

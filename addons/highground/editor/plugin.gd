@@ -1,10 +1,12 @@
 @tool
 extends EditorPlugin
-## Shows the dock while a TileTerrain is selected, and hands the 3D view's input to the painter.
+## Shows the dock while a TileTerrain or a CliffMap is selected, and hands the 3D view's input to
+## the painter.
 
 const Dock := preload("dock.gd")
-const Drag := preload("drag.gd")
 const GroundGizmo := preload("ground_gizmo.gd")
+const Histories := preload("histories.gd")
+const Maps := preload("maps.gd")
 const Painter := preload("painter.gd")
 const RevealerGizmo := preload("revealer_gizmo.gd")
 const UnsavedMaps := preload("unsaved_maps.gd")
@@ -47,7 +49,7 @@ func _get_plugin_name() -> String:
 
 
 func _handles(object: Object) -> bool:
-	return object is TileTerrain
+	return Maps.is_terrain(object)
 
 
 func _edit(object: Object) -> void:
@@ -89,7 +91,7 @@ func _forward_3d_draw_over_viewport(view: Control) -> void:
 func _on_library_unloading(library: GDExtension) -> void:
 	if library.resource_path.get_file() == "highground.gdextension":
 		_apply_changes()
-		Drag.clear_histories()
+		Histories.clear()
 
 
 ## Godot tells a plugin nothing of the scene that was open, or the node selected, before it.
@@ -100,7 +102,7 @@ func _catch_up() -> void:
 	for revealer: FogRevealer in root.find_children("*", "FogRevealer"):
 		revealer.clear_gizmos()
 		revealer.update_gizmos()
-	for terrain in UnsavedMaps.terrains_in(root):
+	for terrain in Maps.terrains_in(root):
 		terrain.clear_gizmos()
 		terrain.update_gizmos()
 		if terrain == EditorInterface.get_inspector().get_edited_object():

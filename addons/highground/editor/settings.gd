@@ -4,6 +4,7 @@
 const CheckSetting := preload("settings/check_setting.gd")
 const ChoiceSetting := preload("settings/choice_setting.gd")
 const LayerSetting := preload("settings/layer_setting.gd")
+const LevelSetting := preload("settings/level_setting.gd")
 const LookSetting := preload("settings/look_setting.gd")
 const NumberSetting := preload("settings/number_setting.gd")
 const PropSetting := preload("settings/prop_setting.gd")
@@ -58,7 +59,7 @@ const ALL: Dictionary[String, Dictionary] = {
 	{
 		"label": "Level",
 		"tip": "The cliff level to set. A new map is at 0.",
-		"control": NumberSetting,
+		"control": LevelSetting,
 		"default": 1,
 		"range": {"min_value": -8, "max_value": 8, "editing_integer": true},
 	},

@@ -9,9 +9,10 @@ const Setting := preload("settings/setting.gd")
 
 const SELECT_TIP := "Click other nodes, or move the terrain with its gizmo. Pick a tool to paint."
 const RANGE_TIP := "Sculpt Range, in the Inspector, keeps it within %s m of its cliff level."
-const TAB_COLUMNS := 4
+## Five tabs fit in a row.
+const TAB_WIDTH := 46.0
 
-## A tool's row in tools.gd, with its group's "color" and a "title". Empty while the brush is down.
+## A tool's row in tools.gd, with a "title" and what its group has. Empty while the brush is down.
 var tool := {}
 ## The top row, which has room for more.
 var header := HBoxContainer.new()
@@ -24,6 +25,7 @@ var _last_used: Dictionary[Button, Button] = {}
 var _tip := Widgets.note()
 var _settings: Dictionary[String, Setting] = {}
 var _sculpt_range := 0.0
+var _is_on_grid := false
 
 
 func _init() -> void:
@@ -36,8 +38,7 @@ func _init() -> void:
 	_select.button_group = _buttons
 	header.add_child(_select)
 	add_child(header)
-	var tabs := GridContainer.new()
-	tabs.columns = TAB_COLUMNS
+	var tabs := HFlowContainer.new()
 	for gap: String in ["h_separation", "v_separation"]:
 		tabs.add_theme_constant_override(gap, Widgets.scaled(2.0))
 	add_child(tabs)
@@ -53,11 +54,21 @@ func _init() -> void:
 	_open_group(_tabs.get_pressed_button())
 
 
-func show_terrain(terrain: TileTerrain) -> void:
-	_sculpt_range = terrain.sculpt_range
+func show_terrain(terrain: Node3D) -> void:
+	_is_on_grid = terrain is CliffMap
+	_sculpt_range = 0.0 if _is_on_grid else terrain.sculpt_range
 	for property in _settings:
-		_settings[property].show_terrain(terrain)
+		if _is_on_grid:
+			_settings[property].show_cliff_map(terrain)
+		else:
+			_settings[property].show_terrain(terrain)
+	_offer_tools()
 	_show_tool()
+
+
+## Whether the overlay goes with the tool in hand.
+func shows_cells() -> bool:
+	return _is_on_grid or tool.get("shows_cells", false)
 
 
 ## The dock keeps the settings, because a brush forgets its own when the library is reloaded.
@@ -81,17 +92,41 @@ func put_brush_down() -> void:
 	_select.button_pressed = true
 
 
+func _offer_tools() -> void:
+	var first: Button
+	for tab in _last_used:
+		var entry: Dictionary = _last_used[tab].get_meta("tool")
+		tab.visible = not _is_on_grid or entry.get("on_grid", false)
+		if tab.visible and not first:
+			first = tab
+		for button: Button in _last_used[tab].get_parent().get_children():
+			entry = button.get_meta("tool")
+			button.tooltip_text = "%s\n%s" % [entry.title, _tip_of(entry)]
+	if not _tabs.get_pressed_button().visible:
+		var was_down := _select.button_pressed
+		first.button_pressed = true
+		_open_group(first)
+		if was_down:
+			put_brush_down()
+
+
+func _tip_of(entry: Dictionary) -> String:
+	var tip: String = entry.get("tip", SELECT_TIP)
+	return entry.get("grid_tip", tip) if _is_on_grid else tip
+
+
 ## Adds the group's row of tools, and returns its tab.
 func _add_group(group: Dictionary) -> Button:
 	var tab := Widgets.tab(group.name, group.tip, group.color, _tabs)
+	tab.custom_minimum_size.x = Widgets.scaled(TAB_WIDTH)
 	tab.pressed.connect(_open_group.bind(tab))
 	var line := HBoxContainer.new()
 	line.add_theme_constant_override("separation", 0)
 	for entry: Dictionary in group.tools:
 		var title := "%s %s" % [group.name, entry.name]
-		var button := Widgets.toggle(title, "%s\n%s" % [title, entry.tip], _buttons)
+		var button := Widgets.toggle(title, "", _buttons)
 		Widgets.add_caption(button, entry.name)
-		button.set_meta("tool", entry.merged({"title": title, "color": group.color}))
+		button.set_meta("tool", entry.merged(group).merged({"title": title}))
 		button.pressed.connect(func() -> void: _last_used[tab] = button)
 		line.add_child(button)
 	_last_used[tab] = line.get_child(0)
@@ -117,8 +152,8 @@ func _add_setting(property: String, entry: Dictionary) -> void:
 func _show_tool() -> void:
 	var pressed := _buttons.get_pressed_button()
 	tool = pressed.get_meta("tool", {}) if pressed else {}
-	_tip.text = tool.get("tip", SELECT_TIP)
+	_tip.text = _tip_of(tool)
 	if tool.get("tool", -1) in Tools.SCULPTING and _sculpt_range > 0.0:
-		_tip.text += " " + RANGE_TIP % String.num(_sculpt_range, 2).trim_suffix(".0")
+		_tip.text += " " + RANGE_TIP % Widgets.decimal(_sculpt_range)
 	for property in _settings:
 		_settings[property].visible = property in tool.get("settings", [])

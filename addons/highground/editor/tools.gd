@@ -15,7 +15,9 @@ const SCULPTING: Array[int] = [
 ]
 
 ## A tab and a row of buttons for each group. The tool "Raise" of "Height" has the icon
-## height_raise.svg. A tool's "settings" are keys of ALL in settings.gd.
+## height_raise.svg. A tool's "settings" are keys of ALL in settings.gd. A group with
+## "on_grid" is offered for a CliffMap too, where a tool's "grid_tip" replaces its "tip". One with
+## "shows_cells" has the overlay on a TileTerrain too.
 const GROUPS: Array[Dictionary] = [
 	{
 		"name": "Height",
@@ -59,6 +61,7 @@ const GROUPS: Array[Dictionary] = [
 		"name": "Cliff",
 		"tip": "Plateaus and pits, a level at a time.",
 		"color": Color(1.0, 0.8, 0.3),
+		"on_grid": true,
 		"tools":
 		[
 			{
@@ -77,6 +80,7 @@ const GROUPS: Array[Dictionary] = [
 				"name": "Target",
 				"tool": TerrainBrush.TOOL_CLIFF_TARGET,
 				"tip": "Brings the ground to one cliff level, with terraces round it.",
+				"grid_tip": "Sets cells to one level.",
 				"settings": ["shape", "radius", "target_level", "cliff_look"],
 			},
 			{
@@ -89,12 +93,14 @@ const GROUPS: Array[Dictionary] = [
 				"name": "Erase",
 				"tool": TerrainBrush.TOOL_CLIFF_ERASE,
 				"tip": "Brings the ground back to level 0.",
+				"grid_tip": "Brings cells back to level 0, and clears their ramp flags.",
 				"settings": STEPPED,
 			},
 			{
 				"name": "Look",
 				"tool": TerrainBrush.TOOL_CLIFF_LOOK,
 				"tip": "Gives cliffs another look, and changes no level.",
+				"grid_tip": "Gives walls another look. Painted slopes on a terrain have none.",
 				"settings": ["shape", "radius", "cliff_look"],
 			},
 		],
@@ -103,18 +109,21 @@ const GROUPS: Array[Dictionary] = [
 		"name": "Ramp",
 		"tip": "Ways up the cliffs.",
 		"color": Color(1.0, 1.0, 0.45),
+		"on_grid": true,
 		"tools":
 		[
 			{
 				"name": "Add",
 				"tool": TerrainBrush.TOOL_RAMP_ADD,
 				"tip": "Point at a cliff one level high. The ramp is as wide as the brush.",
+				"grid_tip": "Makes ramps of the cells at the foot of a cliff one level high.",
 				"settings": ["radius"],
 			},
 			{
 				"name": "Remove",
 				"tool": TerrainBrush.TOOL_RAMP_REMOVE,
 				"tip": "Turns ramps back into cliffs.",
+				"grid_tip": "Clears ramp flags. An orange ring is a flag that makes no ramp.",
 				"settings": STEPPED,
 			},
 		],
@@ -239,6 +248,28 @@ const GROUPS: Array[Dictionary] = [
 				"name": "Fill",
 				"tool": TerrainBrush.TOOL_HOLE_FILL,
 				"tip": "Closes holes. The ground comes back as it was.",
+				"settings": STEPPED,
+			},
+		],
+	},
+	{
+		"name": "Block",
+		"tip": "Cells where nothing may walk or be built.",
+		"color": Color(1.0, 0.65, 0.75),
+		"on_grid": true,
+		"shows_cells": true,
+		"tools":
+		[
+			{
+				"name": "Add",
+				"tool": TerrainBrush.TOOL_BLOCK_ADD,
+				"tip": "Keeps units and buildings off cells. The red does not show in the game.",
+				"settings": STEPPED,
+			},
+			{
+				"name": "Remove",
+				"tool": TerrainBrush.TOOL_BLOCK_REMOVE,
+				"tip": "Opens blocked cells again.",
 				"settings": STEPPED,
 			},
 		],

@@ -5,9 +5,11 @@ extends Node
 ## Godot writes each resource that is flagged as edited whenever any scene is saved, and on quitting
 ## even after "Don't Save". So the flag is taken off the open scenes' maps, and put back for a save.
 
-var _records: Dictionary[TileTerrainData, Record] = {}
+const Maps := preload("maps.gd")
+
+var _records: Dictionary[Resource, Record] = {}
 ## Those in the scene that is shown.
-var _terrains: Array[TileTerrain] = []
+var _terrains: Array[Node3D] = []
 
 
 class Record:
@@ -22,8 +24,8 @@ func _enter_tree() -> void:
 	get_tree().node_added.connect(_on_node_added)
 	get_tree().node_removed.connect(_on_node_removed)
 	for root in _open_roots():
-		for terrain in terrains_in(root):
-			_watch(terrain.data, root)
+		for terrain in Maps.terrains_in(root):
+			_watch(Maps.of(terrain), root)
 			if terrain.is_inside_tree():
 				_terrains.append(terrain)
 
@@ -37,14 +39,6 @@ func _exit_tree() -> void:
 
 func _process(_delta: float) -> void:
 	_take_flags()
-
-
-static func terrains_in(root: Node) -> Array[TileTerrain]:
-	var terrains: Array[TileTerrain] = []
-	terrains.assign(root.find_children("*", "TileTerrain", true, false))
-	if root is TileTerrain:
-		terrains.append(root)
-	return terrains
 
 
 ## Also true after a script's edit, which is in no undo history.
@@ -72,7 +66,7 @@ func on_scene_closed(path: String) -> void:
 	var closed := _root_of(path)
 	var others := _open_roots()
 	others.erase(closed)
-	for map: TileTerrainData in _records.keys():
+	for map: Resource in _records.keys():
 		var record := _records[map]
 		if is_instance_valid(record.home) and record.home in others:
 			continue
@@ -88,14 +82,14 @@ func on_scene_closed(path: String) -> void:
 func _take_flags() -> void:
 	for terrain in _terrains:
 		if terrain.is_part_of_edited_scene():
-			_watch(terrain.data, EditorInterface.get_edited_scene_root())
+			_watch(Maps.of(terrain), EditorInterface.get_edited_scene_root())
 	for map in _records:
 		if EditorInterface.is_object_edited(map):
 			EditorInterface.set_object_edited(map, false)
 			_records[map].is_edited = true
 
 
-func _watch(map: TileTerrainData, root: Node) -> void:
+func _watch(map: Resource, root: Node) -> void:
 	if map and root and map not in _records:
 		_records[map] = Record.new()
 		_records[map].home = root
@@ -104,9 +98,9 @@ func _watch(map: TileTerrainData, root: Node) -> void:
 
 
 ## A map whose home is gone, as when the root's type is changed, goes with any scene.
-func _maps_of(root: Node) -> Array[TileTerrainData]:
+func _maps_of(root: Node) -> Array[Resource]:
 	_take_flags()
-	var maps: Array[TileTerrainData] = []
+	var maps: Array[Resource] = []
 	var roots := _open_roots()
 	for map in _records:
 		var home: Node = _records[map].home if is_instance_valid(_records[map].home) else null
@@ -117,24 +111,24 @@ func _maps_of(root: Node) -> Array[TileTerrainData]:
 
 
 func _on_node_added(node: Node) -> void:
-	if node is TileTerrain:
+	if Maps.is_terrain(node):
 		_terrains.append(node)
 
 
 func _on_node_removed(node: Node) -> void:
-	if node is TileTerrain:
+	if node is TileTerrain or node is CliffMap:
 		_terrains.erase(node)
 
 
 ## The resource may outlive its scene in the cache, where the next load would find it.
-static func _revert(map: TileTerrainData) -> void:
+static func _revert(map: Resource) -> void:
 	if not map.is_built_in() and FileAccess.file_exists(map.resource_path):
 		ResourceLoader.load(map.resource_path, "", ResourceLoader.CACHE_MODE_REPLACE)
 		EditorInterface.set_object_edited(map, false)
 
 
-static func _uses(root: Node, map: TileTerrainData) -> bool:
-	return terrains_in(root).any(func(terrain: TileTerrain) -> bool: return terrain.data == map)
+static func _uses(root: Node, map: Resource) -> bool:
+	return Maps.terrains_in(root).any(func(terrain: Node3D) -> bool: return Maps.of(terrain) == map)
 
 
 ## Scenes with no file share the empty path, and the one that is shown is asked first.

@@ -106,6 +106,18 @@ static func number(properties: Dictionary) -> EditorSpinSlider:
 	return slider
 
 
+## With no more digits than it needs.
+static func decimal(value: float) -> String:
+	return String.num(value, 3).trim_suffix(".0")
+
+
+static func heading(text: String) -> Label:
+	var label := Label.new()
+	label.text = text
+	label.theme_type_variation = &"HeaderSmall"
+	return label
+
+
 ## Faint text that wraps.
 static func note(text: String = "") -> Label:
 	var label := Label.new()

@@ -263,6 +263,24 @@ func test_hole_fill():
 	check_eq(terrain.get_height(MIDDLE), 0.0)
 
 
+func test_block_add_and_remove():
+	var marked := MIDDLE + Vector3(1, 0, 1)
+	var bare := await color_at(marked)
+	await choose("Block Add")
+	await stroke()
+	check(terrain.is_blocked(MIDDLE) and not terrain.is_blocked(MIDDLE + 10 * SOUTH))
+	await point_at(marked + 8 * EAST)
+	check_eq(cursor().status, "Cell (36, 32), level 0, blocked")
+	await screenshot("editor_blocked")
+	var tinted := await color_at(marked)
+	check(tinted.r - tinted.g > bare.r - bare.g + 0.2, "%s is redder than %s" % [tinted, bare])
+	await choose("Block Remove")
+	await stroke(MIDDLE, MIDDLE)
+	check(not terrain.is_blocked(MIDDLE) and terrain.is_blocked(marked + 8 * EAST))
+	await choose("Height Raise")
+	check_eq(painter()._brush._get_overlay_meshes().size(), 0, "other tools have no overlay")
+
+
 func test_each_tool_shows_only_its_settings_and_fits_the_screen():
 	check_eq(EditorInterface.get_editor_scale(), 1.0)
 	for group in Tools.GROUPS:

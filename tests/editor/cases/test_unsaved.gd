@@ -21,22 +21,6 @@ func edit_by_script():
 	terrain.raise(around_the_middle(5.0), 1.0)
 
 
-func dont_save_button() -> Button:
-	var dialog := get_window().get_last_exclusive_window()
-	for button: Button in dialog.find_children("*", "Button", true, false):
-		if dialog != get_window() and button.text == "Don't Save" and button.is_visible_in_tree():
-			return button
-	return null
-
-
-func close_without_saving():
-	var closing := scene().scene_file_path
-	await key("ctrl+shift+w")
-	if await until(dont_save_button, "the question whether to save"):
-		await click(dont_save_button())
-		await until(func(): return closing not in EditorInterface.get_open_scenes(), "it to close")
-
-
 func check_reopens_as_saved():
 	await open_scene(path)
 	terrain = scene().get_node("Terrain")

@@ -8,7 +8,7 @@ const Palettes := preload("../palettes.gd")
 
 const MASONRY := Palettes.ADDON + "example_kit/masonry_style.tres"
 
-var _terrain: TileTerrain
+var _terrain: Node3D
 var _names := OptionButton.new()
 
 
@@ -28,9 +28,17 @@ func build(entry: Dictionary) -> void:
 
 
 func show_terrain(terrain: TileTerrain) -> void:
+	_show_styles(terrain)
+
+
+func show_cliff_map(map: CliffMap) -> void:
+	_show_styles(map)
+
+
+func _show_styles(terrain: Node3D) -> void:
 	_terrain = terrain
 	_names.clear()
-	for style in terrain.cliff_styles:
+	for style: CliffStyle in terrain.cliff_styles:
 		var title := style.resource_name if style else ""
 		if style and not title:
 			title = Palettes.title_of(style)

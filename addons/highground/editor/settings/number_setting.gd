@@ -2,12 +2,14 @@
 extends "setting.gd"
 ## A slider. The entry's "range" holds properties of EditorSpinSlider.
 
+var _slider: EditorSpinSlider
+
 
 func build(entry: Dictionary) -> void:
-	var slider := Widgets.number(entry.range)
-	slider.value = value
-	slider.value_changed.connect(_on_value_changed)
-	add_child(Widgets.row(entry.label, slider, entry.tip))
+	_slider = Widgets.number(entry.range)
+	_slider.value = value
+	_slider.value_changed.connect(_on_value_changed)
+	add_child(Widgets.row(entry.label, _slider, entry.tip))
 
 
 func _on_value_changed(number: float) -> void:

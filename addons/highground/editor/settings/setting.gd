@@ -17,6 +17,11 @@ func show_terrain(_terrain: TileTerrain) -> void:
 	pass
 
 
+## The same, for a CliffMap that has a grid.
+func show_cliff_map(_map: CliffMap) -> void:
+	pass
+
+
 ## `property` is a path, such as "radius" or "scatter:density".
 func apply(brush: TerrainBrush, property: String) -> void:
 	brush.set_indexed(property, value)
