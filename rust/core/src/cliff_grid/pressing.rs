@@ -10,6 +10,10 @@ use crate::map::{
     Blocked, FACE, Features, Heights, Lattice, Layer, Levels, MAX_CALL_AREA, Map, Paint, RAMP, Tiers, Water,
     Waters,
 };
+use crate::noise;
+
+/// The paint's edge is soft and ragged across its padding, up to this many metres.
+const MAX_FRAY: f64 = 0.6;
 
 impl Stamp {
     pub(super) fn press(&self, map: &mut Map, part: Area<Samples>) {
@@ -26,8 +30,8 @@ impl Stamp {
         }
         let relief = Relief::read(cells, self.margin() - 1, |cell| self.rises(cell));
         self.shape(map, part, &relief);
-        if let Mode::Slopes { layer: Some(layer), .. } = self.mode {
-            self.paint(map, part, &relief, layer);
+        if let Mode::Slopes { layer: Some(layer), padding, .. } = self.mode {
+            self.paint(map, part, &relief, layer, padding);
         }
     }
 
@@ -60,12 +64,7 @@ impl Stamp {
             })
         };
         // A ramp and the cells at its ends keep their whole width, or a narrow way up would be all slope.
-        let nearest_way = |reach: f64| {
-            let ways = overlaps(at, reach).map(|(cell, _)| cell).filter(|&cell| relief.is_way(cell));
-            let away =
-                |cell: Cell| (at - at.clamp(cell.as_dvec2(), cell.as_dvec2() + 1.0)).abs().max_element();
-            ways.map(|cell| (relief.rise(cell, at), away(cell))).min_by(|a, b| a.1.total_cmp(&b.1))
-        };
+        let nearest_way = |reach: f64| relief.nearest_way(at, reach);
         match self.mode {
             Mode::Slopes { .. } => {
                 let blend = parts().map(|(rise, share)| rise * share).sum();
@@ -122,17 +121,26 @@ impl Stamp {
         });
     }
 
-    fn paint(&self, map: &mut Map, part: Area<Samples>, relief: &Relief, layer: Layer) {
+    fn paint(&self, map: &mut Map, part: Area<Samples>, relief: &Relief, layer: Layer, padding: f64) {
         let [start, end] = [part.start, part.end].map(|it| {
             let resolution = self.terrain.paint_resolution();
             Index::new(it.x * resolution, it.z * resolution)
         });
-        let (band, texel) =
-            (self.band_width() / self.cell_size(), Texels::spacing(&self.terrain) / self.cell_size());
-        let reach = (band + texel / 2.0).min(f64::from(self.margin() - 1));
+        let texel = Texels::spacing(&self.terrain) / self.cell_size();
+        let (band, fray) = (self.band_width() / self.cell_size(), padding.min(MAX_FRAY) / self.cell_size());
+        let fade = texel.max(fray);
+        let reach = (band + fade).min(f64::from(self.margin() - 1));
         map.update::<Paint>(Area::new(start, end), |texel_index, splat| {
-            let distance = relief.distance_to_wall(self.on_grid(texel_index), reach);
-            let opacity = ((reach - distance) / texel).clamp(0.0, 1.0);
+            let at = self.on_grid(texel_index);
+            let distance = relief.distance_to_wall(at, reach);
+            if distance >= reach {
+                return splat;
+            }
+            // The band narrows beside a way up, so that it reads as one.
+            let from_way = relief.nearest_way(at, 0.5).map_or(f64::INFINITY, |(_, away)| away);
+            let wander = 0.45 * fray * noise::value(at * self.cell_size() * 1.6, 3);
+            let edge = (band.min(0.1 + 2.0 * from_way) + wander + fade / 2.0).min(reach);
+            let opacity = ((edge - distance) / fade).clamp(0.0, 1.0);
             if opacity > 0.0 { splat.coated(Some(layer), opacity) } else { splat }
         });
     }

@@ -41,8 +41,11 @@ impl Relief {
         Self(Patch { area: cells, values: cells.iter().map(facts).collect() })
     }
 
-    pub fn is_way(&self, cell: Cell) -> bool {
-        self.facts(cell).is_way
+    /// The rise of the nearest ramp or end of one, within `reach` along the longer axis, and how far away it is.
+    pub fn nearest_way(&self, at: DVec2, reach: f64) -> Option<(f64, f64)> {
+        let ways = overlaps(at, reach).map(|(cell, _)| cell).filter(|&cell| self.facts(cell).is_way);
+        let away = |cell: Cell| (at - at.clamp(cell.as_dvec2(), cell.as_dvec2() + 1.0)).abs().max_element();
+        ways.map(|cell| (self.rise(cell, at), away(cell))).min_by(|a, b| a.1.total_cmp(&b.1))
     }
 
     /// The cell's level, if all the ground near it is on that.
@@ -65,7 +68,7 @@ impl Relief {
         ends.into_iter().map(|at| (self.rise(a, at) - self.rise(b, at)).abs()).fold(0.0, f64::max)
     }
 
-    /// In cells, along the longer axis, so that the band is as square as the slope. It looks no further than `reach`.
+    /// In cells. It looks no further than `reach`.
     pub fn distance_to_wall(&self, at: DVec2, reach: f64) -> f64 {
         let mut nearest = f64::INFINITY;
         if self.facts(cell_at(at)).is_calm {
@@ -76,7 +79,7 @@ impl Relief {
                 for (has_wall, start) in self.facts(cell).has_walls.into_iter().zip(DVec2::AXES) {
                     if has_wall {
                         let within = at - cell.as_dvec2();
-                        nearest = nearest.min((within - within.clamp(start, DVec2::ONE)).abs().max_element());
+                        nearest = nearest.min((within - within.clamp(start, DVec2::ONE)).length());
                     }
                 }
             },
