@@ -15,7 +15,7 @@ use crate::surface::Wall;
 const SKIRT: f32 = 0.3;
 /// About how far the cap stands over the ground, in levels. Its far edge is as far under it.
 const LIFT: f32 = 0.022;
-/// The cap dips into the ground at about the rim's depth, and ends at this many times that.
+/// The cap dips into the ground by about the rim's depth, and ends at this many times that.
 const OVERRUN: f64 = 1.25;
 /// In cells.
 const MAX_REACH: f64 = 8.0;
@@ -81,11 +81,13 @@ impl<'a> Backing<'a> {
         let share = |place: Vec2| distance_to_drop(walls, place, rises[0] + place.dot(climb)) / self.reach;
         let shares: Vec<f32> = (0..side * side).map(|at| share(place(at)).min(1.0)).collect();
 
+        // A broad cap dips sooner. It still shows wherever the terrain falls away from under it.
+        let shown = (0.25 / self.reach).clamp(0.48, 0.8);
         let vertex = |at: usize| {
             let (place, share) = (place(at), shares[at]);
             let on_map = plot.origin + place.as_dvec2();
             let bump = noise::value(on_map * 1.7 / f64::from(self.reach).max(0.5) + 0.3, 11) as f32;
-            let lift = (4.0 * share).min(1.0) * (3.6 * (0.8 - share) + 0.6 * bump).min(1.0 + 0.6 * bump);
+            let lift = (4.0 * share).min(1.0) * (3.6 * (shown - share) + 0.6 * bump).min(1.0 + 0.6 * bump);
             let [x, z] =
                 [Vec2::X, Vec2::Y].map(|way| ground(place + way * 0.25) - ground(place - way * 0.25));
             Vertex {

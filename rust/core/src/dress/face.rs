@@ -232,7 +232,8 @@ impl<'a> Face<'a> {
         let crease = self.site.plot.crease() + if self.site.terraces.is_whole() { 0.0 } else { 0.13 };
         let is_on_an_edge = (column.place - 0.5).abs().max_element() == 0.5;
         let depth = 0.07 + if is_on_an_edge { 0.0 } else { crease / self.site.plot.squash() };
-        let crest = behind(0.03 * rim, 0.01 * size + rim * (0.075 + 0.06 * chance(3)), 1.0 + 0.35 * size);
+        // Right over the plain wall, whose top edge would show through a crest further back.
+        let crest = behind(0.0, 0.01 * size + rim * (0.075 + 0.06 * chance(3)), 1.0 + 0.35 * size);
         [crest, behind(0.01 * size + rim * (0.215 + 0.02 * chance(4)), -depth * size, 1.0 + size)]
     }
 

@@ -47,7 +47,8 @@ pub fn styles() -> impl Strategy<Value = Style> {
 /// Whether some plain wall of the map can be seen bare from in front.
 pub fn bare_wall(map: &Map, dressing: &Dressing) -> Option<DVec3> {
     let cell = f64::from(map.layout().cell_size());
-    let cover = [triangles(dressing), oracle::surface(map)].concat();
+    let mut cover = [triangles(dressing), oracle::surface(map)].concat();
+    cover.retain(|&[a, b, c]| (b - a).cross(c - a) != DVec3::ZERO);
     plain_walls(map).into_iter().find_map(|triangle| {
         let [a, b, c] = triangle;
         [[0.33, 0.33], [0.05, 0.13], [0.83, 0.11], [0.07, 0.87]].into_iter().find_map(|[u, v]| {
