@@ -175,6 +175,40 @@ func test_it_shows_the_viewed_teams_fog():
 	check_eq(shown(minimap, 10, 30), Color.BLACK)
 
 
+func test_a_cliff_map_and_its_fog_are_in_their_places():
+	var grid := WorldGrid.new()
+	grid.cell_size = 2
+	grid.position = Vector3(4, 0, 6)
+	add_child(grid)
+	var map := CliffMap.new()
+	map.grid = CliffGrid.create(Vector2i(17, 17))
+	for z in 17:
+		map.grid.set_level(Vector2i(16, z), 1)
+	add_child(map)
+	var fog := FogOfWarManager.new()
+	fog.terrain = map
+	fog.hidden_color = Color.BLUE
+	add_child(fog)
+	var minimap := add_minimap(null)
+	for terrain in [null, add_terrain(Vector2i(97, 97), 0.5)]:
+		map.terrain = terrain
+		minimap.terrain = map
+		minimap.fog = null
+		var greens := range(-12, 12).map(func(step): return shown(minimap, 36 + step / 12.0, 20).g)
+		check(greens.min() < shown(minimap, 20, 20).g * 0.7, "the wall")
+		minimap.fog = fog
+		fog.set_viewers(0, [Vector3(19, 0, 23)], [8])
+		await frames(90)
+		var clear := Vector2.ZERO
+		var total := 0.0
+		for z in range(8, 39):
+			for x in range(5, 34):
+				var light := shown(minimap, x, z).g
+				clear += Vector2(x, z) * light
+				total += light
+		check_near(clear / total, Vector2(19, 23), 0.2, "the middle of what is seen")
+
+
 func test_the_fog_may_be_swapped_or_freed():
 	var terrain := add_terrain()
 	colour(terrain, [GREEN])

@@ -5,7 +5,7 @@ use glam::{DVec2, IVec2, Vec3, Vec4};
 use super::probes::{Probe, REACH, Survey, probes_of};
 use super::{Pixel, Pixels, Projection};
 use crate::grid::{Area, Cell, Local};
-use crate::map::{Heights, LAYER_COUNT, Map, PAGE_SIDE, Page};
+use crate::map::{FACE, Heights, LAYER_COUNT, Map, PAGE_SIDE, Page, RAMP};
 use crate::props::Kinds;
 use crate::query;
 
@@ -47,18 +47,25 @@ impl Ground {
     /// Rows of premultiplied RGBA.
     pub fn draw(&self, pixels: Area<Pixels>) -> Vec<u32> {
         let survey = Survey::new(&self.map, &self.kinds, &self.projection, pixels);
-        let first = survey.readings.values[0].rise;
-        let is_level = survey.readings.values.iter().all(|reading| (reading.rise - first).abs() < 0.01);
+        let first = survey.readings.values[0].level();
+        let is_level = survey.readings.values.iter().all(|reading| (reading.level() - first).abs() < 0.01);
         let bytes = |color: Vec4| u32::from_le_bytes(color.to_array().map(|part| (part * 255.0 + 0.5) as u8));
         pixels.iter().map(|pixel| bytes(self.pixel(&survey, pixel, is_level))).collect()
     }
 
     fn pixel(&self, survey: &Survey, pixel: Pixel, is_level: bool) -> Vec4 {
         let probes = probes_of(pixel);
-        let paint = self.paint(probes.map(|probe| survey.place(probe))) * self.hill_light(survey, pixel);
+        let (paint, light) =
+            (self.paint(probes.map(|probe| survey.place(probe))), self.hill_light(survey, pixel));
         let color = |probe: Probe| {
             let reading = survey.readings.get(probe);
-            let land = paint * (1.0 + 0.6 * reading.rise / (reading.rise.abs() + 4.0));
+            let bare = match reading.feature {
+                FACE => self.rock() * light,
+                // It is as steep as a hill can be, and in full shade would look like a wall.
+                RAMP => paint * (0.7 + 0.3 * light),
+                _ => paint * light,
+            };
+            let land = bare * (1.0 + 0.6 * reading.level() / (reading.level().abs() + 4.0));
             let open = if reading.depth > 0.0 { flooded(survey, probe, land) } else { land };
             let planted = (0..2).fold(open, |color, kind| {
                 color * Vec3::ONE.lerp(DOTS[kind], f32::from(reading.dots[kind]) / 255.0)
@@ -123,21 +130,27 @@ impl Ground {
         north + (south - north) * within.y
     }
 
+    fn rock(&self) -> Vec3 {
+        self.swatches.cliff_layer.map_or(EARTH, |layer| self.swatches.layers[layer].midpoint(EARTH))
+    }
+
     /// A wall is a band of rock with a dark foot and a light rim, and casts a shadow to the south-east.
     fn among_walls(&self, survey: &Survey, probe: Probe, color: Vec3) -> Vec3 {
-        let wall = |way: IVec2, steps: i32| survey.wall(probe.offset(way.x * steps, way.y * steps), way);
-        let nearest = (0..=survey.wall_width).find_map(|steps| {
-            SIDES.into_iter().map(|way| (steps, way, wall(way, steps))).find(|&(.., rise)| rise != 0.0)
+        let beyond = |way: IVec2, steps: i32| probe.offset(way.x * steps, way.y * steps);
+        let wall = |way: IVec2, steps: i32| survey.wall(beyond(way, steps), way);
+        let width = |way: IVec2, steps: i32| survey.wall_width(beyond(way, steps), way);
+        let nearest = (0..=survey.widest_wall).find_map(|steps| {
+            let mut walls = SIDES.into_iter().map(|way| (steps, way, wall(way, steps)));
+            walls.find(|&(_, way, rise)| rise != 0.0 && steps <= width(way, steps))
         });
         let Some((steps, way, rise)) = nearest else {
             let shadow = (0..REACH).find(|&steps| wall(IVec2::NEG_ONE, steps) > 0.0);
             return color * shadow.map_or(1.0, |steps| 0.55 + 0.4 * steps as f32 / REACH as f32);
         };
-        let rock =
-            self.swatches.cliff_layer.map_or(EARTH, |layer| self.swatches.layers[layer].midpoint(EARTH));
+        let rock = self.rock();
         let faces_light = (way.element_sum() > 0) == (rise > 0.0);
-        match (steps < survey.wall_width, rise > 0.0) {
-            (true, true) if steps + 1 == survey.wall_width => rock * 0.25,
+        match (steps < width(way, steps), rise > 0.0) {
+            (true, true) if steps + 1 == width(way, steps) => rock * 0.25,
             (true, _) => rock * if faces_light { 1.3 } else { 0.8 } * if rise > 0.0 { 0.7 } else { 1.0 },
             (false, true) => color * if faces_light { 0.6 } else { 0.4 },
             (false, false) => color.lerp(Vec3::new(1.0, 0.97, 0.85), 0.25),

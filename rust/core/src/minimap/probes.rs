@@ -4,7 +4,7 @@ use glam::{DVec2, IVec2};
 
 use super::{Pixel, Pixels, Projection};
 use crate::grid::{Area, Cell, Index, Local, Patch, Space};
-use crate::map::{Map, Waters};
+use crate::map::{FACE, Features, Map, RAMP, Tiers, Waters};
 use crate::props::{Blocking, Kinds};
 use crate::surface::{Tile, surface_over};
 
@@ -28,11 +28,20 @@ pub(super) type Probe = Index<Probes>;
 pub(super) struct Reading {
     /// The cliff level, and part of one on a ramp.
     pub rise: f32,
+    /// The level that a cliff grid has shaped into the sculpted ground, and what it has made of the cell.
+    pub tier: i16,
+    pub feature: u8,
     /// Levels of water over the ground.
     pub depth: f32,
     pub is_hole: bool,
     /// How much of it is under props that block sight, and under other blocking props, in 255ths.
     pub dots: [u8; 2],
+}
+
+impl Reading {
+    pub fn level(&self) -> f32 {
+        self.rise + f32::from(self.tier)
+    }
 }
 
 /// The readings in and round a box of pixels.
@@ -41,7 +50,9 @@ pub(super) struct Survey {
     /// Metres between probes.
     pub spacing: DVec2,
     /// How many probes on each side of a wall are drawn as its rock.
-    pub wall_width: i32,
+    wall_width: i32,
+    /// The most that any wall here has.
+    pub widest_wall: i32,
     /// The least step between neighbours, in levels, that is a wall and not a ramp.
     least_wall: f32,
 }
@@ -57,15 +68,19 @@ impl Survey {
         let bounds = Area::with_size(Probe::new(0, 0), 2 * projection.size());
         let level_height = f64::from(layout.level_height());
         let [start, last] = [area.start, area.last()].map(|probe| layout.nearest(place(probe, spacing)));
-        let has_water = map.may_hold::<Waters>(Area::new(start, last.offset(1, 1)).grown(1));
-        let mut last: Option<(Cell, _, _)> = None;
+        let samples = Area::new(start, last.offset(1, 1)).grown(1);
+        let has_water = map.may_hold::<Waters>(samples);
+        let has_tiers = map.may_hold::<Tiers>(samples.cast()) || map.may_hold::<Features>(samples.cast());
+        let mut last: Option<(Cell, _, _, _)> = None;
         let read = |probe: Probe| {
             let at = layout.in_cells(place(bounds.clamp(probe), spacing));
             let cell = layout.cells().clamp(Cell::new(at.x as i32, at.y as i32));
             last.take_if(|(known, ..)| *known != cell);
-            let (_, (tile, is_hole), water) = last.get_or_insert_with(|| {
+            let (_, (tile, is_hole), water, (tier, feature)) = last.get_or_insert_with(|| {
                 let waters = has_water.then(|| cell.corners().map(|corner| map.get::<Waters>(corner)));
-                (cell, Tile::read(map, cell), waters.and_then(|waters| surface_over(layout, waters)))
+                let stamped = has_tiers.then(|| (map.get::<Tiers>(cell), map.get::<Features>(cell)));
+                let water = waters.and_then(|waters| surface_over(layout, waters));
+                (cell, Tile::read(map, cell), water, stamped.unwrap_or_default())
             });
             let within = at - cell.as_dvec2();
             let height = tile.height(layout, within);
@@ -73,14 +88,20 @@ impl Survey {
                 rise: ((height - tile.sculpted_height(within)) / level_height) as f32,
                 depth: water
                     .map_or(0.0, |surface| ((f64::from(surface) - height) / level_height).max(0.0) as f32),
+                tier: *tier,
+                feature: *feature,
                 is_hole: *is_hole,
                 dots: [0; 2],
             }
         };
         let readings = Patch { area, values: area.iter().map(read).collect() };
         let cells_apart = layout.in_cells(Local(spacing)).max_element() as f32;
-        let wall_width = ((0.35 / cells_apart).round() as i32).clamp(1, REACH - 2);
-        let mut survey = Self { readings, spacing, wall_width, least_wall: (0.15 + cells_apart).min(0.8) };
+        // A cliff grid's ramp may be one cell wide, and must show between the walls on its sides.
+        let half_band = if layout.is_cliff_grid() { 0.18 } else { 0.35 };
+        let wall_width = ((half_band / cells_apart).round() as i32).clamp(1, REACH - 2);
+        let widest_wall = if has_tiers { wall_width.max(2) } else { wall_width };
+        let mut survey =
+            Self { readings, spacing, wall_width, widest_wall, least_wall: (0.15 + cells_apart).min(0.8) };
         survey.stamp_props(map, kinds);
         survey
     }
@@ -92,8 +113,16 @@ impl Survey {
     /// The levels that a wall goes up from `from` to the probe beside it, or 0 if none shows there.
     pub fn wall(&self, from: Probe, towards: IVec2) -> f32 {
         let [from, to] = [from, from.offset(towards.x, towards.y)].map(|probe| self.readings.get(probe));
-        let step = to.rise - from.rise;
+        let features = [from.feature, to.feature];
+        let is_up_a_ramp = features.contains(&RAMP) && !features.contains(&FACE);
+        let step = if is_up_a_ramp { to.rise - from.rise } else { to.level() - from.level() };
         if step.abs() < self.least_wall || from.depth.min(to.depth) > 0.0 { 0.0 } else { step }
+    }
+
+    /// Of the wall there. A terrain under a cliff grid has fine cells, by which its walls would be hairlines.
+    pub fn wall_width(&self, from: Probe, towards: IVec2) -> i32 {
+        let [from, to] = [from, from.offset(towards.x, towards.y)].map(|probe| self.readings.get(probe).tier);
+        if from == to { self.wall_width } else { self.widest_wall }
     }
 
     fn stamp_props(&mut self, map: &Map, kinds: &Kinds) {

@@ -1,8 +1,9 @@
 use glam::{DVec2, DVec3, IVec2, Vec3, Vec4};
+use highground_core::cliff_grid::{self, Mode, Stamp};
 use highground_core::edit::{self, Depth};
 use highground_core::fog::{Fog, Grid, Rates, Stance, Team, Teams, Update, Viewer};
-use highground_core::grid::{Area, FogCell, Frame, Local};
-use highground_core::map::{Heights, MAX_SIDE, Map, Pose, Prop};
+use highground_core::grid::{Area, Cell, FogCell, Frame, Local};
+use highground_core::map::{Heights, MAX_SIDE, Map, Pose, Prop, Scale};
 use highground_core::minimap::{FogView, Minimap, Scene, Swatches};
 use highground_core::props::{Blocking, Kind, Kinds};
 use proptest::prelude::*;
@@ -233,4 +234,28 @@ fn a_forest_shows_where_one_tree_is_less_than_a_pixel() {
     }
     let minimap = fresh(&scene(&map, 128));
     assert!(green(&minimap, 120.0, 120.0) < green(&minimap, 200.0, 200.0) - 15);
+}
+
+#[test]
+fn a_cliff_grids_walls_show_and_its_ramp_is_a_gap_in_them() {
+    let mut grid = cliff_grid::create(IVec2::splat(16), 3).unwrap();
+    cliff_grid::set_level(&mut grid, Area::new(Cell::new(8, 0), Cell::new(16, 16)), |_, _| 1);
+    cliff_grid::set_ramp(&mut grid, Area::single(Cell::new(7, 4)), |_, _| true);
+    let grid = grid.with_grid_scale(Scale::new(2.0, 2.0).unwrap());
+    let stamped = |mode| {
+        let mut map = flat(129, 129, 0.25);
+        Stamp { grid: grid.clone(), frame: Frame::IDENTITY, mode, terrain: *map.layout() }
+            .apply_all(&mut map)
+            .unwrap();
+        map
+    };
+    let slopes = Mode::Slopes { width: 1.5, padding: 0.25, layer: None };
+    for map in [grid.clone(), stamped(Mode::Walls), stamped(slopes)] {
+        let minimap = fresh(&scene(&map, 256));
+        let plain = green(&minimap, 4.0, 20.0);
+        let darkest = |z: f64| (96..160).map(|x| green(&minimap, f64::from(x) / 8.0, z)).min().unwrap();
+        assert!(green(&minimap, 28.0, 20.0) > plain + 10, "the plateau is lighter");
+        assert!(darkest(20.0) < plain / 2, "the wall has a dark foot");
+        assert!(darkest(9.2) > plain / 4 * 3, "the ramp has none: {} of {plain}", darkest(9.2));
+    }
 }
