@@ -39,6 +39,10 @@ void fragment() {
 	color = over(color, outline_color, clamp(3.0 - min(inside.x, inside.y), 0.0, 1.0));
 
 	vec3 albedo = color.rgb / max(color.a, 1e-4);
+#if CURRENT_RENDERER != RENDERER_COMPATIBILITY
+	// These blend in linear light, where a bright colour covers more than it does in sRGB.
+	color.a = pow(color.a, 1.0 + 0.45 * smoothstep(0.6, 1.0, max(albedo.r, max(albedo.g, albedo.b))));
+#endif
 	float alpha = color.a * (fade.z > 0.0 ? 1.0 - smoothstep(0.65 * fade.z, fade.z, length(from_centre)) : 1.0);
 	fog_of_war_unshaded(fog_of_war_at(seen_at, INV_VIEW_MATRIX, CAMERA_VISIBLE_LAYERS), albedo, alpha);
 	ALBEDO = albedo;

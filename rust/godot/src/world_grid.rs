@@ -7,9 +7,8 @@ use highground_core::map::STEP_RANGE;
 
 use crate::convert::{self, vector3};
 use crate::fog::crossing;
-use crate::ground_node::GroundNode;
 use crate::link::Link;
-use crate::report::{Outcome, attempt};
+use crate::report::attempt;
 use crate::scene;
 use crate::setters::setters;
 
@@ -118,11 +117,6 @@ impl WorldGrid {
     fn changed(&mut self) {
         self.signals().changed().emit();
     }
-}
-
-/// The grid that a node builds on.
-pub fn build_grid<N: GroundNode>(node: &Gd<N>) -> Outcome<BuildGrid> {
-    Ok(N::build_grid(node))
 }
 
 /// The grid node that `node` uses, if any.

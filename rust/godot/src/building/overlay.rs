@@ -60,7 +60,7 @@ pub struct BuildGridOverlay {
     /// The tint of cells that cannot be built on.
     #[export]
     #[var(set)]
-    #[init(val = Color::from_rgba(0.9, 0.12, 0.1, 0.35))]
+    #[init(val = Color::from_rgba(1.0, 0.05, 0.22, 0.42))]
     unbuildable_color: Color,
     /// The render layers that it is on, as `VisualInstance3D.layers`.
     #[export(flags_3d_render)]

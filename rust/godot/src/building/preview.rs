@@ -15,7 +15,7 @@ use crate::terrain::bit_mask;
 
 /// Where a building would stand, lying on the ground: green for each build cell that allows it, and red for each that does not.
 ///
-/// Set `terrain` and `size`, and move it with `move_to` or as any node. Its outline has the colour of the whole answer. It follows every edit, shows through the fog of war, and does nothing while it is hidden.
+/// Set `terrain` and `size`, and move it with `move_to` or as any node. If the building is refused, its outline is red and its green is fainter. It follows every edit, shows through the fog of war, and does nothing while it is hidden.
 #[derive(GodotClass)]
 #[class(tool, init, base = Node3D)]
 pub struct FootprintPreview {
@@ -204,11 +204,15 @@ impl FootprintPreview {
 
     fn draw(&mut self, site: &Site, plot: &Plot, rules: &Rules, placement: Placement) {
         let drape = rules.blame(&site.map, plot, placement);
-        let outline = if placement == Placement::Ok { self.valid_color } else { self.invalid_color };
+        // A refused footprint's good cells are faint, or one bad cell in a corner would go unnoticed.
+        let (outline, allowed) = match placement {
+            Placement::Ok => (self.valid_color, self.valid_color),
+            _ => (self.invalid_color, Color { a: self.valid_color.a / 2.0, ..self.valid_color }),
+        };
         let canvas = &mut self.canvas;
         canvas.fill(Chunk::new(0, 0), &drape, Vector2::ZERO);
         canvas.material().set_render_priority(2);
-        canvas.set("allowed_color", self.valid_color);
+        canvas.set("allowed_color", allowed);
         canvas.set("refused_color", self.invalid_color);
         canvas.set("line_color", Color::from_rgba(0.0, 0.0, 0.0, 0.35));
         canvas.set("outline_color", Color { a: (outline.a * 2.0).min(1.0), ..outline });
