@@ -162,6 +162,7 @@ func test_a_run_of_edits_equals_a_full_rebuild():
 		terrain.occupy(random_place(terrain), Vector2i(2, 3))
 		terrain.commit()
 	var fresh := add_terrain_of(terrain.data)
+	fresh.position.x = 500
 	fresh.navigation_enabled = true
 	fresh.commit()
 	check(polygons(terrain).size() >= 6 and polygons(terrain) == polygons(fresh))
