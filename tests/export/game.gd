@@ -22,6 +22,7 @@ func _ready():
 	await walk_to_the_cliff()
 	await fall_into_a_crater()
 	await visit_the_fort()
+	await navigate_into_the_fort()
 	await scout_the_plateau()
 	for path in OS.get_cmdline_user_args():
 		await check_the_picture(path)
@@ -85,6 +86,27 @@ func visit_the_fort():
 	var stops := range(57, 62).map(func(z): return stop.call(Vector3(4, 0.4, z + 0.5)))
 	check(stops.min() < 7.45, "the kit's pieces have no colliders: %s" % [stops])
 	check(absf(terrain.get_water_depth(Landscape.POND) - 0.3) < 0.001, "the pond is gone")
+
+
+func navigate_into_the_fort():
+	terrain.navigation_enabled = true
+	await terrain.navigation_updated
+	var unit := Node3D.new()
+	var agent := NavigationAgent3D.new()
+	unit.position = Vector3(18, 0, 57)
+	unit.add_child(agent)
+	add_child(unit)
+	agent.target_position = Vector3(13, 1, 57)
+	var has_used_ramp := false
+	for _frame in 400:
+		await get_tree().physics_frame
+		if agent.is_navigation_finished():
+			break
+		unit.position = unit.position.move_toward(agent.get_next_path_position(), 0.2)
+		has_used_ramp = has_used_ramp or terrain.is_ramp(unit.position)
+	check(agent.is_target_reached(), "the agent stopped at %s" % unit.position)
+	check(has_used_ramp, "the agent did not take the ramp")
+	unit.free()
 
 
 func scout_the_plateau():

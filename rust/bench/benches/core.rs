@@ -4,9 +4,11 @@ use std::time::Duration;
 use criterion::{Criterion, criterion_group, criterion_main};
 use glam::{DVec2, DVec3, IVec2};
 use highground_core::edit::{self, Region, Selection};
-use highground_core::grid::{Area, Local, Sample};
-use highground_core::map::{Heights, Layout, MAX_SIDE, Map};
-use highground_core::query::{self, HoleRule, Ray};
+use highground_core::grid::{Area, Cell, Local, Sample};
+use highground_core::map::{Heights, Layout, MAX_SIDE, Map, Occupied};
+use highground_core::navigation::{MERGE_RASTER, Mesher, Rules, Settings};
+use highground_core::props::Kinds;
+use highground_core::query::{self, HoleRule, Ray, Slopes};
 use highground_core::surface::{Chunking, Collider, Mesh};
 use highground_formats::map_bytes;
 
@@ -47,9 +49,27 @@ fn reading(criterion: &mut Criterion) {
         .bench_function("from bytes/1025", |it| it.iter(|| map_bytes::decode(&bytes)));
 }
 
+fn navigation(criterion: &mut Criterion) {
+    let rules = Rules { kinds: Kinds::default(), slopes: Slopes::new(0.0, 45.0).unwrap() };
+    let settings = Settings { rules, agent_radius: 0.5, height_tolerance: 0.6, raster: MERGE_RASTER };
+    let map = hills(257);
+    criterion.bench_function("navigation/257", |it| it.iter(|| Mesher::default().update(&map, &settings)));
+    for side in [257, 2049] {
+        let (mut map, mut mesher) = (hills(side), Mesher::default());
+        mesher.update(&map, &settings);
+        let footprint = Area::with_size(Cell::new(110, 110), IVec2::splat(3));
+        criterion.bench_function(&format!("navigation round a building/{side}"), |bencher| {
+            bencher.iter(|| {
+                map.update::<Occupied>(footprint, |_, parts| parts.map(|row| !row));
+                mesher.update(&map, &settings)
+            });
+        });
+    }
+}
+
 criterion_group! {
     name = benches;
     config = Criterion::default().warm_up_time(Duration::from_millis(300)).measurement_time(Duration::from_secs(2));
-    targets = craters, reading
+    targets = craters, reading, navigation
 }
 criterion_main!(benches);
