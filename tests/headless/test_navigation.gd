@@ -96,6 +96,9 @@ func test_the_signal_follows_a_commit_that_changes_no_path():
 	terrain.set_hole(rect(0, 0, 40, 40))
 	await terrain.navigation_updated
 	check_eq(NavigationServer3D.map_get_path(world_map(), WEST, EAST, true).size(), 0)
+	terrain.position.x = 5
+	await terrain.navigation_updated
+	check(terrain.is_navigation_current())
 
 
 func test_without_auto_commit_paths_wait_for_the_commit():

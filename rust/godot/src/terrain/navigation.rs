@@ -139,6 +139,7 @@ impl TileTerrain {
             }
         }
         self.navigation.built.place(site);
+        self.check_paths_later();
     }
 
     pub(super) fn rebuild_navigation(&mut self) {
@@ -149,8 +150,12 @@ impl TileTerrain {
         let settings = Settings { rules, agent_radius, height_tolerance, raster: project_raster() };
         let map = self.view.shown().filter(|map| too_large(map.layout()).is_none());
         self.navigation.built.update(map, settings);
+        self.check_paths_later();
+    }
+
+    /// No map will change if no region did.
+    fn check_paths_later(&self) {
         if self.navigation.built.is_awaited() {
-            // No map will change if no region did.
             self.to_gd().call_deferred("_on_navigation_map_changed", vslice![Rid::Invalid]);
         }
     }
