@@ -42,7 +42,7 @@ fn hills(grid: &Map, fineness: i32, shift: f64) -> (Underlay, Map) {
     let frame = Frame::new(DVec3::new(2.0 + shift, 0.0, 2.0 + shift), DVec3::X);
     let (stamp, mut stamped) =
         (Stamp { grid: grid.clone(), frame, mode: Mode::Walls, terrain: *terrain.layout() }, terrain.clone());
-    stamp.apply_all(&mut stamped);
+    stamp.apply_all(&mut stamped).unwrap();
     (Underlay { terrain, frame, rim_depth: stamp.rim_depth() }, stamped)
 }
 
