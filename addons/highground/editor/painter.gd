@@ -98,6 +98,11 @@ func finish_stroke() -> void:
 		drag.finish()
 
 
+## Until the next frame.
+func hide_overlay() -> void:
+	_brush.hide_overlay()
+
+
 func _handle_button(click: InputEventMouseButton) -> bool:
 	if click.button_index != MOUSE_BUTTON_LEFT:
 		if click.button_mask & CAMERA_BUTTONS:
@@ -151,7 +156,7 @@ func _place_overlay(at: Variant) -> void:
 	if _dock.has_brush() and _dock.toolbox.shows_cells():
 		_brush.show_overlay(_dock.terrain, _last_place, at != null)
 	else:
-		_brush.hide_overlay()
+		hide_overlay()
 
 
 func _place_cursor(at: Variant) -> void:

@@ -92,6 +92,8 @@ func _on_library_unloading(library: GDExtension) -> void:
 	if library.resource_path.get_file() == "highground.gdextension":
 		_apply_changes()
 		Histories.clear()
+		if _painter:
+			_painter.hide_overlay()
 
 
 ## Godot tells a plugin nothing of the scene that was open, or the node selected, before it.

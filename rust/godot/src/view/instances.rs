@@ -62,7 +62,10 @@ impl Instance {
 
 impl Drop for Instance {
     fn drop(&mut self) {
-        RenderingServer::singleton().free_rid(self.rid);
+        // When the library is unloaded, a brush and its overlay are dropped after the servers are out of reach.
+        if godot::init::is_singleton_available::<RenderingServer>() {
+            RenderingServer::singleton().free_rid(self.rid);
+        }
     }
 }
 
