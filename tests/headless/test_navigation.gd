@@ -31,6 +31,21 @@ func test_an_agent_reaches_a_plateau_only_by_its_ramp():
 	check(passes(places, ramp, 1.5) and places.all(terrain.is_walkable))
 
 
+func test_an_agent_climbs_a_diagonal_ramp():
+	var terrain := add_walkable()
+	var corners := [Vector2(40.5, -1), Vector2(41, 41), Vector2(-1, 40.5)]
+	terrain.set_cliff_level(TerrainRegion.polygon(corners), 1)
+	var low := on(terrain, 10, 16)
+	var top := on(terrain, 24, 30)
+	check(not terrain.is_same_island(low, top))
+	var ramp := Vector3(19.7, 0, 19.7)
+	check(terrain.add_ramp(ramp), terrain.get_ramp_problem(ramp))
+	await terrain.navigation_updated
+	var places := await travel(terrain, low, top)
+	check(places[-1].distance_to(top) < 0.5, "it ended at %s" % places[-1])
+	check(passes(places, ramp, 2.0) and places.all(terrain.is_walkable))
+
+
 func test_a_small_agent_passes_a_gap_and_a_large_one_goes_round():
 	var terrain := add_wall_with_gap()
 	var large := terrain.get_navigation_map(1.5)
