@@ -24,6 +24,7 @@ func _ready():
 	await visit_the_fort()
 	await navigate_into_the_fort()
 	await scout_the_plateau()
+	await build_on_a_cliff_map()
 	for path in OS.get_cmdline_user_args():
 		await check_the_picture(path)
 	print("the game played to its end")
@@ -128,6 +129,27 @@ func scout_the_plateau():
 	fog.update()
 	check(fog.get_state(top) == FogOfWarManager.STATE_EXPLORED, "the saved fog is lost")
 	fog.free()
+
+
+func build_on_a_cliff_map():
+	var map := CliffMap.new()
+	map.grid = terrain.data.get_meta("grid")
+	map.position.x = -20
+	add_child(map)
+	await stand(2)
+	var top := map.cell_to_world(Vector2i(4, 4))
+	var ray := PhysicsRayQueryParameters3D.create(top + Vector3.UP, top + Vector3.DOWN)
+	var hit := get_world_3d().direct_space_state.intersect_ray(ray)
+	check(top.y == 2.0 and hit.get("collider") == map, "the saved grid has no cliff")
+	var ramp := map.check_placement(top + Vector3.LEFT, Vector2i.ONE)
+	check(ramp == CliffMap.PLACEMENT_RAMP, "the saved grid has no ramp")
+	check(map.occupy(top, Vector2i.ONE) and not map.is_walkable(top), "nothing was built")
+	var spot := Vector3(4.5, 0, 4.5)
+	map.terrain = terrain
+	map.position.x = 0
+	map.commit()
+	check(terrain.get_cliff_level(spot) == 1, "the terrain does not see the cliff")
+	map.free()
 
 
 func check_the_picture(path: String):

@@ -28,5 +28,10 @@ func _initialize():
 	terrain.add_water(TerrainRegion.circle(Landscape.POND, 3.0))
 	data.set_meta("pine", terrain.add_prop(0, Landscape.PINE))
 
+	var grid := CliffGrid.create(Vector2i(8, 8))
+	grid.set_level(Vector2i(4, 4), 1)
+	grid.set_ramp(Vector2i(3, 4), true)
+	data.set_meta("grid", grid)
+
 	data.set_meta("hash_when_saved", data.get_content_hash())
 	quit(ResourceSaver.save(data, "res://map.res"))

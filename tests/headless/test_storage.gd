@@ -102,3 +102,18 @@ func test_a_frozen_tile_map_opens_whole():
 	var style := terrain.cliff_styles[terrain.get_cliff_look(Vector3(11.5, 0, 1))]
 	check_eq([style.corners, style.relief, style.kit.tile_size], [1, 0.25, 4.0])
 	check_eq(terrain.get_meta("scatter").kinds, PackedInt32Array([0, 0]))
+
+
+func test_a_frozen_cliff_map_with_fog_opens_whole():
+	var level: Node = load("res://headless/frozen/cliff_map_v1.tscn").instantiate()
+	add_child(level)
+	var map: CliffMap = level.get_node("Cliffs")
+	var fog: FogOfWarManager = level.get_node("Fog")
+	check_eq(map.grid.get_content_hash(), level.get_meta("hash"))
+	check_eq(map.terrain.get_height(Vector3(9, 0, 9)), 3.0)
+	check_eq(map.snap_footprint(Vector3(2.2, 0, 2.2), Vector2i.ONE), Vector3(2.5, 0, 2.5))
+	check_eq(fog.load_explored(level.get_meta("explored")), OK)
+	fog.update()
+	var places := [Vector3(1, 0, 1), Vector3(15, 0, 15), Vector3(9, 0, 9)]
+	check_eq(fog.get_states(places, 2), PackedByteArray([2, 1, 0]))
+	check(level.get_node("Keep").visible and not level.get_node("Raider").visible)

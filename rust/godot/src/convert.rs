@@ -84,8 +84,18 @@ pub fn optional<T>(value: i64, check: impl FnOnce(i64) -> Result<T>) -> Result<O
     (value != -1).then(|| check(value)).transpose()
 }
 
-/// The items of an array that an untyped script gave for `property`. gdext would refuse it unless it is typed.
-pub fn typed_array<T: GodotClass>(property: &str, value: &Variant) -> Option<Array<Option<Gd<T>>>> {
+/// An `on_set` for the array called `name`, as in "Class.items", because gdext would refuse an untyped one.
+pub fn set_array<T: GodotClass>(
+    name: &str,
+    property: &StringName,
+    value: &Variant,
+    set: impl FnOnce(Array<Option<Gd<T>>>),
+) -> bool {
+    let is_it = name.split_once('.').is_some_and(|(_, own)| *property == own);
+    is_it.then(|| typed_array(name, value).map(set)).is_some()
+}
+
+fn typed_array<T: GodotClass>(property: &str, value: &Variant) -> Option<Array<Option<Gd<T>>>> {
     if let Ok(typed) = value.try_to() {
         return Some(typed);
     }

@@ -1,5 +1,6 @@
 //! The meshes and shapes in a user's scene, for drawing them without its nodes.
 
+use godot::classes::notify::Node3DNotification;
 use godot::classes::{ArrayMesh, CollisionShape3D, Material, Mesh, MeshInstance3D, Shape3D};
 use godot::prelude::*;
 
@@ -99,5 +100,32 @@ pub fn transform_outside_tree(node: &Gd<Node3D>) -> Transform3D {
     match parent.filter(|_| !node.is_set_as_top_level()) {
         Some(parent) => transform_outside_tree(&parent) * node.get_transform(),
         None => node.get_transform(),
+    }
+}
+
+/// Whether a node has just come into a world or left it, if either.
+pub fn crossing(
+    node: &impl godot::obj::WithBaseField<Base = Node3D>,
+    what: Node3DNotification,
+) -> Option<bool> {
+    match what {
+        Node3DNotification::ENTER_WORLD => Some(true),
+        Node3DNotification::EXIT_WORLD => Some(false),
+        // The fields start afresh after a reload, and no notification is sent again.
+        Node3DNotification::EXTENSION_RELOADED if node.base().is_inside_tree() => {
+            node.base()
+                .clone()
+                .call_deferred("notification", vslice![i32::from(Node3DNotification::ENTER_WORLD)]);
+            None
+        }
+        _ => None,
+    }
+}
+
+pub fn set_group(node: &mut Gd<Node3D>, group: &str, is_in: bool) {
+    if is_in {
+        node.add_to_group(group);
+    } else if node.is_in_group(group) {
+        node.remove_from_group(group);
     }
 }

@@ -6,10 +6,10 @@ use highground_core::grid::{BuildGrid, MAX_SUBDIVISIONS};
 use highground_core::map::STEP_RANGE;
 
 use crate::convert::{self, vector3};
-use crate::fog::crossing;
 use crate::link::Link;
 use crate::report::attempt;
 use crate::scene;
+use crate::scene::crossing;
 use crate::setters::setters;
 
 const GROUP: &str = "_highground_world_grids";
@@ -37,10 +37,8 @@ pub struct WorldGrid {
 #[godot_api]
 impl INode3D for WorldGrid {
     fn on_notification(&mut self, what: Node3DNotification) {
-        match crossing(self, what) {
-            Some(true) => self.base_mut().add_to_group(GROUP),
-            Some(false) if self.base().is_in_group(GROUP) => self.base_mut().remove_from_group(GROUP),
-            _ => {}
+        if let Some(is_in_world) = crossing(self, what) {
+            scene::set_group(&mut self.base_mut(), GROUP, is_in_world);
         }
     }
 }

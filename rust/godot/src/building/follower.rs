@@ -7,9 +7,9 @@ use godot::obj::WithBaseField;
 use godot::prelude::*;
 
 use super::Site;
-use crate::fog::crossing;
 use crate::link::Link;
 use crate::report::{Outcome, attempt};
+use crate::scene::crossing;
 
 #[derive(Default)]
 pub struct Follower {

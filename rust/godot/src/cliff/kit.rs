@@ -56,13 +56,7 @@ pub struct CliffKit {
 #[godot_api]
 impl IResource for CliffKit {
     fn on_set(&mut self, property: StringName, value: Variant) -> bool {
-        if property != "scenes" {
-            return false;
-        }
-        if let Some(scenes) = crate::convert::typed_array("CliffKit.scenes", &value) {
-            self.set_scenes(scenes);
-        }
-        true
+        crate::convert::set_array("CliffKit.scenes", &property, &value, |items| self.set_scenes(items))
     }
 }
 

@@ -15,9 +15,9 @@ use stamping::Laid;
 
 use crate::cliff::CliffStyle;
 use crate::cliff_grid::CliffGrid;
-use crate::fog::crossing;
 use crate::link::Link;
 use crate::palette::TileTerrainPalette;
+use crate::scene::crossing;
 use crate::setters::setters;
 use crate::terrain::{DEFAULT_HEIGHT_TOLERANCE, TileTerrain, bit_mask};
 use crate::watch::Watch;
@@ -85,7 +85,7 @@ pub struct CliffMap {
     /// How wide a painted slope is. It is centred on the cells' edge, and is never wider than a cell.
     #[export(range = (0.0, 8.0, 0.01, or_greater, suffix = "m"))]
     #[var(set)]
-    #[init(val = 1.5)]
+    #[init(val = 0.5)]
     slope_width: f64,
     /// How far the paint goes on past each side of a slope.
     #[export(range = (0.0, 4.0, 0.01, or_greater, suffix = "m"))]
@@ -182,13 +182,9 @@ impl INode3D for CliffMap {
     }
 
     fn on_set(&mut self, property: StringName, value: Variant) -> bool {
-        if property != "cliff_styles" {
-            return false;
-        }
-        if let Some(cliff_styles) = crate::convert::typed_array("CliffMap.cliff_styles", &value) {
-            self.set_cliff_styles(cliff_styles);
-        }
-        true
+        crate::convert::set_array("CliffMap.cliff_styles", &property, &value, |items| {
+            self.set_cliff_styles(items)
+        })
     }
 
     fn get_configuration_warnings(&self) -> PackedStringArray {

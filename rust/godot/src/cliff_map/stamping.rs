@@ -99,7 +99,7 @@ impl CliffMap {
         Self::measure(&this, "CliffMap.get_rim_depth", |stamp| stamp.rim_depth() as f32)
     }
 
-    /// Returns how far the paint reaches on each side of a cliff, in metres: half of the slope and of a terrain cell, and the padding. With wall meshes it is 0.
+    /// Returns how far the paint reaches on each side of a cliff, in metres: half of the slope and of a terrain cell, and the padding. Its frayed edge may go about one padding further. With wall meshes it is 0.
     #[func(gd_self)]
     fn get_paint_reach(this: Gd<Self>) -> f32 {
         Self::measure(&this, "CliffMap.get_paint_reach", |stamp| stamp.band_width() as f32)

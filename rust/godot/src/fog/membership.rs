@@ -1,10 +1,10 @@
 //! How managers and the nodes that report to them find each other: through groups, so there is no singleton.
 
-use godot::classes::notify::Node3DNotification;
 use godot::prelude::*;
 
 use super::FogOfWarManager;
 use crate::link::Link;
+use crate::scene::set_group;
 
 const MANAGERS: &str = "_highground_fog_managers";
 const MEMBERS: &str = "_highground_fog_members";
@@ -16,25 +16,6 @@ pub struct Membership {
     pub chosen: Link<FogOfWarManager>,
     joined: Vec<Link<FogOfWarManager>>,
     is_in_world: bool,
-}
-
-/// Whether a node has just come into a world or left it, if either.
-pub fn crossing(
-    node: &impl godot::obj::WithBaseField<Base = Node3D>,
-    what: Node3DNotification,
-) -> Option<bool> {
-    match what {
-        Node3DNotification::ENTER_WORLD => Some(true),
-        Node3DNotification::EXIT_WORLD => Some(false),
-        // The fields start afresh after a reload, and no notification is sent again.
-        Node3DNotification::EXTENSION_RELOADED if node.base().is_inside_tree() => {
-            node.base()
-                .clone()
-                .call_deferred("notification", vslice![i32::from(Node3DNotification::ENTER_WORLD)]);
-            None
-        }
-        _ => None,
-    }
 }
 
 /// Lists or unlists a manager, and has every member choose its managers again. None of them may be bound.
@@ -72,13 +53,5 @@ impl Membership {
         self.managers().filter(|it| !wanted.contains(it)).for_each(|mut it| tell(&mut it.bind_mut(), false));
         wanted.iter().cloned().for_each(|mut it| tell(&mut it.bind_mut(), true));
         self.joined = wanted.into_iter().map(|it| Link::to(Some(it))).collect();
-    }
-}
-
-fn set_group(node: &mut Gd<Node3D>, group: &str, is_in: bool) {
-    if is_in {
-        node.add_to_group(group);
-    } else if node.is_in_group(group) {
-        node.remove_from_group(group);
     }
 }

@@ -7,4 +7,3 @@ mod revealer;
 mod visibility;
 
 pub use manager::{FogOfWarManager, Shown};
-pub use membership::crossing;

@@ -6,9 +6,10 @@ use highground_core::grid::Local;
 
 use super::FogOfWarManager;
 use super::manager::Revealer;
-use super::membership::{Membership, crossing};
+use super::membership::Membership;
 use crate::link::Link;
 use crate::report::assign;
+use crate::scene::crossing;
 use crate::setters::setters;
 
 /// Lifts the fog of war round itself, for its team.

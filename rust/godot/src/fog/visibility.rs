@@ -6,8 +6,9 @@ use highground_core::fog::{TEAM_COUNT, Team, Teams};
 
 use super::FogOfWarManager;
 use super::manager::Subject;
-use super::membership::{Membership, crossing};
+use super::membership::Membership;
 use crate::link::Link;
+use crate::scene::crossing;
 use crate::setters::setters;
 
 /// Metres. Every fog cell within the radius is asked at every update.

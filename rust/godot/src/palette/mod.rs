@@ -65,13 +65,9 @@ pub struct TileTerrainPalette {
 #[godot_api]
 impl IResource for TileTerrainPalette {
     fn on_set(&mut self, property: StringName, value: Variant) -> bool {
-        if property != "layers" {
-            return false;
-        }
-        if let Some(layers) = crate::convert::typed_array("TileTerrainPalette.layers", &value) {
-            self.set_layers(layers);
-        }
-        true
+        crate::convert::set_array("TileTerrainPalette.layers", &property, &value, |items| {
+            self.set_layers(items)
+        })
     }
 }
 

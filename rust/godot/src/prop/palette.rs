@@ -34,13 +34,9 @@ pub struct TerrainPropPalette {
 #[godot_api]
 impl IResource for TerrainPropPalette {
     fn on_set(&mut self, property: StringName, value: Variant) -> bool {
-        if property != "props" {
-            return false;
-        }
-        if let Some(props) = crate::convert::typed_array("TerrainPropPalette.props", &value) {
-            self.set_props(props);
-        }
-        true
+        crate::convert::set_array("TerrainPropPalette.props", &property, &value, |items| {
+            self.set_props(items)
+        })
     }
 }
 

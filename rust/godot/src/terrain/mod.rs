@@ -173,14 +173,12 @@ pub struct TileTerrain {
 #[godot_api]
 impl INode3D for TileTerrain {
     fn on_notification(&mut self, what: Node3DNotification) {
+        match crate::scene::crossing(self, what) {
+            Some(true) => self.enter_world(),
+            Some(false) => self.exit_world(),
+            None => {}
+        }
         match what {
-            Node3DNotification::ENTER_WORLD => self.enter_world(),
-            // The fields start afresh after a reload, and no notification is sent again.
-            Node3DNotification::EXTENSION_RELOADED if self.base().is_inside_tree() => {
-                self.base_mut()
-                    .call_deferred("notification", vslice![i32::from(Node3DNotification::ENTER_WORLD)]);
-            }
-            Node3DNotification::EXIT_WORLD => self.exit_world(),
             Node3DNotification::TRANSFORM_CHANGED | Node3DNotification::VISIBILITY_CHANGED => self.place(),
             Node3DNotification::INTERNAL_PROCESS => self.view.look.follow_custom_material(),
             Node3DNotification::INTERNAL_PHYSICS_PROCESS => self.wake_resting_bodies(),
@@ -189,13 +187,9 @@ impl INode3D for TileTerrain {
     }
 
     fn on_set(&mut self, property: StringName, value: Variant) -> bool {
-        if property != "cliff_styles" {
-            return false;
-        }
-        if let Some(cliff_styles) = crate::convert::typed_array("TileTerrain.cliff_styles", &value) {
-            self.set_cliff_styles(cliff_styles);
-        }
-        true
+        crate::convert::set_array("TileTerrain.cliff_styles", &property, &value, |items| {
+            self.set_cliff_styles(items)
+        })
     }
 
     fn get_configuration_warnings(&self) -> PackedStringArray {

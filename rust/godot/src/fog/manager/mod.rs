@@ -18,12 +18,13 @@ use subjects::Subjects;
 pub(super) use viewers::Revealer;
 use viewers::Viewers;
 
-use super::membership::{announce, crossing};
+use super::membership::announce;
 use super::picture::{ALL_LAYERS, BeyondEdge, MAX_BLUR, Picture};
 use crate::any_terrain::AnyTerrain;
 use crate::convert;
 use crate::link::Link;
 use crate::report::assign;
+use crate::scene::crossing;
 use crate::setters::setters;
 
 /// Fog of war over a terrain, for up to 32 teams: high ground sees down, and low ground does not see up.
@@ -152,13 +153,9 @@ impl INode3D for FogOfWarManager {
     }
 
     fn on_set(&mut self, property: StringName, value: Variant) -> bool {
-        if property != "materials" {
-            return false;
-        }
-        if let Some(materials) = convert::typed_array("FogOfWarManager.materials", &value) {
-            self.set_materials(materials);
-        }
-        true
+        crate::convert::set_array("FogOfWarManager.materials", &property, &value, |items| {
+            self.set_materials(items)
+        })
     }
 
     fn get_configuration_warnings(&self) -> PackedStringArray {
