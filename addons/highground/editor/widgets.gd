@@ -130,6 +130,7 @@ static func note(text: String = "") -> Label:
 ## The theme's side margins would let only three buttons into a row.
 static func _narrow(made: Button) -> void:
 	var theme := EditorInterface.get_editor_theme()
+	made.add_theme_constant_override("align_to_largest_stylebox", 0)
 	for state: String in ["normal", "hover", "pressed", "hover_pressed"]:
 		var variation := made.theme_type_variation
 		var type := variation if theme.has_stylebox(state, variation) else &"Button"
