@@ -51,6 +51,19 @@ func test_it_follows_its_own_world_grid_or_the_scene_s():
 	check_near(collider_height(14, 1), 1.5, 0.01)
 
 
+func test_each_level_finds_its_own_world_grid_in_the_tree_or_not():
+	var sizes := []
+	for cell_size in [2.0, 3.0]:
+		var level := Node3D.new()
+		for node in [add_map(), add_world_grid(cell_size)]:
+			remove_child(node)
+			level.add_child(node)
+		sizes.append(level.get_child(0).get_cell_size())
+		add_child(level)
+		sizes.append(level.get_child(0).get_cell_size())
+	check_eq(sizes, [2.0, 2.0, 3.0, 3.0])
+
+
 func test_world_grid_conversions():
 	var grid := add_world_grid(2, Vector3(1, 3, 1))
 	grid.build_subdivisions = 4

@@ -70,6 +70,16 @@ func test_a_ramp_can_be_walked_on_any_terrain():
 				check(map.is_walkable(at), "mode %d, %s m, at %s" % [mode, cell_size, at])
 
 
+func test_an_agent_as_wide_as_a_ramp_gets_up_by_it_alone():
+	for mode in MODES:
+		var map := add_stamped(0.25, {"terrain_mode": mode})
+		var ends := [Vector3(3, 0, 25), Vector3(15, 0, 15)]
+		check(map.is_same_island(ends[0], ends[1], 1.0), "mode %d" % mode)
+		check_eq(map.check_placement(Vector3(7, 0, 13), Vector2i.ONE), CliffMap.PLACEMENT_RAMP)
+		map.grid.set_blocked(Vector2i(2, 6), true)
+		check(not map.is_same_island(ends[0], ends[1]), "its sides are no way in")
+
+
 func test_a_grid_that_covers_the_terrain_grows_no_slope_at_its_edge():
 	var map := add_stamped()
 	map.grid.set_level(Vector2i(15, 15), 1)

@@ -16,7 +16,7 @@ const GROUP: &str = "_highground_world_grids";
 
 /// The grid that a `CliffMap` is laid out on, and that buildings snap to on either kind of terrain.
 ///
-/// Its position is the north-west corner of cell (0, 0), and it may be turned about Y. A terrain uses the one in its `world_grid`, else the first in its `World3D`, else cells of 1 m from its own origin.
+/// Its position is the north-west corner of cell (0, 0), and it may be turned about Y. A terrain uses the one in its `world_grid`, else the nearest in the scene tree, else cells of 1 m from its own origin.
 #[derive(GodotClass)]
 #[class(tool, init, base = Node3D)]
 pub struct WorldGrid {
@@ -56,14 +56,22 @@ setters! { WorldGrid;
 
 #[godot_api(secondary)]
 impl WorldGrid {
-    /// Returns the first grid in the `World3D` of `node`, or `null` if there is none.
+    /// Returns the grid that is nearest to `node` in the tree, of those in its `World3D`, or `null` if there is none. Outside the tree it looks among the children of the node and of its ancestors.
     #[func]
     fn find(node: Option<Gd<Node3D>>) -> Option<Gd<Self>> {
-        let node = node.filter(|node| node.is_inside_tree())?;
-        let (all, viewport) = (node.get_tree().get_nodes_in_group(GROUP), node.get_viewport()?);
-        let is_in_world =
-            |it: &Gd<Node>| it.get_viewport().and_then(|it| it.find_world_3d()) == viewport.find_world_3d();
-        all.iter_shared().find(is_in_world)?.try_cast().ok()
+        let node: Gd<Node> = node?.upcast();
+        let mut ancestors = std::iter::successors(Some(node.clone()), |it| it.get_parent());
+        if !node.is_inside_tree() {
+            let family = |it: Gd<Node>| {
+                [it.clone()].into_iter().chain(it.get_children().iter_shared().collect::<Vec<_>>())
+            };
+            return ancestors.flat_map(family).find_map(|it| it.try_cast().ok());
+        }
+        let world = |it: &Gd<Node>| it.get_viewport().and_then(|viewport| viewport.find_world_3d());
+        let mut grids: Vec<Gd<Node>> = node.get_tree().get_nodes_in_group(GROUP).iter_shared().collect();
+        grids.retain(|grid| world(grid) == world(&node));
+        let under = |above: Gd<Node>| grids.iter().find(|&grid| above == *grid || above.is_ancestor_of(grid));
+        if grids.len() > 1 { ancestors.find_map(under) } else { grids.first() }?.clone().try_cast().ok()
     }
 
     /// Returns the metres along the side of a build cell.

@@ -73,12 +73,17 @@ impl Stamp {
                 };
                 nearest_way(reach).map_or(blend, eased)
             }
-            // A fine terrain can spare a ramp's sides, and must, to stay behind the walls.
-            Mode::Walls => match (reach > 2.0 * FINENESS).then(|| nearest_way(EDGE_TOLERANCE)).flatten() {
+            Mode::Walls => match (!self.trims_ways()).then(|| nearest_way(EDGE_TOLERANCE)).flatten() {
                 Some((rise, _)) => rise,
                 None => parts().map(|(rise, _)| rise).fold(f64::INFINITY, f64::min),
             },
         }
+    }
+
+    /// A fine terrain can spare a ramp's sides, and must, to stay behind the walls.
+    fn trims_ways(&self) -> bool {
+        self.mode == Mode::Walls
+            && Samples::spacing(&self.terrain) / self.cell_size() - EDGE_TOLERANCE <= 2.0 * FINENESS
     }
 
     fn shape(&self, map: &mut Map, part: Area<Samples>, relief: &Relief) {
@@ -103,6 +108,7 @@ impl Stamp {
         let under = |cell: Cell| cell_at(self.on_grid(cell));
         let levels = self.grid.read::<Levels>(self.cells_under(part).cast());
         map.update::<Tiers>(cells, |cell, tier| tier.saturating_add(levels.get(under(cell).cast())));
+        let (spacing, trims_ways) = (Samples::spacing(&self.terrain) / self.cell_size(), self.trims_ways());
         map.update::<Features>(cells, |cell, feature| {
             let own = under(cell);
             if relief.calm_level(own).is_some() {
@@ -112,7 +118,16 @@ impl Stamp {
             let joined = |at: DVec2| {
                 Some(cell_at(at)).filter(|&it| relief.step_between(own, it) == 0.0).unwrap_or(own)
             };
-            let is_face = corners.iter().any(|&(at, lift)| (lift - relief.rise(joined(at), at)).abs() > 0.01);
+            let is_off = |&(at, lift): &(DVec2, f64)| (lift - relief.rise(joined(at), at)).abs() > 0.01;
+            // Behind walls a way's sides dip under the rim. They stay open, and the ground beside them is shut instead.
+            let is_beside_way = || {
+                let mut near = overlaps(self.on_grid(cell), spacing - EDGE_TOLERANCE);
+                near.any(|(other, _)| relief.is_way(other) && relief.step_between(own, other) > 0.0)
+            };
+            let is_face = match trims_ways {
+                true => is_beside_way() || !relief.is_way(own) && corners.iter().any(is_off),
+                false => corners.iter().any(is_off),
+            };
             match (is_face || feature == FACE, corners.iter().any(|it| (it.1 - corners[0].1).abs() > 1e-3)) {
                 (true, _) => FACE,
                 (_, true) => RAMP,

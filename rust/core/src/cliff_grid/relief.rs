@@ -48,6 +48,10 @@ impl Relief {
         ways.map(|cell| (self.rise(cell, at), away(cell))).min_by(|a, b| a.1.total_cmp(&b.1))
     }
 
+    pub fn is_way(&self, cell: Cell) -> bool {
+        self.facts(cell).is_way
+    }
+
     /// The cell's level, if all the ground near it is on that.
     pub fn calm_level(&self, cell: Cell) -> Option<f64> {
         Some(self.facts(cell)).filter(|facts| facts.is_calm).map(|facts| facts.rises[0].into())

@@ -12,6 +12,8 @@ const FULL: u16 = u16::MAX;
 const PLAIN_HASTE: u16 = 8;
 /// The haste that is done in one step, however short.
 const SNAP: u8 = u8::MAX;
+/// The share of an eye's range, which is a squared distance, that rises with any haste: 0.6 of its radius.
+const HASTY_RANGE: (i32, i32) = (9, 25);
 /// Haste is stamped in runs of this many cells, which the compiler turns into single instructions.
 const RUN: usize = 16;
 /// An animated radius would otherwise keep a stamp for every size that it has had.
@@ -146,16 +148,23 @@ impl Mask {
 
     /// Makes the cells that `eye` has come to see rise sooner the nearer they are. It goes before their `aim`.
     pub(super) fn hasten(&mut self, eye: &Eye, footprint: &Footprint) {
-        let (window, area) = (Area::single(eye.cell).grown(eye.reach()), footprint.area());
+        let eye = &Eye { range: eye.range * HASTY_RANGE.0 / HASTY_RANGE.1, ..*eye };
+        let window = Area::single(eye.cell).grown(eye.reach());
+        let area = footprint.area().intersection(window);
         if self.stamps.len() >= MAX_STAMPS && !self.stamps.contains_key(&eye.range) {
             self.stamps.clear();
         }
         let stamp = self.stamps.entry(eye.range).or_insert_with(|| stamp(eye));
         for band in footprint.bands() {
+            let (left, right) = (area.start.x.max(band.start.x), area.end.x.min(band.start.x + TILE_SIDE));
+            let near =
+                bits::low_bits(area.end.z - band.start.z) & !bits::low_bits(area.start.z - band.start.z);
+            if left >= right || near & bits::low_bits(BAND_ROWS as i32) == 0 {
+                continue;
+            }
             let (tile, first_row) = (self.tiles.get_or(band.tile(), Tile::dark), bits::place(band.start).1);
             let may_rise = |z: usize| band.words[z] & !tile.lit[first_row + z] != 0;
-            let rows = (0..BAND_ROWS).fold(0, |rows, z| rows | u64::from(may_rise(z)) << z);
-            let (left, right) = (area.start.x.max(band.start.x), area.end.x.min(band.start.x + TILE_SIDE));
+            let rows = (0..BAND_ROWS).fold(0, |rows, z| rows | u64::from(may_rise(z)) << z) & near;
             let runs = ((right - left) as usize).div_ceil(RUN);
             for z in bits::ones(rows) {
                 let from = (band.start.z + z as i32 - window.start.z) as usize * (window.width() + RUN);

@@ -25,8 +25,8 @@ fn fades_do_not_depend_on_the_frame_rate() {
         let mut game = watched();
         let pass = |game: &mut Game| (0..frames).for_each(|_| game.fog.fade(0.2 / f64::from(frames), RATES));
         pass(&mut game);
-        // The rim rises at the rate, half way in is four times as quick, and the middle is lit at once.
-        let risen = [80, 70, 60].map(|x| texel(&mut game, x, 60)[0]);
+        // The rim rises at the rate, a cell 6 of 20 out is four times as quick, and the middle is lit at once.
+        let risen = [80, 66, 60].map(|x| texel(&mut game, x, 60)[0]);
         assert_eq!(risen, [51, 204, 255], "{frames} frames");
         game.fog.end_fades();
         game.update(&[], 0.0);

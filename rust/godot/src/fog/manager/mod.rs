@@ -93,7 +93,7 @@ pub struct FogOfWarManager {
     #[var(set)]
     #[init(val = 2.0)]
     fall_rate: f64,
-    /// If `true`, only the rim of a viewer's sight lights up at `rise_rate`. Nearer places are quicker, and the one under it is lit at once.
+    /// If `true`, only the outer part of a viewer's sight lights up at `rise_rate`. Nearer places are quicker, and the one under it is lit at once.
     #[export]
     #[var(set)]
     #[init(val = true)]
