@@ -31,6 +31,9 @@ func _initialize():
 		"10,000 standing": func(_turn): idle._end_frame(FRAME),
 	}
 	compare("A frame: update, fade and mask upload", jobs.keys(), medians(jobs.values(), ROUNDS))
+	# Taking turns, each finds the caches as the others left them. Back to back, each finds its own.
+	var alone := jobs.values().slice(0, 3).map(func(job): return medians([job], ROUNDS)[0])
+	compare("The same, each back to back", jobs.keys().slice(0, 3), alone)
 
 	var fog := add_fog()
 	for at in march[0]:

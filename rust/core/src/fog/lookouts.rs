@@ -88,6 +88,8 @@ impl Lookouts {
         mut look: impl FnMut(&mut Obstacles, &Lookout, &mut Footprint),
     ) {
         self.seat_moved(obstacles);
+        // A move drops one footprint and makes another. Handing its memory on saves fetching some that is cold.
+        let mut dropped = Footprint::default();
         for index in self.unsettled.drain(..) {
             let entry = &mut self.entries[index as usize];
             let Some(lookout) = entry.lookout.filter(|_| entry.users == 0 || entry.is_stale) else {
@@ -95,12 +97,15 @@ impl Lookouts {
             };
             vision.remove(lookout.team, lookout.explores, &entry.footprint);
             entry.is_stale = false;
+            if entry.users == 0 || entry.footprint.bands().is_empty() {
+                entry.footprint.clear();
+                std::mem::swap(&mut entry.footprint, &mut dropped);
+            }
             if entry.users > 0 {
                 look(obstacles, &lookout, &mut entry.footprint);
                 vision.add(lookout.team, lookout.explores, &entry.footprint);
             } else {
                 entry.lookout = None;
-                entry.footprint.clear();
                 self.by_lookout.remove(&lookout);
                 self.spare.push(index);
             }
@@ -109,11 +114,19 @@ impl Lookouts {
 
     fn seat_moved(&mut self, obstacles: &Obstacles) {
         let mut moved = std::mem::take(&mut self.moved);
-        for (list, position) in moved.drain(..) {
+        // In a loop of their own, the processor waits for many of these at once.
+        let ground = |&(list, position): &(usize, usize)| {
+            self.lists[list]
+                .get(position)
+                .and_then(|slot| slot.stance)
+                .map_or(0, |it| obstacles.level(it.sample))
+        };
+        let levels: Vec<i32> = moved.iter().map(ground).collect();
+        for ((list, position), level) in moved.drain(..).zip(levels) {
             let Some(&slot) = self.lists[list].get(position).filter(|slot| slot.is_moved) else { continue };
             self.release(slot.entry);
-            let entry = slot.stance.map(|Stance { mut lookout, sample }| {
-                lookout.eye.level = lookout.eye.level.map(|extra| obstacles.level(sample) + extra);
+            let entry = slot.stance.map(|Stance { mut lookout, .. }| {
+                lookout.eye.level = lookout.eye.level.map(|extra| level + extra);
                 self.acquire(lookout)
             });
             self.lists[list][position] = Slot { entry, is_moved: false, ..slot };
