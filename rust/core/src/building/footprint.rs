@@ -43,10 +43,7 @@ pub(super) fn rounding(metres: f64) -> f64 {
 }
 
 pub(super) fn affordable<S: Space>(area: Area<S>) -> Result<Area<S>> {
-    match area.count() {
-        count if count > MAX_CELLS => Err(Error::TooLarge { count, unit: S::UNIT, limit: MAX_CELLS }),
-        _ => Ok(area),
-    }
+    crate::map::at_most(area, MAX_CELLS)
 }
 
 impl Footprint {

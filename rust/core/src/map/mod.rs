@@ -42,8 +42,12 @@ pub const MAX_CALL_AREA: usize = 8193 * 8193;
 
 /// Refuses an area that would take gigabytes and minutes to go through.
 pub fn affordable<S: Space>(area: Area<S>) -> Result<Area<S>> {
+    at_most(area, MAX_CALL_AREA)
+}
+
+pub(crate) fn at_most<S: Space>(area: Area<S>, limit: usize) -> Result<Area<S>> {
     match area.count() {
-        count if count > MAX_CALL_AREA => Err(Error::TooLarge { count, unit: S::UNIT, limit: MAX_CALL_AREA }),
+        count if count > limit => Err(Error::TooLarge { count, unit: S::UNIT, limit }),
         _ => Ok(area),
     }
 }

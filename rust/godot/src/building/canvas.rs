@@ -2,17 +2,16 @@
 
 use std::collections::BTreeMap;
 
-use godot::classes::mesh::{ArrayType, PrimitiveType};
+use godot::classes::mesh::ArrayType;
 use godot::classes::rendering_server::ShadowCastingSetting;
 use godot::classes::{ArrayMesh, ShaderMaterial};
-use godot::obj::IndexEnum;
 use godot::prelude::*;
 use highground_core::building::Drape;
 use highground_core::grid::{Chunk, Frame};
 
-use crate::convert::{self, packed, packed_vectors};
+use crate::convert::{self, packed};
 use crate::look::BuiltIn;
-use crate::view::{Instance, InstanceSettings};
+use crate::view::{Instance, InstanceSettings, Surface};
 
 /// A drape's mark, as its shader is told of it.
 pub trait Ink {
@@ -70,22 +69,11 @@ impl Canvas {
         if drape.indices.is_empty() {
             return;
         }
-        let mut arrays = VarArray::new();
-        arrays.resize(ArrayType::ENUMERATOR_COUNT, &Variant::nil());
-        for (kind, array) in [
-            (ArrayType::VERTEX, packed_vectors(&drape.positions).to_variant()),
-            (
-                ArrayType::TEX_UV,
-                packed(&drape.places, |at| first_cell + Vector2::new(at.x, at.y)).to_variant(),
-            ),
-            (ArrayType::COLOR, packed(&drape.marks, T::color).to_variant()),
-            (ArrayType::INDEX, packed(&drape.indices, |&index| index as i32).to_variant()),
-        ] {
-            arrays.set(kind.to_index(), &array);
-        }
-        let mut mesh = ArrayMesh::new_gd();
-        mesh.add_surface_from_arrays(PrimitiveType::TRIANGLES, &arrays);
-        let mut sheet = Instance::new(mesh.upcast(), false, self.settings.as_ref());
+        let mut sheet = Surface::of(&drape.positions)
+            .with(ArrayType::TEX_UV, packed(&drape.places, |at| first_cell + Vector2::new(at.x, at.y)))
+            .with(ArrayType::COLOR, packed(&drape.marks, T::color))
+            .with(ArrayType::INDEX, packed(&drape.indices, |&index| index as i32))
+            .instance(self.settings.as_ref());
         sheet.set_material(Some(&self.material().upcast()));
         self.sheets.insert(index, sheet);
     }

@@ -77,12 +77,22 @@ pub struct Surface {
 
 impl Surface {
     pub fn new(positions: &[glam::Vec3], normals: &[glam::Vec3], indices: &[u32]) -> Self {
-        let mut arrays = VarArray::new();
-        arrays.resize(ArrayType::ENUMERATOR_COUNT, &Variant::nil());
-        Self { arrays, material: None }
-            .with(ArrayType::VERTEX, packed_vectors(positions))
+        Self::of(positions)
             .with(ArrayType::NORMAL, packed_vectors(normals))
             .with(ArrayType::INDEX, packed(indices, |&index| index as i32))
+    }
+
+    pub fn of(positions: &[glam::Vec3]) -> Self {
+        let mut arrays = VarArray::new();
+        arrays.resize(ArrayType::ENUMERATOR_COUNT, &Variant::nil());
+        Self { arrays, material: None }.with(ArrayType::VERTEX, packed_vectors(positions))
+    }
+
+    /// A mesh of this surface alone, which casts no shadow.
+    pub fn instance(&self, settings: Option<&InstanceSettings>) -> Instance {
+        let mut mesh = ArrayMesh::new_gd();
+        mesh.add_surface_from_arrays(PrimitiveType::TRIANGLES, &self.arrays);
+        Instance::new(mesh.upcast(), false, settings)
     }
 
     pub fn with(mut self, kind: ArrayType, array: impl ToGodot) -> Self {

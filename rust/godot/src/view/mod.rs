@@ -16,7 +16,7 @@ use godot::prelude::*;
 use highground_core::cliff_grid::Underlay;
 use highground_core::grid::{Area, Cells, Frame};
 use highground_core::map::{Changes, HeightRange, Layout, Map};
-pub use instances::{Instance, InstanceSettings};
+pub use instances::{Instance, InstanceSettings, Surface};
 
 use crate::cliff::CliffStyle;
 use crate::look::Look;
