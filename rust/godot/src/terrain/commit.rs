@@ -6,9 +6,10 @@ use godot::classes::{Engine, ShaderMaterial};
 use godot::prelude::*;
 use highground_core::map::{LOOK_COUNT, Map};
 
-use super::TileTerrain;
+use super::{TileTerrain, finding};
 use crate::cliff::CliffStyle;
 use crate::ground::Ground;
+use crate::scene;
 use crate::view::{Build, Extent};
 
 impl TileTerrain {
@@ -40,6 +41,7 @@ impl TileTerrain {
     pub(super) fn enter_world(&mut self) {
         self.is_in_world = true;
         self.base_mut().set_notify_transform(true);
+        scene::set_group(&mut self.base_mut(), finding::GROUP, true);
         self.follow_resources();
         self.place();
         // At once, so that the ground is there for the scene's first `_ready` and first physics step.
@@ -48,6 +50,7 @@ impl TileTerrain {
 
     pub(super) fn exit_world(&mut self) {
         self.is_in_world = false;
+        scene::set_group(&mut self.base_mut(), finding::GROUP, false);
         self.place();
     }
 

@@ -1,6 +1,7 @@
 mod cliffs;
 mod commit;
 mod edits;
+mod finding;
 mod hosting;
 mod navigation;
 mod placement;
@@ -14,6 +15,7 @@ use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, OnceLock};
 
 pub use edits::Target;
+pub use finding::{in_world_of, under};
 use godot::classes::notify::Node3DNotification;
 use godot::classes::{ArrayMesh, Material, MultiMesh, PhysicsMaterial};
 use godot::prelude::*;
