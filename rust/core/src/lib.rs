@@ -16,6 +16,7 @@ pub mod dress;
 pub mod edit;
 pub mod error;
 pub mod fog;
+pub mod generate;
 pub mod grid;
 pub mod map;
 pub mod minimap;
@@ -25,6 +26,7 @@ pub mod overlay;
 mod polygon;
 pub mod props;
 pub mod query;
+pub mod solids;
 pub mod surface;
 pub mod workers;
 
