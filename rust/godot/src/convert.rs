@@ -108,3 +108,8 @@ fn typed_array<T: GodotClass>(property: &str, value: &Variant) -> Option<Array<O
         Ok(items.iter_shared().map(item).collect::<Result<Vec<_>>>()?.into_iter().collect())
     })
 }
+
+/// A float or an integer.
+pub fn number(value: &Variant) -> Option<f64> {
+    value.try_to::<f64>().or_else(|_| value.try_to::<i64>().map(|whole| whole as f64)).ok()
+}

@@ -1,11 +1,13 @@
 //! Brushes: what one dab of each tool does, and how a stroke strings dabs together.
 
 mod cells;
+mod dab;
 mod marks;
 mod outline;
 mod stroke;
 mod tool;
 
+pub use dab::{Dab, DabMode};
 pub use marks::{Layers, MarkSheet, MarkSheets, Marks, Placed, describe};
 pub use outline::{outline, preview};
 pub use stroke::Stroke;
@@ -14,7 +16,7 @@ pub use tool::Tool;
 use crate::edit::{self, Aim, Depth, Placement, Region, Selection};
 use crate::error::Result;
 use crate::grid::{Cells, Local, Sample, Samples, Texels};
-use crate::map::{Lattice, Layer, Map, Stack, Water};
+use crate::map::{Lattice, Layer, Layout, Map, Stack, Water};
 use crate::noise;
 use crate::props::{self, Kinds, Scatter};
 use tool::Mark;
@@ -144,13 +146,10 @@ impl Brush {
                 let aim = Aim::new(&load.start, seen, selection)?;
                 self.sculpt(map, selection, |sample, _| aim.sculpted_for(sample, self.target_height))
             }
-            Tool::Smooth => {
-                let passes = (radius / Samples::spacing(&layout) / CELLS_PER_SMOOTHING_PASS) as usize;
-                (0..passes.clamp(1, MAX_SMOOTHING_PASSES)).try_for_each(|_| {
-                    let average = edit::smoothed(map, selection.area(&layout)?);
-                    self.sculpt(map, selection, |sample, _| average(sample))
-                })
-            }
+            Tool::Smooth => (0..smoothing_passes(&layout, radius)).try_for_each(|_| {
+                let average = edit::smoothed(map, selection.area(&layout)?);
+                self.sculpt(map, selection, |sample, _| average(sample))
+            }),
             Tool::Noise => {
                 let wavelength = (radius / 2.0).max(2.0 * Samples::spacing(&layout));
                 let bump = |sample: Sample| noise::bumps(layout.position(sample).0 / wavelength, self.seed);
@@ -194,4 +193,8 @@ impl Brush {
             target(sample, height).clamp(height.min(-range), height.max(range))
         })
     }
+}
+
+fn smoothing_passes(layout: &Layout, radius: f64) -> usize {
+    ((radius / Samples::spacing(layout) / CELLS_PER_SMOOTHING_PASS) as usize).clamp(1, MAX_SMOOTHING_PASSES)
 }

@@ -161,7 +161,12 @@ pub(crate) fn normal_between(corners: [Vec3; 4], within: Vec2) -> Vec3 {
 }
 
 /// It ignores walls, so the ground is lit evenly up to a cliff's rim.
-fn sample_normal(layout: &Layout, steps: &Steps, sample: Sample, height: impl Fn(Sample) -> f32) -> Vec3 {
+pub(crate) fn sample_normal(
+    layout: &Layout,
+    steps: &Steps,
+    sample: Sample,
+    height: impl Fn(Sample) -> f32,
+) -> Vec3 {
     let ramp_to = |other: Sample| match steps.has_flags() && !steps.is_walled(sample, other) {
         true => (steps.rise(other) - steps.rise(sample)) * layout.level_height(),
         false => 0.0,

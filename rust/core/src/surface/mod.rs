@@ -19,7 +19,7 @@ pub use chunks::Chunking;
 pub use coats::Coats;
 pub use collider::{COLLIDER_SIDE, Collider, HeightField};
 pub use mesh::Mesh;
-pub(crate) use mesh::{corner_normals, normal_between};
+pub(crate) use mesh::{corner_normals, normal_between, sample_normal};
 pub use paint_image::PaintTiling;
 pub use steps::Steps;
 pub(crate) use steps::{can_slope, span};

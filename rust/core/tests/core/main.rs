@@ -10,6 +10,7 @@ mod edits;
 mod fog;
 mod fog_mask;
 mod fog_rule;
+mod generating;
 mod map;
 mod minimap;
 mod navigation;

@@ -1,4 +1,5 @@
 mod blocks;
+mod generating;
 mod queries;
 mod shared;
 

@@ -190,8 +190,7 @@ impl TileTerrain {
 }
 
 fn number(value: &Variant) -> Result<f64> {
-    let number = value.try_to::<f64>().or_else(|_| value.try_to::<i64>().map(|whole| whole as f64));
-    number.map_err(|_| {
+    crate::convert::number(value).ok_or_else(|| {
         Error::invalid("a returned height", value, "a number, from a Callable that takes one Vector3")
     })
 }

@@ -2,6 +2,7 @@ mod cliffs;
 mod commit;
 mod edits;
 mod finding;
+mod generating;
 mod hosting;
 mod navigation;
 mod placement;

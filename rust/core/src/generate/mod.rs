@@ -1,0 +1,13 @@
+//! Making land: heights from noise, functions and images, and paint from the land's shape.
+
+mod auto_paint;
+mod fractal;
+mod height_stamp;
+mod heights;
+mod pages;
+mod simplex;
+
+pub use auto_paint::{Band, PaintRules, paint_auto};
+pub use fractal::{Fractal, FractalSettings, MAX_OCTAVES, coordinate};
+pub use height_stamp::{Blend, HeightImage, HeightStamp};
+pub use heights::{add_fractal, add_heights, from_fractal, from_function};

@@ -1,0 +1,29 @@
+//! Editing many pages at once.
+
+use crate::grid::{Area, PageIndex};
+use crate::map::{Lattice, Map};
+use crate::workers;
+
+/// Each page in hand has its own copy of the path to it in the page table.
+const PAGES_AT_ONCE: usize = 512;
+
+/// Gives `edit` each page's part of `area`, on the workers. It sees no other part's changes, and must write
+/// only its own.
+pub fn edit_by_page<S: Lattice>(
+    map: &mut Map,
+    area: Area<S>,
+    edit: impl Fn(&mut Map, Area<S>) + Sync + Send,
+) {
+    let (before, side) = (map.clone(), S::page_side(map.layout()));
+    let pages: Vec<PageIndex> = area.blocks(side).iter().collect();
+    for batch in pages.chunks(PAGES_AT_ONCE) {
+        let edited = workers::map(batch, |&page| {
+            let mut copy = before.clone();
+            edit(&mut copy, Area::of_block(page, side).intersection(area));
+            copy
+        });
+        for (&page, copy) in batch.iter().zip(&edited).filter(|(_, copy)| !copy.is_same(&before)) {
+            map.adopt_page(copy, page);
+        }
+    }
+}
