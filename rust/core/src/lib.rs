@@ -26,8 +26,10 @@ pub mod overlay;
 mod polygon;
 pub mod props;
 pub mod query;
+pub mod roads;
 pub mod solids;
 pub mod surface;
+mod triangle_tree;
 pub mod workers;
 
 pub use error::{Error, Result};

@@ -2,28 +2,42 @@
 
 use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError};
 
 use crate::grid::{Area, PageIndex, Samples};
 use crate::map::{Layout, Map, PAGE_SIDE, Scale};
+use crate::roads::Stamp;
 
 /// A change that is laid over the map afresh whenever the ground under it changes.
 pub trait Modifier: Send + Sync {
     /// What it may change on a map of `layout`.
     fn area(&self, layout: &Layout) -> Area<Samples>;
 
-    /// Changes `map` inside `part`, which lies in one page. It must read nothing outside that page.
+    /// Changes `map` inside `part`, which lies in one page. It must read nothing outside that page, but for a
+    /// preview's heights, which may read the levels, ramps and water at its border.
     fn apply(&self, map: &mut Map, part: Area<Samples>);
 }
 
-/// Modifiers, applied in the order of their keys.
+/// Names a preview, and sorts it among the others.
+pub type PreviewKey = Vec<i64>;
+
 #[derive(Default)]
 pub struct Overlay {
     /// A bit for each cliff look whose style has square corners.
     pub square_looks: u32,
     /// The scale to show a cliff grid at.
     pub grid_scale: Option<Scale>,
-    modifiers: BTreeMap<u64, Box<dyn Modifier>>,
+    /// The paint and holes of previews lie under the modifiers, as they will once they are stored.
+    preview_marks: Sheet<PreviewKey>,
+    modifiers: Sheet<u64>,
+    /// Their heights lie over them, because they aim at the final ground.
+    preview_heights: Sheet<PreviewKey>,
+}
+
+/// Modifiers, applied in the order of their keys.
+#[derive(Default)]
+struct Sheet<K> {
+    modifiers: BTreeMap<K, Box<dyn Modifier>>,
     cache: Mutex<Option<Composition>>,
 }
 
@@ -36,6 +50,50 @@ struct Composition {
 impl Overlay {
     /// Adds, replaces or, with `None`, removes the modifier called `key`.
     pub fn set(&mut self, key: u64, modifier: Option<Box<dyn Modifier>>) {
+        self.modifiers.set(key, modifier);
+    }
+
+    /// Like [`Self::set`], for a modifier that differs from the last only in `areas`.
+    pub fn amend(&mut self, key: u64, modifier: Option<Box<dyn Modifier>>, areas: Vec<Area<Samples>>) {
+        self.modifiers.amend(key, modifier, areas);
+    }
+
+    /// Shows the map as applying `stamp` would leave it, or with `None` ends that.
+    pub fn set_preview(&mut self, key: PreviewKey, stamp: Option<&Arc<Stamp>>) {
+        let (marks, heights) = stamp.map(|stamp| stamp.modifiers().into()).unzip();
+        self.preview_marks.set(key.clone(), marks);
+        self.preview_heights.set(key, heights);
+    }
+
+    /// `map` with this overlay's scale and corners, but no modifiers.
+    pub fn restyled(&self, map: &Map) -> Map {
+        self.grid_scale.map_or_else(|| map.with_square_looks(self.square_looks), |it| map.with_grid_scale(it))
+    }
+
+    /// `base` with the modifiers and previews on it. Only pages that changed since the last call are redone.
+    pub fn view<'a>(&self, base: &'a Map) -> Cow<'a, Map> {
+        self.styled(self.preview_heights.over(self.modified(base), true))
+    }
+
+    /// The view that edits aim by. Previews do not move its ground, as no edit could undo what they do.
+    pub fn view_for_edits<'a>(&self, base: &'a Map) -> Cow<'a, Map> {
+        self.styled(self.modified(base))
+    }
+
+    fn modified<'a>(&self, base: &'a Map) -> Cow<'a, Map> {
+        self.modifiers.over(self.preview_marks.over(Cow::Borrowed(base), false), false)
+    }
+
+    fn styled<'a>(&self, map: Cow<'a, Map>) -> Cow<'a, Map> {
+        match (self.square_looks, self.grid_scale) {
+            (0, None) => map,
+            _ => Cow::Owned(self.restyled(&map)),
+        }
+    }
+}
+
+impl<K: Ord> Sheet<K> {
+    fn set(&mut self, key: K, modifier: Option<Box<dyn Modifier>>) {
         let cache = self.cache.get_mut().unwrap_or_else(PoisonError::into_inner);
         let layout = cache.as_ref().map(|cache| *cache.base.layout());
         let both = modifier.iter().chain(self.modifiers.get(&key));
@@ -43,8 +101,7 @@ impl Overlay {
         self.amend(key, modifier, areas);
     }
 
-    /// Like [`Self::set`], for a modifier that differs from the last only in `areas`.
-    pub fn amend(&mut self, key: u64, modifier: Option<Box<dyn Modifier>>, areas: Vec<Area<Samples>>) {
+    fn amend(&mut self, key: K, modifier: Option<Box<dyn Modifier>>, areas: Vec<Area<Samples>>) {
         match modifier {
             Some(modifier) => self.modifiers.insert(key, modifier),
             None => self.modifiers.remove(&key),
@@ -57,23 +114,12 @@ impl Overlay {
         }
     }
 
-    /// `map` with this overlay's scale and corners, but no modifiers.
-    pub fn restyled(&self, map: &Map) -> Map {
-        self.grid_scale.map_or_else(|| map.with_square_looks(self.square_looks), |it| map.with_grid_scale(it))
+    #[inline]
+    fn over<'a>(&self, base: Cow<'a, Map>, reads_borders: bool) -> Cow<'a, Map> {
+        if self.modifiers.is_empty() { base } else { Cow::Owned(self.composed(&base, reads_borders)) }
     }
 
-    /// `base` with the modifiers on it. Only pages that changed since the last call are redone.
-    pub fn view<'a>(&self, base: &'a Map) -> Cow<'a, Map> {
-        match (self.square_looks, self.grid_scale) {
-            (0, None) => self.modified(base),
-            _ => Cow::Owned(self.restyled(&self.modified(base))),
-        }
-    }
-
-    fn modified<'a>(&self, base: &'a Map) -> Cow<'a, Map> {
-        if self.modifiers.is_empty() {
-            return Cow::Borrowed(base);
-        }
+    fn composed(&self, base: &Map, reads_borders: bool) -> Map {
         let mut cache = self.cache.lock().unwrap_or_else(PoisonError::into_inner);
         cache.take_if(|cache| cache.base.layout() != base.layout());
         let cache = cache.get_or_insert_with(|| Composition {
@@ -86,17 +132,22 @@ impl Overlay {
                 .collect(),
         });
         cache.stale.extend(base.pages_unshared_with(&cache.base));
+        if let Some(changes) = reads_borders.then(|| base.changes_since(&cache.base)).flatten() {
+            let near = changes.cells.iter().chain(&changes.water);
+            cache.stale.extend(near.flat_map(|cells| pages_under(base, cells.corners())));
+        }
         cache.base = base.clone();
-        while let Some(page) = cache.stale.pop_first() {
-            cache.result.adopt_page(base, page);
-            for modifier in self.modifiers.values() {
-                let part = modifier.area(base.layout()).intersection(Area::of_block(page, PAGE_SIDE));
+        let stale = std::mem::take(&mut cache.stale);
+        stale.iter().for_each(|&page| cache.result.adopt_page(base, page));
+        for modifier in self.modifiers.values().filter(|_| !stale.is_empty()) {
+            let area = modifier.area(base.layout());
+            for part in stale.iter().map(|&page| area.intersection(Area::of_block(page, PAGE_SIDE))) {
                 if !part.is_empty() {
                     modifier.apply(&mut cache.result, part);
                 }
             }
         }
-        Cow::Owned(cache.result.clone())
+        cache.result.clone()
     }
 }
 

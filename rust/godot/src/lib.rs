@@ -26,6 +26,7 @@ mod setters;
 mod shared_api;
 mod shipped;
 mod snapshot;
+mod stamps;
 mod stroke;
 mod synchronizer;
 mod terrain;

@@ -3,7 +3,7 @@ use godot::prelude::*;
 use highground_core::edit::Region;
 
 use crate::convert::{dvec2, dvec3};
-use crate::report::attempt;
+use crate::report::{attempt, required};
 
 /// An area seen from above, in global X and Z, that tells a `TileTerrain` where to edit.
 ///
@@ -35,6 +35,15 @@ impl TerrainRegion {
             "TerrainRegion.polygon",
             Region::polygon(points.as_slice().iter().copied().map(dvec2).collect()),
         )
+    }
+
+    /// Returns all that the triangles of `node` and its descendants cover now, hidden or not: those of each `MeshInstance3D`, `MultiMeshInstance3D`, `TerrainRoad` and root CSG shape, or if there are none, of each `CollisionShape3D`.
+    #[func]
+    fn footprint(node: Option<Gd<Node3D>>) -> Option<Gd<Self>> {
+        attempt("TerrainRegion.footprint", || {
+            let triangles = crate::triangles::required("node", &required("node", node)?)?;
+            Ok(Gd::from_object(Self { region: Region::footprint(triangles)? }))
+        })
     }
 }
 

@@ -11,9 +11,11 @@ use godot::classes::{
 use godot::obj::IndexEnum;
 use godot::prelude::*;
 use highground_core::solids::{self, Triangle};
+use highground_core::{Error, Result};
 
 use crate::convert::dvec3;
 use crate::scene;
+use crate::stamps::TerrainRoad;
 
 /// A mesh or a shape, and where it stands. Comparing two is cheap, and reading one is not.
 #[derive(Clone, PartialEq)]
@@ -67,6 +69,14 @@ pub fn of_shape(shape: &Gd<Shape3D>) -> Vec<Triangle> {
 pub fn of_node(node: &Gd<Node3D>) -> Vec<Triangle> {
     build_csg(&node.clone().upcast());
     placed(&of_pieces(&pieces(&node.clone().upcast(), |_| true)), scene::global_transform(node)).collect()
+}
+
+/// Like [`of_node`], for an argument called `name` that must have some.
+pub fn required(name: &'static str, node: &Gd<Node3D>) -> Result<Vec<Triangle>> {
+    Some(of_node(node)).filter(|it| !it.is_empty()).ok_or_else(|| {
+        let value = format!("{}, which has no triangles", node.get_name());
+        Error::invalid(name, value, "a node with a mesh or a collision shape, in it or below it")
+    })
 }
 
 pub fn of_pieces(pieces: &[Piece]) -> Vec<Triangle> {
@@ -138,6 +148,7 @@ fn meshes_of(node: &Gd<Node>) -> Vec<(Gd<Mesh>, Transform3D)> {
     match_class! { node.clone(),
         it @ MeshInstance3D => alone(it.get_mesh()),
         it @ CsgShape3D => alone(it.get_meshes().get(1).and_then(|mesh| mesh.try_to().ok()).filter(|_| it.is_root_shape())),
+        mut it @ TerrainRoad => alone(it.bind_mut().get_ribbon().map(Gd::upcast)),
         it @ MultiMeshInstance3D => copies(&it).unwrap_or_default(),
         _ => Vec::new(),
     }

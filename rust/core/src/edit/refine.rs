@@ -6,7 +6,7 @@ use crate::error::{Result, within};
 use crate::grid::{Area, Cell, Cells, Index, Sample, Samples};
 use crate::map::{
     Blocked, Channel, Features, Heights, Holes, Layout, Levels, Looks, Map, Occupied, PAGE_SIDE, Paint,
-    Ramps, SightBlockers, Tiers, Tiles, Water, Waters, affordable,
+    Ramps, SightBlockers, Stamps, Tiers, Tiles, Water, Waters, affordable,
 };
 use crate::surface::{self, Steps, Tile};
 
@@ -79,6 +79,14 @@ impl<'a> Part<'a> {
         self.copy_cells::<Features>(fine);
         self.copy_samples::<Tiles>(fine);
         self.copy_samples::<SightBlockers>(fine);
+        if coarse.may_hold::<Stamps>(self.cells) {
+            // Each key keeps one cell, which leaves the others free.
+            for cell in self.cells.iter().filter(|&cell| coarse.get::<Stamps>(cell) != 0) {
+                let middle =
+                    scaled(Area::single(cell), self.factor).start.offset(self.factor / 2, self.factor / 2);
+                fine.set::<Stamps>(middle, coarse.get::<Stamps>(cell));
+            }
+        }
         if coarse.may_hold::<Occupied>(self.cells) {
             fine.update::<Occupied>(self.fine_cells(), |cell, _| self.occupied(cell));
         }

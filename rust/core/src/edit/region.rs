@@ -1,7 +1,11 @@
+use std::sync::Arc;
+
 use glam::{DVec2, Vec3Swizzles};
 
 use crate::error::{Error, Result, distance, within};
 use crate::grid::{Frame, Local};
+use crate::solids::Triangle;
+use crate::triangle_tree::TriangleTree;
 
 pub const MAX_POLYGON_POINTS: usize = 4096;
 
@@ -23,6 +27,7 @@ enum Outline {
     },
     /// Filled by the even-odd rule.
     Polygon(Vec<DVec2>),
+    Footprint(Arc<TriangleTree>),
 }
 
 impl Region {
@@ -50,6 +55,13 @@ impl Region {
         Ok(Self { centre: low.midpoint(high), outline: Outline::Polygon(points) })
     }
 
+    /// All that some triangles cover.
+    pub fn footprint(triangles: Vec<Triangle>) -> Result<Self> {
+        let tree = TriangleTree::new(triangles)?;
+        let [low, high] = tree.bounds();
+        Ok(Self { centre: low.midpoint(high).xz(), outline: Outline::Footprint(Arc::new(tree)) })
+    }
+
     /// A square along the map's axes, for brushes.
     pub(crate) fn square(centre: DVec2, half_side: f64) -> Result<Self> {
         Ok(Self { outline: Outline::Square { half_side }, ..Self::circle(centre, half_side)? })
@@ -65,6 +77,9 @@ impl Region {
         let place = |point: DVec2| frame.to_local(Local(point).at_height(0.0)).xz();
         let outline = match &self.outline {
             Outline::Polygon(points) => Outline::Polygon(points.iter().copied().map(place).collect()),
+            Outline::Footprint(tree) if *frame != Frame::IDENTITY => {
+                Outline::Footprint(Arc::new(tree.moved(|corner| frame.to_local(corner))))
+            }
             other => other.clone(),
         };
         Self { centre: place(self.centre), outline }
@@ -76,6 +91,7 @@ impl Region {
                 (self.centre - *reach, self.centre + *reach)
             }
             Outline::Polygon(points) => bounds_of(points),
+            Outline::Footprint(tree) => tree.bounds().map(|corner| corner.xz()).into(),
         }
     }
 
@@ -85,6 +101,7 @@ impl Region {
             Outline::Circle { radius } => (point.distance(self.centre) - radius).max(0.0),
             Outline::Square { half_side } => ((point - self.centre).abs().max_element() - half_side).max(0.0),
             Outline::Polygon(points) => polygon_distance(points, point),
+            Outline::Footprint(tree) => tree.distance(point, f64::INFINITY).unwrap_or(f64::INFINITY),
         }
     }
 }

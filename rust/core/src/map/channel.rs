@@ -101,6 +101,8 @@ channels! { $
     Tiers b"TIER": i16, in Cells, |level| level;
     /// What a cliff grid has made of a cell: 0, [`FACE`] or [`RAMP`].
     Features b"FEAT": u8, in Cells, |feature: u8| feature.min(RAMP);
+    /// The key of a road, foundation or hole that has been applied near a cell, or 0.
+    Stamps b"STMP": u32, in Cells, |key| key;
 }
 
 /// In [`Features`]: part of a cliff's slope.

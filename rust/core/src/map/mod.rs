@@ -6,6 +6,7 @@ mod diff;
 mod hash;
 mod layout;
 mod page;
+mod patching;
 mod prop;
 mod props;
 mod range;
@@ -21,7 +22,7 @@ use bytemuck::Zeroable;
 
 pub use channel::{
     Blocked, Channel, ChannelId, FACE, Features, Heights, Holes, LOOK_COUNT, Levels, Looks, MAX_HEIGHT,
-    Occupied, Paint, RAMP, Ramps, SightBlockers, Tiers, Tiles, Waters, height, level, look,
+    Occupied, Paint, RAMP, Ramps, SightBlockers, Stamps, Tiers, Tiles, Waters, height, level, look,
 };
 pub use diff::Changes;
 pub use layout::{Lattice, Layout, MAX_SIDE, STEP_RANGE, Scale};

@@ -187,7 +187,7 @@ impl Terraces {
     }
 
     /// The ground's clockwise triangles.
-    pub(super) fn ground(&self, mut emit: impl FnMut([Point; 3])) {
+    pub(crate) fn ground(&self, mut emit: impl FnMut([Point; 3])) {
         for corner in 0..4 {
             let (rise, inner) = (self.corners[corner], self.inner[corner]);
             let (own, centre) = ((CORNERS[corner], rise), (CENTRE, inner));

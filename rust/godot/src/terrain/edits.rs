@@ -19,7 +19,7 @@ pub(super) type MaybeRegion = Option<Gd<TerrainRegion>>;
 #[derive(Clone)]
 pub struct Target {
     pub data: Gd<TileTerrainData>,
-    /// The map under the terrain's overlay.
+    /// The map under the terrain's overlay, without the heights of previews.
     pub seen: Map,
     pub frame: Frame,
     /// Empty for the default palette, none of whose props hold their ground.
@@ -32,7 +32,8 @@ impl Target {
         let data = terrain.data.clone().ok_or(Refusal::NoData)?;
         let kinds =
             terrain.prop_palette.clone().map(|mut palette| palette.bind_mut().kinds().0).unwrap_or_default();
-        terrain.with_ground(|ground| Ok(Self { data, seen: ground.map.clone(), frame: ground.frame, kinds }))
+        let seen = terrain.overlay.view_for_edits(&terrain.own_map()?).into_owned();
+        Ok(Self { data, seen, frame: terrain.frame(), kinds })
     }
 
     /// With the kinds of the default palette too, for edits of the props themselves.

@@ -1,10 +1,13 @@
-//! What a `CliffMap` asks of a terrain: to be its floor, or to carry its stamp.
+//! What a `CliffMap` asks of a terrain: to be its floor, or to carry its stamp. Stamp nodes lay previews on it.
+
+use std::sync::Arc;
 
 use godot::prelude::*;
 use highground_core::cliff_grid::{Stamp, Underlay};
 use highground_core::grid::{Area, Frame, Samples};
 use highground_core::map::{Map, Scale};
-use highground_core::overlay::Modifier;
+use highground_core::overlay::{Modifier, PreviewKey};
+use highground_core::roads;
 
 use super::TileTerrain;
 use crate::data::TileTerrainData;
@@ -55,6 +58,11 @@ impl TileTerrain {
             Some(areas) => self.overlay.amend(key, modifier, areas),
             None => self.overlay.set(key, modifier),
         }
+        self.queue_update();
+    }
+
+    pub fn set_preview(&mut self, key: PreviewKey, stamp: Option<&Arc<roads::Stamp>>) {
+        self.overlay.set_preview(key, stamp);
         self.queue_update();
     }
 

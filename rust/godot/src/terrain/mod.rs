@@ -1,5 +1,6 @@
 mod cliffs;
 mod commit;
+mod conforming;
 mod edits;
 mod finding;
 mod generating;
@@ -15,6 +16,7 @@ mod water;
 use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, OnceLock};
 
+pub use conforming::fit;
 pub use edits::Target;
 pub use finding::{in_world_of, under};
 use godot::classes::notify::Node3DNotification;

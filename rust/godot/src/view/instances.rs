@@ -90,9 +90,13 @@ impl Surface {
 
     /// A mesh of this surface alone, which casts no shadow.
     pub fn instance(&self, settings: Option<&InstanceSettings>) -> Instance {
+        Instance::new(self.mesh().upcast(), false, settings)
+    }
+
+    pub fn mesh(&self) -> Gd<ArrayMesh> {
         let mut mesh = ArrayMesh::new_gd();
         mesh.add_surface_from_arrays(PrimitiveType::TRIANGLES, &self.arrays);
-        Instance::new(mesh.upcast(), false, settings)
+        mesh
     }
 
     pub fn with(mut self, kind: ArrayType, array: impl ToGodot) -> Self {

@@ -1,0 +1,179 @@
+//! A road, a foundation or a hole that a map takes once, and that an overlay can show until then.
+
+use std::sync::Arc;
+
+use glam::{DAffine3, Vec3Swizzles};
+
+use super::conform::affordable_pages;
+use super::record::Record;
+use super::{Conform, Fit};
+use crate::edit::smoothstep;
+use crate::error::{Result, distance};
+use crate::grid::{Area, EDGE_TOLERANCE, Index, Local, PageIndex, Samples, Texels};
+use crate::map::{Holes, Lattice, Layer, Layout, Map, PAGE_SIDE, Paint};
+use crate::overlay::Modifier;
+use crate::solids::Triangle;
+use crate::triangle_tree::TriangleTree;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Effect {
+    /// As [`Conform::to_surface`].
+    Surface(Fit, Option<Coat>),
+    /// As [`Conform::to_model`].
+    Model(Fit, Option<Coat>),
+    Hole,
+}
+
+/// Paint under a stamp, which fades over `falloff` metres round it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Coat {
+    pub layer: Layer,
+    pub falloff: f64,
+}
+
+#[derive(Debug)]
+pub struct Stamp {
+    work: Work,
+    record: Record,
+}
+
+#[derive(Debug)]
+enum Work {
+    Ground(Conform, Option<Coat>),
+    Hole(TriangleTree),
+}
+
+impl Stamp {
+    /// `placement` takes `triangles` from the stamp's own space to the map's local metres.
+    pub fn new(triangles: &[Triangle], placement: DAffine3, effect: Effect) -> Result<Self> {
+        let placed = triangles.iter().map(|it| it.map(|corner| placement.transform_point3(corner))).collect();
+        let work = match effect {
+            Effect::Surface(fit, coat) => Work::Ground(Conform::to_surface(placed, fit)?, coat),
+            Effect::Model(fit, coat) => Work::Ground(Conform::to_model(placed, fit)?, coat),
+            Effect::Hole => Work::Hole(TriangleTree::new(placed)?),
+        };
+        if let Work::Ground(_, Some(coat)) = work {
+            distance("paint_falloff", coat.falloff)?;
+        }
+        let corners = triangles.as_flattened().iter().flat_map(|corner| corner.to_array());
+        let [low, high] = work.tree().bounds();
+        Ok(Self {
+            record: Record::new(effect.numbers().into_iter().chain(corners), placement, low.midpoint(high)),
+            work,
+        })
+    }
+
+    pub fn touches(&self, layout: &Layout) -> bool {
+        !self.area(layout).is_empty()
+    }
+
+    pub fn is_applied(&self, map: &Map) -> bool {
+        self.record.is_in(map)
+    }
+
+    /// Writes it into `map`, unless it is there already or lies beside it. `seen` is the map under its overlay.
+    pub fn apply(&self, map: &mut Map, seen: &Map) -> Result<()> {
+        if self.is_applied(map) || !self.touches(map.layout()) {
+            return Ok(());
+        }
+        let pages = affordable_pages(self.work.tree(), map.layout(), self.reach(map.layout()))?;
+        self.record.write(map)?;
+        pages.into_iter().try_for_each(|page| {
+            self.mark(map, page);
+            self.shape(map, seen, page)
+        })
+    }
+
+    /// What it would do to the stored map's paint and holes, and to the heights that are seen.
+    pub(crate) fn modifiers(self: &Arc<Self>) -> [Box<dyn Modifier>; 2] {
+        [false, true].map(|shapes| Box::new(Preview { stamp: self.clone(), shapes }) as _)
+    }
+
+    fn reach(&self, layout: &Layout) -> f64 {
+        match &self.work {
+            Work::Ground(conform, coat) => {
+                conform.reach(layout).max(coat.map_or(0.0, |it| it.falloff + f64::from(layout.cell_size())))
+            }
+            Work::Hole(_) => layout.cell_size().into(),
+        }
+    }
+
+    fn area(&self, layout: &Layout) -> Area<Samples> {
+        let ([low, high], reach) = (self.work.tree().bounds(), self.reach(layout));
+        layout.between(Local(low.xz() - reach), Local(high.xz() + reach))
+    }
+
+    fn shape(&self, map: &mut Map, seen: &Map, page: PageIndex) -> Result<()> {
+        match &self.work {
+            Work::Ground(conform, _) => conform.press(map, seen, page),
+            Work::Hole(_) => Ok(()),
+        }
+    }
+
+    fn mark(&self, map: &mut Map, page: PageIndex) {
+        let layout = *map.layout();
+        match self.work {
+            Work::Ground(_, None) => {}
+            Work::Ground(_, Some(Coat { layer, falloff })) => {
+                map.update::<Paint>(Area::of_block(page, Texels::page_side(&layout)), |texel, splat| {
+                    self.weight(&layout, texel, falloff)
+                        .map_or(splat, |weight| splat.coated(Some(layer), weight))
+                });
+            }
+            Work::Hole(_) => map.update::<Holes>(Area::of_block(page, PAGE_SIDE), |cell, hole| {
+                self.weight(&layout, cell, 0.0).map_or(hole, |_| 1)
+            }),
+        }
+    }
+
+    /// As a [`crate::edit::Selection`] of its footprint would give, but it stops looking at `falloff`.
+    fn weight<S: Lattice>(&self, layout: &Layout, index: Index<S>, falloff: f64) -> Option<f64> {
+        let edge = EDGE_TOLERANCE * f64::from(layout.cell_size());
+        let away = self.work.tree().distance(layout.position(index).0, falloff.max(edge))?;
+        Some(if away <= edge { 1.0 } else { 1.0 - smoothstep(away / falloff) })
+    }
+}
+
+impl Work {
+    fn tree(&self) -> &TriangleTree {
+        match self {
+            Self::Ground(conform, _) => &conform.whole,
+            Self::Hole(tree) => tree,
+        }
+    }
+}
+
+impl Effect {
+    /// Stored keys are made of these, so they must never change.
+    fn numbers(self) -> Vec<f64> {
+        let (kind, fit, coat) = match self {
+            Self::Hole => return vec![0.0],
+            Self::Surface(fit, coat) => (1.0, fit, coat),
+            Self::Model(fit, coat) => (2.0, fit, coat),
+        };
+        let [layer, fade] = coat.map_or([-1.0, 0.0], |it| [it.layer.index() as f64, it.falloff]);
+        vec![kind, fit.offset, fit.falloff, f64::from(fit.mode as u8), layer, fade]
+    }
+}
+
+struct Preview {
+    stamp: Arc<Stamp>,
+    shapes: bool,
+}
+
+impl Modifier for Preview {
+    fn area(&self, layout: &Layout) -> Area<Samples> {
+        self.stamp.area(layout)
+    }
+
+    fn apply(&self, map: &mut Map, part: Area<Samples>) {
+        let page = part.start.block(PAGE_SIDE);
+        if !self.stamp.work.tree().is_near(map.layout(), Area::single(page), self.stamp.reach(map.layout())) {
+            return;
+        }
+        match self.shapes {
+            true => self.stamp.shape(map, &map.clone(), page).expect("one page is never too much"),
+            false => self.stamp.mark(map, page),
+        }
+    }
+}
