@@ -1,9 +1,10 @@
 @tool
 extends PanelContainer
-## The panel beside the 3D view: the toolbox, or the form for a new terrain.
+## The panel beside the 3D view: the toolbox, or the form for a new terrain or automatic paint.
 
-enum MapItem { NEW, MOVE_TO_FILE, MAKE_UNIQUE }
+enum MapItem { NEW, MOVE_TO_FILE, MAKE_UNIQUE, PAINT }
 
+const AutoPaintForm := preload("auto_paint_form.gd")
 const MapActions := preload("map_actions.gd")
 const Maps := preload("maps.gd")
 const NewTerrainForm := preload("new_terrain_form.gd")
@@ -20,15 +21,18 @@ var terrain: Node3D:
 	set(value):
 		terrain = value
 		_is_replacing = false
+		_is_painting = false
 		_is_stale = true
 
 var _form := NewTerrainForm.new()
+var _paint_form := AutoPaintForm.new()
 var _terrain_section := TerrainSection.new()
 var _menu := MenuButton.new()
 var _map_size := Widgets.note()
 var _notice := VBoxContainer.new()
 var _notice_text := Widgets.note()
 var _is_replacing := false
+var _is_painting := false
 var _is_stale := true
 var _can_save_edits := false
 var _shown_id := 0
@@ -45,7 +49,7 @@ func _init() -> void:
 
 	var column := VBoxContainer.new()
 	column.size_flags_horizontal = SIZE_EXPAND_FILL
-	for part: Control in [_notice, toolbox, _terrain_section, _form]:
+	for part: Control in [_notice, toolbox, _terrain_section, _form, _paint_form]:
 		column.add_child(part)
 	var scroll := ScrollContainer.new()
 	scroll.name = "Scroll"
@@ -56,6 +60,7 @@ func _init() -> void:
 	_build_menu()
 	_build_notice()
 	_form.closed.connect(_set_replacing.bind(false))
+	_paint_form.closed.connect(_set_painting.bind(false))
 	var history := EditorInterface.get_editor_undo_redo()
 	history.history_changed.connect(mark_stale)
 	history.version_changed.connect(mark_stale)
@@ -115,6 +120,8 @@ func _build_menu() -> void:
 	items.set_item_tooltip(-1, "Moves an embedded map to a binary file beside the scene.")
 	items.add_item("Make unique", MapItem.MAKE_UNIQUE)
 	items.set_item_tooltip(-1, "Gives this terrain its own copy of the map.")
+	items.add_item("Paint automatically...", MapItem.PAINT)
+	items.set_item_tooltip(-1, "Paints the whole of a TileTerrain by its slopes and heights.")
 	items.id_pressed.connect(_on_map_item)
 	toolbox.header.add_child(_menu)
 
@@ -138,10 +145,17 @@ func _on_map_item(item: MapItem) -> void:
 			MapActions.move_to_file(terrain)
 		MapItem.MAKE_UNIQUE:
 			MapActions.make_unique(terrain)
+		MapItem.PAINT:
+			_set_painting(true)
 
 
 func _set_replacing(is_replacing: bool) -> void:
 	_is_replacing = is_replacing
+	mark_stale()
+
+
+func _set_painting(is_painting: bool) -> void:
+	_is_painting = is_painting
 	mark_stale()
 
 
@@ -151,7 +165,8 @@ func _refresh() -> void:
 	_shown_state = _state()
 	_follow_palettes()
 	_form.visible = _is_replacing or not Maps.of(terrain)
-	toolbox.visible = not _form.visible
+	_paint_form.visible = _is_painting and not _form.visible
+	toolbox.visible = not _form.visible and not _paint_form.visible
 	_terrain_section.visible = toolbox.visible and terrain is CliffMap
 	_notice.hide()
 	if _form.visible:
@@ -160,6 +175,8 @@ func _refresh() -> void:
 		toolbox.show_terrain(terrain)
 		_show_size()
 		_show_storage()
+	if _paint_form.visible:
+		_paint_form.show_terrain(terrain)
 	if _terrain_section.visible:
 		_terrain_section.show_map(terrain)
 
@@ -188,6 +205,7 @@ func _show_storage() -> void:
 	_can_save_edits = foreign_scene.is_empty()
 	var can_move := data.is_built_in() and _can_save_edits
 	_menu.get_popup().set_item_disabled(MapItem.MOVE_TO_FILE, not can_move)
+	_menu.get_popup().set_item_disabled(MapItem.PAINT, terrain is CliffMap or not _can_save_edits)
 	var new_item := "New grid..." if terrain is CliffMap else "New terrain..."
 	_menu.get_popup().set_item_text(MapItem.NEW, new_item)
 	_menu.tooltip_text = "The map is embedded." if data.is_built_in() else data.resource_path

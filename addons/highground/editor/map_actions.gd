@@ -1,7 +1,8 @@
 @tool
-## Giving a terrain a map, and choosing where that is stored. Each action is one undo step, and
-## none overwrites or deletes a file.
+## Giving a terrain a map, painting all of it, and choosing where it is stored. Each action is one
+## undo step, and none overwrites or deletes a file.
 
+const Histories := preload("histories.gd")
 const Maps := preload("maps.gd")
 const Palettes := preload("palettes.gd")
 
@@ -65,6 +66,16 @@ static func new_grid(map: CliffMap, grid: CliffGrid, fits: bool, embed: bool) ->
 			history.add_undo_property(node, "transform", node.transform)
 	history.commit_action()
 	return true
+
+
+static func paint_auto(terrain: TileTerrain, rules: TerrainPaintRules) -> void:
+	var before := terrain.snapshot()
+	terrain.paint_auto(rules)
+	if terrain.data.get_content_hash() != before.get_content_hash():
+		var history := Histories.begin("Paint Terrain Automatically", terrain)
+		history.add_do_method(terrain, "restore", terrain.snapshot())
+		history.add_undo_method(terrain, "restore", before)
+		history.commit_action(false)
 
 
 ## The copy is stored as the original is: in a file of its own, or embedded.

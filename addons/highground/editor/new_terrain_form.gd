@@ -5,6 +5,7 @@ extends VBoxContainer
 signal closed
 
 const EditorView := preload("editor_view.gd")
+const HillsFields := preload("hills_fields.gd")
 const MapActions := preload("map_actions.gd")
 const Maps := preload("maps.gd")
 const Widgets := preload("widgets.gd")
@@ -20,6 +21,8 @@ const PRESETS: Array[Dictionary] = [
 		"cell_size": 2.0,
 		"paint_resolution": 4,
 		"sculpt_range": 2.0,
+		"hill_height": 2.0,
+		"hill_spacing": 48.0,
 	},
 	{
 		"name": "Landscape",
@@ -28,6 +31,8 @@ const PRESETS: Array[Dictionary] = [
 		"cell_size": 1.0,
 		"paint_resolution": 2,
 		"sculpt_range": 0.0,
+		"hill_height": 18.0,
+		"hill_spacing": 140.0,
 	},
 ]
 const CELLS := {"min_value": 1, "max_value": MOST_CELLS, "editing_integer": true, "suffix": "cells"}
@@ -44,6 +49,7 @@ var _about := Widgets.note()
 var _width := Widgets.number(CELLS)
 var _depth := Widgets.number(CELLS)
 var _cell_size := Widgets.number(CELL_SIZE)
+var _hills := HillsFields.new()
 var _embed := CheckBox.new()
 var _outcome := Widgets.note()
 var _cancel := Widgets.button("Cancel", "Keeps the map that is there.", closed.emit)
@@ -62,6 +68,7 @@ func _init() -> void:
 	_add_number("Width", _width, "Cells along X, up to %d." % MOST_CELLS)
 	_add_number("Depth", _depth, "Cells along Z, up to %d." % MOST_CELLS)
 	_add_number("Cell size", _cell_size, "The side of a cell, and the height of a cliff level.")
+	add_child(_hills)
 
 	_embed.name = "Embed"
 	_embed.text = "Embed in the scene"
@@ -71,7 +78,7 @@ func _init() -> void:
 	add_child(_outcome)
 
 	var buttons := HBoxContainer.new()
-	buttons.add_child(Widgets.button("Create", "Gives the terrain a flat map.", _create))
+	buttons.add_child(Widgets.button("Create", "Gives the terrain a new map.", _create))
 	buttons.add_child(_cancel)
 	add_child(buttons)
 	_choose(PRESETS[0])
@@ -82,6 +89,7 @@ func show_terrain(terrain: Node3D) -> void:
 	var is_grid := terrain is CliffMap
 	_title.text = "New grid" if is_grid else "New terrain"
 	_presets.visible = not is_grid
+	_hills.visible = not is_grid
 	_cell_size.get_parent().visible = not is_grid
 	_fit.visible = Maps.under(terrain) != null
 	_cancel.visible = Maps.of(terrain) != null
@@ -110,6 +118,7 @@ func _choose(preset: Dictionary) -> void:
 	_width.value = preset.cells
 	_depth.value = preset.cells
 	_cell_size.value = preset.cell_size
+	_hills.suggest(preset.hill_height, preset.hill_spacing)
 	_describe()
 
 
@@ -149,7 +158,7 @@ func _create() -> void:
 
 
 func _create_map() -> bool:
-	var data := TileTerrainData.create(_cells() + Vector2i.ONE, _cell_size.value)
+	var data := _hills.make_map(_cells() + Vector2i.ONE, _cell_size.value)
 	data.paint_resolution = _preset.paint_resolution
 	return MapActions.new_terrain(_terrain, data, _preset.sculpt_range, _embed.button_pressed)
 

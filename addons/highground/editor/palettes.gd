@@ -44,6 +44,10 @@ static func title_of(resource: Resource) -> String:
 	return words.left(1) + words.substr(1).to_lower()
 
 
+static func layer_title(layer: TileTerrainLayer, index: int) -> String:
+	return layer.resource_name if layer and layer.resource_name else "Layer %d" % index
+
+
 static func add_layers(terrain: TileTerrain, textures: Array[Resource]) -> bool:
 	var layers := ground(terrain).layers.duplicate()
 	for texture in textures:

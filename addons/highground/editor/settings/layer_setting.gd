@@ -17,7 +17,7 @@ func show_terrain(terrain: TileTerrain) -> void:
 	_list.clear()
 	for layer: TileTerrainLayer in Palettes.ground(terrain).layers.slice(0, Palettes.MOST_LAYERS):
 		var index := _list.item_count
-		var title := layer.resource_name if layer and layer.resource_name else "Layer %d" % index
+		var title := Palettes.layer_title(layer, index)
 		var texture: Texture2D = null
 		if layer:
 			texture = layer.tile_sheet if layer.tile_sheet else layer.albedo
