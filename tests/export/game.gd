@@ -25,6 +25,7 @@ func _ready():
 	await navigate_into_the_fort()
 	await scout_the_plateau()
 	await build_on_a_cliff_map()
+	generate_land()
 	for path in OS.get_cmdline_user_args():
 		await check_the_picture(path)
 	print("the game played to its end")
@@ -150,6 +151,22 @@ func build_on_a_cliff_map():
 	map.commit()
 	check(terrain.get_cliff_level(spot) == 1, "the terrain does not see the cliff")
 	map.free()
+
+
+func generate_land():
+	var land := TileTerrain.new()
+	var noise := TerrainNoise.new()
+	land.data = TileTerrainData.from_noise(Vector2i(65, 65), noise)
+	var spot := Vector3(32, 0, 32)
+	var image := Image.create_empty(4, 4, false, Image.FORMAT_RH)
+	image.fill(Color(0.5, 0, 0))
+	land.stamp_heights(image, spot, Vector2(8, 8), 100.0)
+	land.sculpt(spot, 2.0, TileTerrain.SCULPT_LOWER, 3.0)
+	var lift := land.get_height(spot) - noise.get_height_at(32, 32)
+	check(absf(lift - 47.0) < 0.001, "the stamp and the dab lifted the land by %s" % lift)
+	land.paint_auto(TerrainPaintRules.new())
+	check(land.get_layer(Vector3(36, 0, 32)) == 2, "the stamp's side is not rock")
+	land.free()
 
 
 func check_the_picture(path: String):
