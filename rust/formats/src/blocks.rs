@@ -38,10 +38,7 @@ pub fn read(reader: &mut Reader, mut map: Map) -> Result<Map, Problem> {
 
 fn read_block(reader: &mut Reader, map: &mut Map) -> Result<(PageIndex, ChannelId), Problem> {
     let page = PageIndex::new(reader.u16()?.into(), reader.u16()?.into());
-    let tag = reader.array()?;
-    // Skipping a channel would lose it at the next save.
-    let channel =
-        ChannelId::from_tag(tag).ok_or_else(|| Problem::Newer(format!("channel {}", tag.escape_ascii())))?;
+    let channel = reader.channel()?;
     codec::read_packing(reader)?;
     let most = channel.page_values(map.layout());
     let count = if channel == ChannelId::Props { reader.u32()? as usize } else { most };

@@ -20,12 +20,12 @@ impl Envelope {
     }
 
     /// `read` must take all of the content.
-    pub fn open<T>(
+    pub fn open<'a, T>(
         &self,
-        bytes: &[u8],
-        read: impl FnOnce(&mut Reader) -> Result<T, Problem>,
+        bytes: &'a [u8],
+        read: impl FnOnce(&mut Reader<'a>) -> Result<T, Problem>,
     ) -> Result<T, Error> {
-        let read_all = |mut reader: Reader| {
+        let read_all = |mut reader: Reader<'a>| {
             let value = read(&mut reader)?;
             match reader.0.len() {
                 0 => Ok(value),

@@ -1,14 +1,16 @@
-//! Highground's stored formats. `docs/formats.md` describes them byte by byte.
+//! Highground's stored formats, and what peers send each other. `docs/formats.md` describes them byte by byte.
 
 #![forbid(unsafe_code)]
 
 mod blocks;
 mod codec;
+pub mod delta_bytes;
 mod envelope;
 pub mod fog_bytes;
 pub mod grid_bytes;
 pub mod map_bytes;
 mod reader;
+pub mod sync;
 
 use std::fmt;
 
@@ -27,6 +29,9 @@ pub enum Problem {
     Checksum,
     Malformed(String),
     Newer(String),
+    TooLarge { limit: usize },
+    OtherBase { needed: u64, found: u64, is_applied: bool },
+    OtherKind { is_for_grid: bool },
 }
 
 impl std::error::Error for Error {}
@@ -45,6 +50,27 @@ impl fmt::Display for Error {
                 f,
                 "the {subject} was saved by a newer version of Highground ({cause}); update the addon to open it"
             ),
+            Problem::TooLarge { limit } if *limit < 1 << 20 => {
+                write!(f, "the {subject} is too large: it is over the limit of {limit} bytes")
+            }
+            Problem::TooLarge { limit } => {
+                write!(f, "the {subject} is too large: it covers more than the limit of {} MiB", limit >> 20)
+            }
+            Problem::OtherBase { is_applied: true, .. } => {
+                write!(f, "the {subject} was made for another base: the map is already what it leads to")
+            }
+            // Scripts see hashes as signed numbers.
+            Problem::OtherBase { needed, found, .. } => write!(
+                f,
+                "the {subject} was made for another base: it needs a map with the hash {}, and this one has {}",
+                *needed as i64, *found as i64
+            ),
+            Problem::OtherKind { is_for_grid: true } => {
+                write!(f, "the {subject} is a CliffMap's, but this is a TileTerrain")
+            }
+            Problem::OtherKind { is_for_grid: false } => {
+                write!(f, "the {subject} is a TileTerrain's, but this is a CliffMap")
+            }
         }
     }
 }

@@ -1,3 +1,5 @@
+use highground_core::map::ChannelId;
+
 use crate::Problem;
 
 /// Takes little-endian fields off the front of some bytes.
@@ -20,6 +22,23 @@ impl<'a> Reader<'a> {
 
     pub fn u32(&mut self) -> Result<u32, Problem> {
         self.array().map(u32::from_le_bytes)
+    }
+
+    pub fn u64(&mut self) -> Result<u64, Problem> {
+        self.array().map(u64::from_le_bytes)
+    }
+
+    pub fn flag(&mut self) -> Result<bool, Problem> {
+        match self.array()? {
+            [flag @ (0 | 1)] => Ok(flag == 1),
+            [other] => Err(Problem::Malformed(format!("a flag is {other}"))),
+        }
+    }
+
+    /// Refuses a channel that is not known, as skipping it would lose it at the next save.
+    pub fn channel(&mut self) -> Result<ChannelId, Problem> {
+        let tag = self.array()?;
+        ChannelId::from_tag(tag).ok_or_else(|| Problem::Newer(format!("channel {}", tag.escape_ascii())))
     }
 
     pub fn size(&mut self) -> Result<[i32; 2], Problem> {

@@ -2,6 +2,7 @@
 
 use godot::global::{Error as Code, push_error, push_warning};
 use godot::prelude::*;
+use highground_formats::Problem;
 
 pub type Outcome<T> = Result<T, Refusal>;
 
@@ -32,7 +33,13 @@ pub fn attempt_with_code(method: &str, body: impl FnOnce() -> Outcome<()>) -> Co
     log(method, &refusal);
     match refusal {
         Refusal::Rule(_) | Refusal::Null(..) => Code::ERR_INVALID_PARAMETER,
-        Refusal::Format(_) | Refusal::Unreadable => Code::ERR_FILE_CORRUPT,
+        Refusal::Format(error) => match error.problem {
+            Problem::TooLarge { .. } => Code::ERR_OUT_OF_MEMORY,
+            Problem::OtherBase { .. } => Code::ERR_INVALID_DATA,
+            Problem::OtherKind { .. } => Code::ERR_INVALID_PARAMETER,
+            _ => Code::ERR_FILE_CORRUPT,
+        },
+        Refusal::Unreadable => Code::ERR_FILE_CORRUPT,
         Refusal::NoData | Refusal::State(_) => Code::ERR_UNCONFIGURED,
     }
 }

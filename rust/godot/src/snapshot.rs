@@ -1,7 +1,7 @@
 use godot::prelude::*;
 use highground_core::map::Map;
 
-/// A map as it was when `TileTerrain.snapshot` was called, for `TileTerrain.restore`.
+/// A map as it was when `TileTerrain.snapshot` was called, for `TileTerrain.restore` and `TileTerrain.get_changes_since`.
 ///
 /// It shares its memory with the map, and holds on only to the pages that have been edited since.
 #[derive(GodotClass)]

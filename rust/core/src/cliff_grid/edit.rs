@@ -85,6 +85,13 @@ pub fn check(grid: &Map) -> Result<()> {
     Ok(())
 }
 
+/// Like [`check`], for some pages alone.
+pub fn check_pages(grid: &Map, pages: &[PageIndex]) -> Result<()> {
+    let mut part = Map::new(*grid.layout());
+    pages.iter().for_each(|&page| part.adopt_page(grid, page));
+    check(&part)
+}
+
 fn copied(from: &Map, mut to: Map) -> Map {
     let pages: Vec<PageIndex> = from.pages().into_iter().map(|(index, _)| index).collect();
     for cells in pages.into_iter().map(|page| Area::<Cells>::of_block(page, PAGE_SIDE)) {

@@ -10,7 +10,9 @@ mod rules;
 mod stamp;
 mod underlay;
 
-pub use edit::{MAX_LEVEL, changed_cells, check, create, load, set_level, set_ramp, shape_hash, with_limits};
+pub use edit::{
+    MAX_LEVEL, changed_cells, check, check_pages, create, load, set_level, set_ramp, shape_hash, with_limits,
+};
 pub use rules::{
     Shape, climb, has_wall, is_flagged, is_height_owned, level, level_beside, rise_at, rises, shape, uphill,
     walls,

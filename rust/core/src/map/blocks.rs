@@ -120,7 +120,7 @@ impl Map {
             return Err(Error::invalid("a block's length", bytes.len(), length));
         }
         let mut loaded = Map::new(self.layout);
-        loaded.fill_page::<C>(page, bytes);
+        loaded.write_rows_of::<C>(page, 0, bytes);
         let block =
             loaded.page(page).and_then(|page| page.block(channel)).filter(|block| block.bytes() == bytes);
         let block = block.ok_or_else(|| {
@@ -132,14 +132,6 @@ impl Map {
         })?;
         self.tree.edit(page, |page| page.blocks[channel as usize] = Some(block.clone()));
         Ok(())
-    }
-
-    fn fill_page<C: Channel>(&mut self, page: PageIndex, bytes: &[u8]) {
-        let area = Area::of_block(page, C::Space::page_side(&self.layout));
-        let size = size_of::<C::Value>();
-        self.update::<C>(area, |index, _| {
-            bytemuck::pod_read_unaligned(&bytes[area.position_of(index) * size..][..size])
-        });
     }
 
     pub(crate) fn check_area<S: Lattice>(&self, area: Area<S>) -> Result<()> {

@@ -2,8 +2,9 @@
 
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::tree::{Content, Link};
+use super::tree::{Content, Link, Span};
 use super::{ChannelId, Map};
+use crate::grid::PageIndex;
 
 impl Map {
     /// A hash of everything in the map. It depends on content alone, not on how the map came by it.
@@ -21,6 +22,15 @@ impl Map {
         xxh3_64(&bytes)
     }
 
+    /// The pages, in order, whose content differs from that of `other`, a map of the same size. It goes by hashes,
+    /// so it skips equal parts even if the two share no memory.
+    pub fn pages_unequal_to(&self, other: &Self) -> Vec<PageIndex> {
+        let mut pages = Vec::new();
+        find_unequal([&self.tree.root, &other.tree.root], self.tree.span(), &mut pages);
+        pages.sort_unstable();
+        pages
+    }
+
     /// A hash of the size and some channels alone. It goes through every page, but reads only changed blocks.
     pub(crate) fn hash_of(&self, channels: &[ChannelId]) -> u64 {
         let mut words = self.layout.size().to_array().map(|side| side as u64).to_vec();
@@ -35,6 +45,24 @@ impl Map {
             }
         }
         xxh3_64(bytemuck::cast_slice(&words))
+    }
+}
+
+fn find_unequal(links: [&Link; 2], span: Span, pages: &mut Vec<PageIndex>) {
+    if hash_below(links[0]) == hash_below(links[1]) {
+        return;
+    }
+    let branches = links.map(|link| match &link.as_ref()?.content {
+        Content::Branch(children) => Some(children),
+        Content::Leaf(_) => None,
+    });
+    let Some(children) = branches[0].or(branches[1]) else { return pages.push(span.start) };
+    for slot in 0..children.len() {
+        find_unequal(
+            branches.map(|it| it.map_or(&None, |children| &children[slot])),
+            span.child(slot),
+            pages,
+        );
     }
 }
 

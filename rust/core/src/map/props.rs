@@ -1,7 +1,7 @@
 //! The props of a map. One that has left the page it was born in is listed there too, so that its id
 //! finds it with no global index.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use xxhash_rust::xxh3::xxh3_64_with_seed;
@@ -62,6 +62,36 @@ impl Map {
         self.change_props(&[], &props)
     }
 
+    /// Of the props born in `pages`, those that only `earlier` has and those that only this map has.
+    pub fn prop_turnover(&self, earlier: &Self, pages: &[PageIndex]) -> [Vec<Prop>; 2] {
+        let mut turnover: [Vec<Prop>; 2] = Default::default();
+        for &page in pages {
+            for (all, props) in turnover.iter_mut().zip(differing([earlier.page(page), self.page(page)])) {
+                all.extend(props.into_iter().filter(|prop| prop.id.birth_page() == page));
+            }
+        }
+        turnover
+    }
+
+    /// Removes the props called `gone` and adds `come` with the ids that they have, trusting neither list.
+    pub fn exchange_props(&mut self, gone: &[PropId], come: &[Prop]) -> Result<()> {
+        let refusal = |id: PropId, allowed| Err(Error::invalid("a prop", i64::from(id), allowed));
+        if let Some(prop) = come.iter().find(|prop| !prop.is_sound(&self.layout)) {
+            return refusal(prop.id, "one that a map can hold");
+        }
+        let ids = gone.iter().copied().chain(come.iter().map(Prop::id));
+        let pages: BTreeSet<PageIndex> = ids.map(PropId::birth_page).collect();
+        let born_in = |page| self.listed(page).iter().filter(move |prop| prop.id.birth_page() == page);
+        let mut present: BTreeMap<PropId, &Prop> =
+            pages.into_iter().flat_map(born_in).map(|prop| (prop.id, prop)).collect();
+        let removed = gone.iter().map(|&id| present.remove(&id).copied().ok_or(Error::NoProp(id.into())));
+        let removed = removed.collect::<Result<Vec<_>>>()?;
+        match come.iter().find(|prop| present.insert(prop.id, prop).is_some()) {
+            Some(prop) => refusal(prop.id, "the only one with its id"),
+            None => self.change_props(&removed, come),
+        }
+    }
+
     fn change_props(&mut self, removed: &[Prop], added: &[Prop]) -> Result<()> {
         let mut by_page: BTreeMap<PageIndex, [Vec<Prop>; 2]> = BTreeMap::new();
         for (side, props) in [removed, added].into_iter().enumerate() {
@@ -82,8 +112,11 @@ impl Map {
                 removed.sort_by_key(Prop::order);
                 listed.retain(|prop| removed.binary_search_by_key(&prop.order(), Prop::order).is_err());
             }
-            for prop in added {
+            if let [prop] = added[..] {
                 listed.insert(listed.partition_point(|other| other.order() < prop.order()), prop);
+            } else if !added.is_empty() {
+                listed.extend(added);
+                listed.sort_by_key(Prop::order);
             }
             self.store_props(page, &listed);
         }

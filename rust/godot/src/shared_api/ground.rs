@@ -2,6 +2,7 @@
 
 use godot::prelude::*;
 use highground_core::Error;
+use highground_core::map::Map;
 use highground_core::query::{self, HoleRule};
 
 use crate::cliff_map::CliffMap;
@@ -129,14 +130,17 @@ fn snapshot(terrain: &Gd<TileTerrain>) -> Outcome<Gd<TerrainSnapshot>> {
 }
 
 fn restore(terrain: &Gd<TileTerrain>, snapshot: Option<Gd<TerrainSnapshot>>) -> Outcome<()> {
-    let restored = required("snapshot", snapshot)?.bind().map.clone();
+    let restored = map_like(snapshot, &terrain.bind().own_map()?)?;
     TileTerrainData::edit(&Target::of(terrain)?.data, |map| {
-        let [given, own] = [&restored, &*map]
-            .map(|it| if it.layout().is_cliff_grid() { "a CliffMap's" } else { "a TileTerrain's" });
-        if given != own {
-            return Err(Error::invalid("snapshot", given, own));
-        }
         *map = restored;
         Ok(())
     })
+}
+
+/// The map in `snapshot`, which must be from the same class of terrain as `own`.
+pub(super) fn map_like(snapshot: Option<Gd<TerrainSnapshot>>, own: &Map) -> Outcome<Map> {
+    let map = required("snapshot", snapshot)?.bind().map.clone();
+    let [given, own] =
+        [&map, own].map(|it| if it.layout().is_cliff_grid() { "a CliffMap's" } else { "a TileTerrain's" });
+    if given == own { Ok(map) } else { Err(Error::invalid("snapshot", given, own).into()) }
 }
