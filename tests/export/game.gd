@@ -20,7 +20,9 @@ func _ready():
 	get_viewport().disable_3d = true
 	check_the_saved_map()
 	await walk_to_the_cliff()
+	var uncratered := terrain.snapshot()
 	await fall_into_a_crater()
+	check_a_save_game(uncratered)
 	await visit_the_fort()
 	await navigate_into_the_fort()
 	await scout_the_plateau()
@@ -69,6 +71,16 @@ func fall_into_a_crater():
 	await stand(90)
 	check(walker.is_on_floor(), "the walker did not land")
 	check(absf(gap_underfoot()) < FOOT_TOLERANCE, "the collider is off by %s" % gap_underfoot())
+
+
+func check_a_save_game(base: TerrainSnapshot):
+	var saved := terrain.get_changes_since(base)
+	var hash_when_saved := terrain.data.get_content_hash()
+	check(saved.size() < 2048, "the crater takes %d bytes" % saved.size())
+	terrain.restore(base)
+	check(terrain.data.get_content_hash() != hash_when_saved, "the crater is still there")
+	check(terrain.apply_changes(saved) == OK, "the delta was refused")
+	check(terrain.data.get_content_hash() == hash_when_saved, "the crater came back otherwise")
 
 
 func visit_the_fort():
