@@ -79,6 +79,30 @@ func test_a_save_game_loads_at_any_time():
 	check_eq(terrain.data.get_content_hash(), hash_when_saved)
 
 
+func test_a_save_game_keeps_a_crater_in_a_road():
+	var saved := PackedByteArray()
+	var hashes := []
+	for _session in 2:
+		rng.seed = 1
+		var terrain := add_hilly_terrain()
+		var road := TerrainRoad.new()
+		road.curve = Curve3D.new()
+		road.curve.add_point(Vector3(2, 1, 8))
+		road.curve.add_point(Vector3(40, 1, 8))
+		terrain.add_child(road)
+		var shipped := terrain.snapshot()
+		if saved:
+			check_eq(terrain.restore_with_changes(shipped, saved), OK)
+		await road.applied
+		if not saved:
+			terrain.raise(circle(20, 8, 2), -1)
+			saved = terrain.get_changes_since(shipped)
+		hashes.append(terrain.data.get_content_hash())
+		await frames()
+		terrain.free()
+	check_eq(hashes[1], hashes[0])
+
+
 func test_a_cliff_map_s_delta_is_of_its_grid_alone():
 	var map := add_cliff_map()
 	var twin := add_cliff_map()

@@ -160,6 +160,36 @@ func test_a_save_game_loaded_before_the_scene_needs_a_base():
 	check(sizes.size() == 1 and sizes[0] < 400, str(sizes))
 
 
+func test_a_copy_made_as_the_scene_starts_still_has_its_base():
+	var server := serve(hilly())
+	server.get_parent().data = server.get_parent().data.duplicate()
+	dig(server)
+	var client := join(hilly())
+	var sizes := catch_ups_of(client)
+	await agree(server, client)
+	check(sizes.size() == 1 and sizes[0] < 400, str(sizes))
+
+
+func test_roads_that_every_peer_lays_are_not_sent():
+	var terrains := [hilly(), hilly()]
+	for terrain in terrains:
+		var road := TerrainRoad.new()
+		road.curve = Curve3D.new()
+		road.curve.add_point(Vector3(2, 1, 8))
+		road.curve.add_point(Vector3(60, 1, 50))
+		road.terrain = terrain
+		terrain.add_child(road)
+	var server := serve(terrains[0])
+	var bare: TerrainSnapshot = terrains[0].snapshot()
+	await frames(20)
+	check(terrains[0].get_changes_since(bare).size() > 800, "the road was laid")
+	dig(server)
+	var client := join(terrains[1])
+	var sizes := catch_ups_of(client)
+	await agree(server, client)
+	check(sizes.size() == 1 and sizes[0] < 400, str(sizes))
+
+
 func test_the_authority_passes_to_a_client():
 	var peers := [serve(hilly()), join(hilly()), join(hilly())]
 	dig(peers[0])

@@ -172,7 +172,7 @@ fn what_a_scene_does_to_its_map_as_it_starts_is_not_sent() {
     network.join(2, Some(&stamped));
     assert!(network.settle(1.0, 2) < 2000);
 
-    // One whose stamps came out otherwise still has the map from before them.
+    // A map that the follower had at first serves too.
     network.join(3, Some(&hills(7)));
     network.peer(3).session.look_at(&stamped);
     assert!(network.settle(1.0, 3) < 2000);

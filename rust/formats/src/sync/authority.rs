@@ -9,10 +9,10 @@ use super::link::{Link, Tokens};
 use super::{Bases, Event, Heading, MAX_TRANSFER_BYTES, Message, PeerId};
 use crate::{delta_bytes, grid_bytes, map_bytes};
 
-/// After making this many bytes for peers that catch up, it lets a second pass before it makes more. A peer
+/// Seconds for which no catch-up is made after one that is small, and after one of over [`DEAR_BYTES`]. A peer
 /// escapes its own wait by connecting again, but not this one.
+const RESTS: [f64; 2] = [0.1, 1.0];
 const DEAR_BYTES: usize = 64 << 10;
-const REST: f64 = 1.0;
 
 pub struct Authority {
     /// The map as of the last batch.
@@ -107,8 +107,8 @@ impl Authority {
             };
             if let Some((base, bytes)) = made {
                 let (is_grid, length) = (latest.layout().is_cliff_grid(), bytes.len());
-                if is_catch_up && length > DEAR_BYTES {
-                    self.rests_until = now + REST;
+                if is_catch_up {
+                    self.rests_until = self.rests_until.max(now + RESTS[usize::from(length > DEAR_BYTES)]);
                 }
                 if length <= MAX_TRANSFER_BYTES {
                     link.begin(Heading { is_grid, is_catch_up, base, length }, bytes, latest);

@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use highground_core::map::Map;
 
 /// A scene's scripts and stamps change a map in its first frames, and on every peer alike.
-const FIRST_LOOKS: usize = 6;
+const FIRST_LOOKS: usize = 8;
 const MOST_ADDED: usize = 4;
 const MOST_RECENT: usize = 8;
 
@@ -35,8 +35,12 @@ impl Bases {
         keep(&mut self.recent, map, MOST_RECENT);
     }
 
+    /// A scene that swaps its map as it starts has usually made a copy, so then the first maps stay.
     pub fn start_afresh(&mut self) {
-        *self = Self { added: std::mem::take(&mut self.added), ..Self::default() };
+        if std::mem::take(&mut self.looks) == FIRST_LOOKS {
+            self.first.clear();
+        }
+        self.recent.clear();
     }
 
     /// The likeliest to be near the present map come first.

@@ -8,7 +8,7 @@ use crate::{Error, Problem};
 
 const ENVELOPE: Envelope = Envelope { magic: *b"HGSY", version: 1, subject: "message" };
 
-/// The most data in a piece. WebRTC and WebSocket carry this much too, with their default buffers.
+/// The most data in a piece.
 pub const PIECE_BYTES: usize = 8000;
 /// The longest delta or map that is sent.
 pub const MAX_TRANSFER_BYTES: usize = 1 << 30;

@@ -232,8 +232,8 @@ impl TerrainSynchronizer {
     }
 
     fn carry_out(&mut self, mut events: Vec<Event>, mut subject: Subject) {
-        // Messages go first, as the handlers of the rest may close the connection.
-        events.sort_by_key(|event| !matches!(event, Event::Send(..)));
+        // Messages, the map, then signals: a handler may close the connection or free the terrain.
+        events.sort_by_key(|event| (!matches!(event, Event::Send(..)), !matches!(event, Event::Adopt(_))));
         for event in events {
             match event {
                 Event::Send(peer, bytes) => {
