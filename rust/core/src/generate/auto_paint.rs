@@ -77,15 +77,16 @@ impl PaintRules {
             (self.height.layer, share_above(height, self.height.from, self.height.to)),
             (self.slope.layer, share_above(slope, self.slope.from, self.slope.to)),
         ];
-        let showing = (0..).zip(shares).filter(|(_, (layer, share))| layer.is_some() && *share > 0.0);
-        showing.fold(under, |splat, (band, (layer, share))| {
-            splat.coated(layer, smoothstep(self.roughened(share, at, band)))
+        (0..).zip(shares).fold(under, |splat, (band, rule)| match rule {
+            (None, _) | (_, 0.0) => splat,
+            (Some(layer), 1.0) => Splat::solid(layer),
+            (layer, share) => splat.coated(layer, smoothstep(self.roughened(share, at, band))),
         })
     }
 
     /// Noise moves a border only within its band.
     fn roughened(&self, share: f64, at: DVec2, band: u64) -> f64 {
-        if self.border_noise == 0.0 || share == 1.0 {
+        if self.border_noise == 0.0 {
             return share;
         }
         let (at, seed) = (at / self.border_size, self.seed.wrapping_mul(3).wrapping_add(band));
@@ -116,7 +117,7 @@ pub fn paint_auto(
 ) -> Result<()> {
     let (layout, rules) = (*map.layout(), rules.checked()?);
     let area = selection.map_or_else(|| affordable(layout.texels()), |selection| selection.area(&layout))?;
-    let base = rules.base.map(|layer| Splat::default().coated(Some(layer), 1.0));
+    let base = rules.base.map(Splat::solid);
     edit_by_page(map, area, |map, part| {
         let land = Land::read(map, seen, part);
         map.update::<Paint>(part, |texel, old| {

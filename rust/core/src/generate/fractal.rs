@@ -4,7 +4,7 @@
 use glam::DVec2;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use super::simplex::simplex;
+use super::simplex::Walker;
 use crate::error::{Result, within};
 use crate::map;
 
@@ -88,6 +88,15 @@ struct Octave {
     slope_scale: DVec2,
 }
 
+/// What the octaves so far have made at a position.
+struct Point {
+    at: DVec2,
+    sum: f64,
+    slope: DVec2,
+    /// How much of the next octave it takes.
+    detail: f64,
+}
+
 impl Fractal {
     pub fn new(settings: FractalSettings) -> Result<Self> {
         let settings = settings.checked()?;
@@ -106,19 +115,29 @@ impl Fractal {
 
     /// The height in metres at a position in metres, which must be within [`MAX_COORDINATE`].
     pub fn height(&self, at: DVec2) -> f64 {
+        self.heights([at])[0]
+    }
+
+    /// The same for many positions, which is much quicker if each is near the last.
+    pub fn heights(&self, positions: impl IntoIterator<Item = DVec2>) -> Vec<f64> {
         let FractalSettings { height, feature_size, is_ridged, offset, .. } = self.settings;
         // A ridge runs along every crossing of zero, and those are twice as many as the peaks.
-        let at = (at + offset) * (WAVELENGTH / feature_size * if is_ridged { 0.5 } else { 1.0 });
-        let (mut sum, mut slope, mut detail) = (0.0, DVec2::ZERO, 1.0);
+        let frequency = WAVELENGTH / feature_size * if is_ridged { 0.5 } else { 1.0 };
+        let start = |at| Point { at: (at + offset) * frequency, sum: 0.0, slope: DVec2::ZERO, detail: 1.0 };
+        let mut points: Vec<Point> = positions.into_iter().map(start).collect();
+        // An octave waits for the last one's slope, but the processor can overlap the points.
         for octave in &self.octaves {
-            let (round, climb) = simplex(octave.scale.rotate(at + slope * DRIFT) + octave.shift, octave.seed);
-            let shape = if is_ridged { ridge(round) } else { round };
-            sum += octave.share * detail * shape / (1.0 + DAMPING * slope.length_squared());
-            slope += octave.slope_scale.rotate(climb) * (detail * octave.share);
-            // Valleys fill with what the tops lose, and are smoother.
-            detail *= (0.95 + 0.45 * shape).min(1.0);
+            let mut noise = Walker::new(octave.seed);
+            for Point { at, sum, slope, detail } in &mut points {
+                let (round, climb) = noise.at(octave.scale.rotate(*at + *slope * DRIFT) + octave.shift);
+                let shape = if is_ridged { ridge(round) } else { round };
+                *sum += octave.share * *detail * shape / (1.0 + DAMPING * slope.length_squared());
+                *slope += octave.slope_scale.rotate(climb) * (*detail * octave.share);
+                // Valleys fill with what the tops lose, and are smoother.
+                *detail *= (0.95 + 0.45 * shape).min(1.0);
+            }
         }
-        sum * height
+        points.iter().map(|point| point.sum * height).collect()
     }
 }
 

@@ -10,11 +10,17 @@ use crate::grid::{Area, Sample, Samples};
 use crate::map::{self, Heights, Layout, Map, PAGE_SIDE, affordable};
 
 pub fn from_fractal(layout: Layout, fractal: &Fractal) -> Result<Map> {
+    Ok(fractal_map(layout, affordable(layout.samples())?, fractal))
+}
+
+/// A map that is flat outside `area`.
+fn fractal_map(layout: Layout, area: Area<Samples>, fractal: &Fractal) -> Map {
     let mut map = Map::new(layout);
-    edit_by_page(&mut map, affordable(layout.samples())?, |map, part| {
-        map.update::<Heights>(part, |sample, _| fractal.height(layout.position(sample).0) as f32);
+    edit_by_page(&mut map, area, |map, part| {
+        let heights = fractal.heights(part.iter().map(|sample| layout.position(sample).0));
+        map.update::<Heights>(part, |sample, _| heights[part.position_of(sample)] as f32);
     });
-    Ok(map)
+    map
 }
 
 /// Asks `height_at` once for each sample, as rows of Z and on this thread, and stops at its first bad answer.
@@ -31,11 +37,7 @@ pub fn from_function(layout: Layout, mut height_at: impl FnMut(DVec2) -> Result<
 }
 
 pub fn add_fractal(map: &mut Map, selection: &Selection, fractal: &Fractal) -> Result<()> {
-    let (layout, mut noise) = (*map.layout(), Map::new(*map.layout()));
-    let area = selection.area::<Samples>(&layout)?;
-    edit_by_page(&mut noise, area, |noise, part| {
-        noise.update::<Heights>(part, |sample, _| fractal.height(layout.position(sample).0) as f32);
-    });
+    let noise = fractal_map(*map.layout(), selection.area(map.layout())?, fractal);
     sculpt(map, selection, 1.0, |sample, height| height + f64::from(noise.get::<Heights>(sample)))
 }
 

@@ -21,24 +21,53 @@ const GRADIENTS: [DVec2; 16] = {
 };
 
 /// A value between -1 and 1, and how fast it climbs along each axis.
-#[inline]
 pub fn simplex(at: DVec2, seed: u64) -> (f64, DVec2) {
-    let sheared = at + (at.x + at.y) * SHEAR;
-    let (x, z) = (floor(sheared.x), floor(sheared.y));
-    let corner = DVec2::new(x as f64, z as f64);
-    let first = at - corner + (corner.x + corner.y) * UNSHEAR;
-    let east = i64::from(first.x > first.y);
+    Walker::new(seed).at(at)
+}
 
-    let (mut value, mut slope) = (0.0, DVec2::ZERO);
-    for (dx, dz) in [(0, 0), (east, 1 - east), (1, 1)] {
-        let offset = first - DVec2::new(dx as f64, dz as f64) + (dx + dz) as f64 * UNSHEAR;
-        let gradient = GRADIENTS[(hash(x + dx, z + dz, seed) >> 60) as usize];
-        let (near, along) = ((0.5 - offset.length_squared()).max(0.0), gradient.dot(offset));
-        let cubed = near * near * near;
-        value += cubed * near * along;
-        slope += (gradient * near - offset * (8.0 * along)) * cubed;
+/// Gives what [`simplex`] gives, and is quicker while one position lies in the same square as the last.
+pub struct Walker {
+    seed: u64,
+    square: DVec2,
+    /// At the square's first corner, the ones east and south of that, and the last.
+    gradients: [DVec2; 4],
+}
+
+impl Walker {
+    pub fn new(seed: u64) -> Self {
+        Self { seed, square: DVec2::INFINITY, gradients: [DVec2::ZERO; 4] }
     }
-    (value * GAIN, slope * GAIN)
+
+    #[inline]
+    pub fn at(&mut self, at: DVec2) -> (f64, DVec2) {
+        let sheared = at + (at.x + at.y) * SHEAR;
+        let (low, high) = (self.square, self.square + 1.0);
+        if sheared.x < low.x || sheared.y < low.y || sheared.x >= high.x || sheared.y >= high.y {
+            self.enter(sheared);
+        }
+        let first = at - self.square + (self.square.x + self.square.y) * UNSHEAR;
+        let (side, gradient) =
+            if first.x > first.y { (DVec2::X, self.gradients[1]) } else { (DVec2::Y, self.gradients[2]) };
+        let (mut value, mut slope) = (0.0, DVec2::ZERO);
+        let mut add = |offset: DVec2, gradient: DVec2| {
+            let (near, along) = (0.5 - offset.length_squared(), gradient.dot(offset));
+            let near = if near > 0.0 { near } else { 0.0 };
+            let cubed = near * near * near;
+            value += cubed * near * along;
+            slope += (gradient * near - offset * (8.0 * along)) * cubed;
+        };
+        add(first, self.gradients[0]);
+        add(first - side + UNSHEAR, gradient);
+        add(first - 1.0 + 2.0 * UNSHEAR, self.gradients[3]);
+        (value * GAIN, slope * GAIN)
+    }
+
+    fn enter(&mut self, sheared: DVec2) {
+        let (x, z) = (floor(sheared.x), floor(sheared.y));
+        let gradient = |x, z| GRADIENTS[(hash(x, z, self.seed) >> 60) as usize];
+        self.gradients = [gradient(x, z), gradient(x + 1, z), gradient(x, z + 1), gradient(x + 1, z + 1)];
+        self.square = DVec2::new(x as f64, z as f64);
+    }
 }
 
 /// `f64::floor` is a call into the C library on most processors that a build must run on.

@@ -40,6 +40,11 @@ pub struct Splat {
 }
 
 impl Splat {
+    /// Nothing but `layer`.
+    pub(crate) fn solid(layer: Layer) -> Self {
+        Self { weights: [FULL as u8, 0, 0, 0], layers: layer.0.into() }
+    }
+
     /// The painted layers and their weights.
     pub fn layers(self) -> impl Iterator<Item = (Layer, u8)> {
         (0..KEPT_LAYERS)
