@@ -19,7 +19,7 @@ const HEIGHT_COST: f64 = 0.01;
 /// A corner with less of a share in a point than this has it only by rounding.
 const LEAST_SHARE: f64 = 1e-5;
 /// The most samples each way that a shoulder's height is averaged over.
-const MAX_BLUR: i32 = 8;
+const MAX_BLUR: i32 = 12;
 
 #[derive(Clone, Copy)]
 pub(super) struct Goal {
@@ -107,15 +107,15 @@ impl<'a> Bed<'a> {
             self.target.whole.distance(self.layout.position(sample).0, falloff).filter(|&it| it < falloff)?;
         // The bed reaches about a cell past the target. A fade that began inside it would leave a row of teeth.
         let weight = if away <= cell { 1.0 } else { 1.0 - smoothstep((away - cell) / (falloff - cell)) };
-        Some(Goal { height: self.blurred(sample, 0.7 * away / cell), weight })
+        Some(Goal { height: self.blurred(sample, away / cell), weight })
     }
 
     /// The nearest height jumps midway between the legs of a hairpin. Its average over `radius` cells does not.
     fn blurred(&mut self, sample: Sample, radius: f64) -> f64 {
-        let radius = radius.min(MAX_BLUR.into());
-        let share = |offset: i32| (radius + 0.5 - f64::from(offset.abs())).clamp(0.0, 1.0);
+        let radius = radius.clamp(1.0, MAX_BLUR.into());
+        let share = |offset: i32| radius - f64::from(offset.abs());
         let (mut sum, mut total) = (0.0, 0.0);
-        for other in Area::single(sample).grown(radius.round() as i32).iter() {
+        for other in Area::single(sample).grown(radius.ceil() as i32 - 1).iter() {
             let share = share(other.x - sample.x) * share(other.z - sample.z);
             sum += share * self.heights(other).nearest;
             total += share;

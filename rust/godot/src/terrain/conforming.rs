@@ -36,7 +36,9 @@ impl TileTerrain {
     ) {
         attempt("TileTerrain.conform", || {
             let fit = fit(offset, falloff, mode)?;
-            if let Ok(faces) = target.try_to::<PackedVector3Array>() {
+            // Anything at all would convert to an empty array.
+            if target.get_type() == VariantType::PACKED_VECTOR3_ARRAY {
+                let faces: PackedVector3Array = target.to();
                 if faces.is_empty() || faces.len() % 3 != 0 {
                     return Err(Error::invalid(
                         "the number of points",
