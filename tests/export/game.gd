@@ -28,6 +28,7 @@ func _ready():
 	await scout_the_plateau()
 	await build_on_a_cliff_map()
 	generate_land()
+	await lay_a_road()
 	for path in OS.get_cmdline_user_args():
 		await check_the_picture(path)
 	print("the game played to its end")
@@ -179,6 +180,28 @@ func generate_land():
 	land.paint_auto(TerrainPaintRules.new())
 	check(land.get_layer(Vector3(36, 0, 32)) == 2, "the stamp's side is not rock")
 	land.free()
+
+
+func lay_a_road():
+	var ground := TileTerrain.new()
+	ground.data = TileTerrainData.create(Vector2i(33, 33))
+	ground.position.z = -200.0
+	var road := TerrainRoad.new()
+	road.curve = Curve3D.new()
+	road.curve.add_point(Vector3(2, 1, 8))
+	road.curve.add_point(Vector3(30, 1, 8))
+	var house := CSGBox3D.new()
+	house.position = Vector3(16, 3.5, 24)
+	var plot := TerrainFoundation.new()
+	plot.shape = TerrainFoundation.SHAPE_PARENT
+	house.add_child(plot)
+	ground.add_child(road)
+	ground.add_child(house)
+	add_child(ground)
+	await plot.applied
+	check(absf(ground.get_height(Vector3(16, 0, -192)) - 0.95) < 0.001, "the road has no bed")
+	check(absf(ground.get_height(house.global_position) - 2.95) < 0.001, "the house floats")
+	ground.queue_free()
 
 
 func check_the_picture(path: String):

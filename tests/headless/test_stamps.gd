@@ -58,7 +58,7 @@ func test_a_scene_is_stamped_and_committed_before_its_first_frame():
 	var terrain: TileTerrain = village.get_node("TileTerrain")
 	var frame := Engine.get_process_frames()
 	await terrain.committed
-	check(Engine.get_process_frames() - frame <= 1)
+	check_eq(Engine.get_process_frames(), frame)
 	check_near(height(terrain, 16, 8), 0.95, 0.001)
 	check_eq(terrain.get_layer(Vector3(16, 0, 8)), 5)
 	check_near(height(terrain, 22, 24), 1.95, 0.001)

@@ -9,6 +9,8 @@ const Histories := preload("histories.gd")
 const Maps := preload("maps.gd")
 const Painter := preload("painter.gd")
 const RevealerGizmo := preload("revealer_gizmo.gd")
+const StampButtons := preload("stamp_buttons.gd")
+const StampGizmo := preload("stamp_gizmo.gd")
 const UnsavedMaps := preload("unsaved_maps.gd")
 
 # Beside the 3D view, so that it hides neither the Inspector nor the scene tree.
@@ -16,7 +18,10 @@ const DOCK_PLACE := CONTAINER_SPATIAL_EDITOR_SIDE_RIGHT
 
 var _dock: Dock
 var _painter: Painter
-var _gizmos: Array[EditorNode3DGizmoPlugin] = [GroundGizmo.new(), RevealerGizmo.new()]
+var _gizmos: Array[EditorNode3DGizmoPlugin] = [
+	GroundGizmo.new(), RevealerGizmo.new(), StampGizmo.new()
+]
+var _stamp_buttons := StampButtons.new()
 var _unsaved_maps := UnsavedMaps.new()
 
 
@@ -30,12 +35,14 @@ func _enter_tree() -> void:
 	scene_closed.connect(_unsaved_maps.on_scene_closed)
 	for gizmo in _gizmos:
 		add_node_3d_gizmo_plugin(gizmo)
+	add_inspector_plugin(_stamp_buttons)
 	_catch_up.call_deferred()
 
 
 func _exit_tree() -> void:
 	for gizmo in _gizmos:
 		remove_node_3d_gizmo_plugin(gizmo)
+	remove_inspector_plugin(_stamp_buttons)
 	if _dock:
 		_painter.finish_stroke()
 		_painter.free()
@@ -101,9 +108,10 @@ func _catch_up() -> void:
 	var root := EditorInterface.get_edited_scene_root()
 	if not root:
 		return
-	for revealer: FogRevealer in root.find_children("*", "FogRevealer"):
-		revealer.clear_gizmos()
-		revealer.update_gizmos()
+	for type: String in ["FogRevealer", "TerrainRoad", "TerrainFoundation", "TerrainHole"]:
+		for node: Node3D in root.find_children("*", type):
+			node.clear_gizmos()
+			node.update_gizmos()
 	for terrain in Maps.terrains_in(root):
 		terrain.clear_gizmos()
 		terrain.update_gizmos()

@@ -24,6 +24,8 @@ mod ramps;
 mod random;
 mod real_maps;
 mod refining;
+mod roads;
+mod stamps;
 mod strokes;
 mod surface;
 mod tiles;

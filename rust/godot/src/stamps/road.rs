@@ -50,7 +50,7 @@ pub struct TerrainRoad {
     #[init(val = 4.0)]
     falloff: f64,
     /// Whether the ground is lowered, raised or both: one of the `CONFORM_` constants of `TileTerrain`.
-    #[export(enum = (CutAndFill, Cut, Fill))]
+    #[export(enum = (Both, Cut, Fill))]
     #[var(set)]
     mode: i64,
     /// The palette layer to paint under it, or -1 for none.
