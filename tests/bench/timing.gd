@@ -34,3 +34,11 @@ func add_hills(side: int, cell_size := 1.0) -> TileTerrain:
 		terrain.data.set_height_block(Rect2i(0, z, side, 1), row)
 	root.add_child(terrain)
 	return terrain
+
+
+## What the process holds, on Linux; elsewhere, only what Godot has allocated.
+func resident_megabytes() -> float:
+	var status := FileAccess.open("/proc/self/statm", FileAccess.READ)
+	if not status:
+		return OS.get_static_memory_usage() / 1e6
+	return int(status.get_line().get_slice(" ", 1)) * 4096 / 1e6

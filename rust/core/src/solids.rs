@@ -1,11 +1,11 @@
 //! Simple solids as triangles, centred on the origin. They may wind either way.
 
-use std::collections::BTreeSet;
 use std::f64::consts::TAU;
 
 use glam::{DVec2, DVec3};
 
 use crate::grid::Local;
+pub use crate::hull::hull;
 
 pub type Triangle = [DVec3; 3];
 
@@ -58,37 +58,6 @@ pub fn height_field(width: usize, heights: &[f32]) -> Vec<Triangle> {
         .flat_map(|cell| quad(cell.map(point)))
         .filter(|it| it.iter().all(|corner| corner.is_finite()))
         .collect()
-}
-
-/// The convex hull, grown a point at a time from the two sides of one triangle.
-pub fn hull(points: &[DVec3]) -> Vec<Triangle> {
-    let farthest = |measure: &dyn Fn(DVec3) -> f64| {
-        (0..points.len()).max_by(|&a, &b| measure(points[a]).total_cmp(&measure(points[b]))).unwrap_or(0)
-    };
-    let Some(&first) = points.first() else { return Vec::new() };
-    let second = farthest(&|point| point.distance(first));
-    let along = points[second] - first;
-    let third = farthest(&|point| along.cross(point - first).length());
-    let normal = along.cross(points[third] - first).normalize_or_zero();
-    let fourth = farthest(&|point| normal.dot(point - first).abs());
-    let tolerance = 1e-9 * along.length();
-    if normal.dot(points[fourth] - first).abs() <= tolerance {
-        // Flat: every triangle from one point lies in the hull, and together they cover it.
-        let pairs = (1..points.len()).flat_map(|a| (1..a).map(move |b| (a, b)));
-        return pairs.map(|(a, b)| [first, points[a], points[b]]).collect();
-    }
-    let mut faces = vec![[0, second, third], [0, third, second]];
-    for new in [fourth].into_iter().chain(0..points.len()) {
-        let mut edges = BTreeSet::new();
-        faces.retain(|&[a, b, c]| {
-            let outward = (points[b] - points[a]).cross(points[c] - points[a]).normalize_or_zero();
-            let is_seen = outward.dot(points[new] - points[a]) > tolerance;
-            edges.extend([(a, b), (b, c), (c, a)].into_iter().filter(|_| is_seen));
-            !is_seen
-        });
-        faces.extend(edges.iter().filter(|&&(a, b)| !edges.contains(&(b, a))).map(|&(a, b)| [a, b, new]));
-    }
-    faces.into_iter().map(|face| face.map(|corner| points[corner])).collect()
 }
 
 /// An outline of radii and heights, turned about Y.

@@ -9,6 +9,7 @@ mod cliff_grid;
 mod cliff_map;
 mod convert;
 mod data;
+mod deformer;
 mod fog;
 mod generate;
 mod ground;

@@ -5,7 +5,7 @@ use glam::DVec3;
 use super::Selection;
 use crate::error::{Result, within};
 use crate::grid::{Area, Patch, Sample, Samples};
-use crate::map::{self, Heights, Map, Waters};
+use crate::map::{self, Heights, Layout, Map, Water, Waters};
 use crate::surface::Steps;
 
 pub fn raise(map: &mut Map, selection: &Selection, amount: f64) -> Result<()> {
@@ -76,21 +76,39 @@ pub(crate) fn sculpt(
     strength: f64,
     target: impl Fn(Sample, f64) -> f64,
 ) -> Result<()> {
-    let layout = *map.layout();
-    let around = selection.area::<Samples>(&layout)?.grown(1);
-    let waters = map.may_hold::<Waters>(around).then(|| map.read::<Waters>(around));
+    let shores = Shores::read(map, selection.area(map.layout())?);
     selection.update::<Heights>(map, |sample, old, weight| {
         let (height, share) = (f64::from(old), weight * strength);
-        let new = (height * (1.0 - share) + target(sample, height) * share) as f32;
-        match &waters {
+        shores.allow(sample, old, (height * (1.0 - share) + target(sample, height) * share) as f32)
+    })
+}
+
+/// Keeps the dry samples beside a lake above its water.
+pub(crate) struct Shores {
+    layout: Layout,
+    waters: Option<Patch<Water, Samples>>,
+}
+
+impl Shores {
+    pub(crate) fn read(map: &Map, area: Area<Samples>) -> Self {
+        let around = area.grown(1);
+        Self {
+            layout: *map.layout(),
+            waters: map.may_hold::<Waters>(around).then(|| map.read::<Waters>(around)),
+        }
+    }
+
+    /// The nearest to `new` that a sample may be sculpted from `old`.
+    pub(crate) fn allow(&self, sample: Sample, old: f32, new: f32) -> f32 {
+        match &self.waters {
             Some(waters) if new < old && !waters.get(sample).is_wet() => {
                 let held =
                     sample.neighbours().map(|other| waters.get(other)).into_iter().filter(|it| it.is_wet());
-                held.fold(new, |new, water| new.max(water.lowest_shore(&layout))).min(old)
+                held.fold(new, |new, water| new.max(water.lowest_shore(&self.layout))).min(old)
             }
             _ => new,
         }
-    })
+    }
 }
 
 /// The average of the nine heights round each sample of `area`, as they are now.

@@ -17,7 +17,7 @@ pub use cliff::{Step, set_level, set_look, stepped_level};
 pub(crate) use earthworks::Earthworks;
 pub use earthworks::{MAX_STEP, replay};
 pub use flags::{set_blocked, set_hole, set_sight_blocker};
-pub(crate) use height::{Aim, sculpt, smoothed};
+pub(crate) use height::{Aim, Shores, sculpt, smoothed};
 pub use height::{flatten, raise, shape, shape_inputs, smooth};
 pub use paint::paint;
 pub use ramp::{Placement, RampProblem, set_ramp};

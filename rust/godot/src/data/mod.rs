@@ -3,6 +3,8 @@ mod generating;
 mod queries;
 mod shared;
 
+use std::sync::{Arc, Weak};
+
 use glam::IVec2;
 use godot::classes::Engine;
 use godot::prelude::*;
@@ -27,6 +29,8 @@ pub struct TileTerrainData {
     unreadable: Option<PackedByteArray>,
     /// The map before and after the last change of paint resolution, so that changing it back loses nothing.
     resampled: Option<[Map; 2]>,
+    /// The map that deformers go back to, for as long as any means to.
+    undeformed: Weak<Map>,
 
     /// Metres between neighbouring samples. Setting it stretches the map; heights stay as they are.
     #[export(range = (0.05, 16.0, 0.001, or_greater, or_less, suffix = "m"))]
@@ -54,6 +58,7 @@ impl IResource for TileTerrainData {
             map: SharedMap::new(Map::new(layout)),
             unreadable: None,
             resampled: None,
+            undeformed: Weak::new(),
             cell_size: PhantomVar::default(),
             level_height: PhantomVar::default(),
             paint_resolution: PhantomVar::default(),
@@ -172,6 +177,14 @@ impl TileTerrainData {
 
     pub fn stored(&self, encode: fn(&Map) -> Vec<u8>) -> PackedByteArray {
         self.unreadable.clone().unwrap_or_else(|| encode(&self.map.read()).into())
+    }
+
+    /// The map as it was before any deformer that will restore it changed it, which is `now` for the first.
+    pub fn undeformed(&mut self, now: &Map) -> Arc<Map> {
+        let earlier = self.undeformed.upgrade().filter(|it| it.layout().has_grids_of(now.layout()));
+        let map = earlier.unwrap_or_else(|| Arc::new(now.clone()));
+        self.undeformed = Arc::downgrade(&map);
+        map
     }
 
     pub fn is_unreadable(&self) -> bool {

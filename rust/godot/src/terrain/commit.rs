@@ -70,10 +70,22 @@ impl TileTerrain {
         if self.auto_commit {
             self.take_in_changes();
         } else {
-            // The settings apply all the same, to the map as it was last committed.
-            let styles = self.follow_styles();
-            self.show(self.view.shown().map(|map| self.overlay.restyled(map)), styles);
+            // The settings apply all the same.
+            self.show_last_commit();
         }
+    }
+
+    /// After updates have been deferred.
+    pub(super) fn catch_up(&mut self) {
+        match self.rebuilding {
+            Some(_) => self.queue_update(),
+            None => self.show_last_commit(),
+        }
+    }
+
+    fn show_last_commit(&mut self) {
+        let styles = self.follow_styles();
+        self.show(self.view.shown().map(|map| self.overlay.restyled(map)), styles);
     }
 
     pub(super) fn take_in_changes(&mut self) {
@@ -89,7 +101,10 @@ impl TileTerrain {
             return;
         };
         let area = Ground { map, frame }.bounds(cells, heights.low, heights.high);
-        if self.view.ground.bodies.is_disturbed() || self.view.props.bodies.is_disturbed() {
+        if self.deferred_for.is_some()
+            || self.view.ground.bodies.is_disturbed()
+            || self.view.props.bodies.is_disturbed()
+        {
             self.unsettled = Some(self.unsettled.map_or(area, |earlier| earlier.merge(area)));
             self.base_mut().set_physics_process_internal(true);
         }
@@ -98,8 +113,9 @@ impl TileTerrain {
 
     /// It waits for a physics step, because threaded physics can be queried only then.
     pub(super) fn wake_resting_bodies(&mut self) {
-        self.base_mut().set_physics_process_internal(false);
-        if let Some(area) = self.unsettled.take() {
+        // Deferred colliders have yet to disturb it.
+        let area = if self.deferred_for.is_some() { self.unsettled } else { self.unsettled.take() };
+        if let Some(area) = area {
             self.view.ground.bodies.wake(area);
             self.view.props.bodies.wake(area);
         }
@@ -114,6 +130,7 @@ impl TileTerrain {
             underlay: self.underlay(),
             chunk_size: self.chunk_size as i32,
             has_colliders: self.collision_enabled,
+            is_deferred: self.deferred_for.is_some(),
             palette: self.palette.clone(),
             material: self.material.clone(),
             water_material: self.water_material.clone(),

@@ -1,6 +1,7 @@
 mod cliffs;
 mod commit;
 mod conforming;
+mod deferring;
 mod edits;
 mod finding;
 mod generating;
@@ -66,6 +67,8 @@ pub struct TileTerrain {
     is_update_queued: AtomicBool,
     /// The ground that has moved since the last physics step.
     unsettled: Option<Aabb>,
+    /// The seconds that colliders and navigation still wait.
+    deferred_for: Option<f64>,
 
     /// The map. Terrains that share one show each other's edits.
     #[export]
@@ -186,7 +189,7 @@ impl INode3D for TileTerrain {
         match what {
             Node3DNotification::TRANSFORM_CHANGED | Node3DNotification::VISIBILITY_CHANGED => self.place(),
             Node3DNotification::INTERNAL_PROCESS => self.view.look.follow_custom_material(),
-            Node3DNotification::INTERNAL_PHYSICS_PROCESS => self.wake_resting_bodies(),
+            Node3DNotification::INTERNAL_PHYSICS_PROCESS => self.step_physics(),
             _ => {}
         }
     }

@@ -145,6 +145,9 @@ impl TileTerrain {
     pub(super) fn rebuild_navigation(&mut self) {
         self.place_navigation();
         let Some(request) = self.navigation_request().filter(|_| self.is_in_world) else { return };
+        if self.deferred_for.is_some() && self.navigation.built.is_built() {
+            return;
+        }
         let Ok(rules) = self.walking_rules() else { return };
         let NavigationRequest { agent_radius, height_tolerance, .. } = request;
         let settings = Settings { rules, agent_radius, height_tolerance, raster: project_raster() };
@@ -163,6 +166,7 @@ impl TileTerrain {
     fn has_changes_coming(&self) -> bool {
         self.is_update_queued.load(Ordering::Relaxed)
             || self.rebuilding.is_some()
+            || self.deferred_for.is_some()
             || self.navigation.built.site() != self.navigation_site()
     }
 

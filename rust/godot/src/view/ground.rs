@@ -1,5 +1,7 @@
 //! The ground and its plain walls: their meshes and their colliders.
 
+use std::borrow::Cow;
+
 use godot::classes::mesh::ArrayType;
 use godot::classes::{ConcavePolygonShape3D, HeightMapShape3D, Shape3D};
 use godot::obj::NewGd;
@@ -19,7 +21,8 @@ pub struct Ground {
     pub bodies: Bodies<4>,
     /// How the meshes were cut, and whether they have UVs.
     form: Option<(Chunking, bool)>,
-    has_colliders: bool,
+    /// The map that the colliders show, and whether that is older than the meshes'.
+    collided: Option<(Map, bool)>,
     is_walls_only: bool,
 }
 
@@ -28,7 +31,7 @@ impl Ground {
         let was_walls_only = std::mem::replace(&mut self.is_walls_only, build.parts == Parts::Walls);
         let changes = changes.filter(|_| was_walls_only == self.is_walls_only);
         self.update_meshes(map, changes, Chunking::meshes(build.chunk_size), build.material.is_some());
-        self.update_colliders(map.filter(|_| build.has_colliders), changes);
+        self.update_colliders(map.filter(|_| build.has_colliders), changes, build.is_deferred);
     }
 
     fn update_meshes(
@@ -56,9 +59,20 @@ impl Ground {
         });
     }
 
-    fn update_colliders(&mut self, map: Option<&Map>, changes: Option<&Changes>) {
-        let had_colliders = std::mem::replace(&mut self.has_colliders, map.is_some());
-        let changes = changes.filter(|_| had_colliders && map.is_some());
+    fn update_colliders(&mut self, map: Option<&Map>, changes: Option<&Changes>, is_deferred: bool) {
+        if let (Some((_, is_behind)), Some(_), true) = (&mut self.collided, map.and(changes), is_deferred) {
+            *is_behind = true;
+            return;
+        }
+        let collided = std::mem::replace(&mut self.collided, map.map(|map| (map.clone(), false)));
+        let changes = changes.zip(map).zip(collided).and_then(|((changes, map), (collided, is_behind))| {
+            if is_behind {
+                map.changes_since(&collided).map(Cow::Owned)
+            } else {
+                Some(Cow::Borrowed(changes))
+            }
+        });
+        let changes = changes.as_deref();
         if changes.is_none() {
             self.bodies.clear();
         }

@@ -94,8 +94,12 @@ impl Surface {
     }
 
     pub fn mesh(&self) -> Gd<ArrayMesh> {
+        self.mesh_of(PrimitiveType::TRIANGLES)
+    }
+
+    pub fn mesh_of(&self, kind: PrimitiveType) -> Gd<ArrayMesh> {
         let mut mesh = ArrayMesh::new_gd();
-        mesh.add_surface_from_arrays(PrimitiveType::TRIANGLES, &self.arrays);
+        mesh.add_surface_from_arrays(kind, &self.arrays);
         mesh
     }
 

@@ -45,6 +45,8 @@ pub struct Build<'a> {
     pub parent: Gd<Node>,
     pub chunk_size: i32,
     pub has_colliders: bool,
+    /// Whether the ground's colliders may stay as they are.
+    pub is_deferred: bool,
     pub palette: Option<Gd<TileTerrainPalette>>,
     pub material: Option<Gd<Material>>,
     pub water_material: Option<Gd<Material>>,

@@ -39,6 +39,10 @@ impl Navigation {
         self.site
     }
 
+    pub fn is_built(&self) -> bool {
+        self.shown.is_some()
+    }
+
     pub fn is_awaited(&self) -> bool {
         self.is_awaited
     }

@@ -1,0 +1,83 @@
+extends "timing.gd"
+## A deformer's operations, and whether a long bombardment grows dearer.
+
+const FRAMES := 10000
+
+
+func _initialize():
+	await process_frame
+	var terrain := add_hills(513, 0.5)
+	var sphere := SphereShape3D.new()
+	sphere.radius = 4
+	var mesh := SphereMesh.new()
+	mesh.radius = 4
+	mesh.height = 8
+	var cases := {
+		"raise, for comparison": raise.bind(terrain),
+		"subtract a sphere": crater.bind(add_deformer({"shape": sphere}), "subtract"),
+		"subtract a mesh of 4,224 triangles": crater.bind(add_deformer({"mesh": mesh}), "subtract"),
+		"displace a sphere": crater.bind(add_deformer({"shape": sphere}), "displace"),
+	}
+	compare(
+		"A crater of radius 4 m on 0.5 m cells, committed", cases.keys(), medians(cases.values())
+	)
+	terrain.free()
+	compare_deferring(sphere)
+	await bombard(sphere)
+	quit()
+
+
+func compare_deferring(sphere: Shape3D):
+	var jobs := [0.0, 1.0].map(
+		func(seconds):
+			var terrain := add_hills(513, 0.5)
+			terrain.navigation_enabled = true
+			terrain.commit()
+			var deformer := add_deformer(
+				{"shape": sphere, "terrain": terrain, "defer_time": seconds}
+			)
+			return crater.bind(deformer, "subtract")
+	)
+	compare("The same with navigation", ["at once", "deferred"], medians(jobs))
+	for child in root.get_children():
+		child.free()
+
+
+func bombard(sphere: Shape3D):
+	# A fresh terrain takes a crater in each frame too, so that both meet the same machine.
+	var deformers := [0, 1].map(
+		func(_it): return add_deformer({"shape": sphere, "terrain": add_hills(513, 0.5)})
+	)
+	var memory := []
+	for frame in FRAMES:
+		crater(frame, deformers[1], "displace")
+		await process_frame
+		if frame in [1000, FRAMES - 1]:
+			memory.append(resident_megabytes())
+	var times := medians(deformers.map(func(it): return crater.bind(it, "displace")))
+	compare("A crater with its rim", ["on fresh ground", "after %d frames of them" % FRAMES], times)
+	print("  Memory after 1,000 frames and at the end: %.1f and %.1f MB" % memory)
+
+
+func add_deformer(settings: Dictionary) -> TerrainDeformer:
+	var deformer := TerrainDeformer.new()
+	deformer.commit_immediately = true
+	for setting in settings:
+		deformer.set(setting, settings[setting])
+	root.add_child(deformer)
+	return deformer
+
+
+func place(turn: int) -> Vector3:
+	return Vector3(20 + turn * 37 % 211, 0, 20 + turn * 53 % 199)
+
+
+func raise(turn: int, terrain: TileTerrain):
+	terrain.raise(TerrainRegion.circle(place(turn), 4.0), -0.5)
+	terrain.commit()
+
+
+func crater(turn: int, deformer: TerrainDeformer, operation: String):
+	var terrain: TileTerrain = deformer.terrain if deformer.terrain else root.get_child(0)
+	deformer.position = place(turn) + Vector3.UP * (terrain.get_height(place(turn)) + 1)
+	deformer.call(operation)
