@@ -3,6 +3,7 @@ extends Node3D
 ## Given a path after "--", it also draws the ground and saves the picture there.
 
 const Landscape := preload("landscape.gd")
+const ScriptedRun := preload("lockstep/scripted_run.gd")
 
 const SPEED := 6.0
 const RADIUS := 0.4
@@ -29,6 +30,7 @@ func _ready():
 	await build_on_a_cliff_map()
 	generate_land()
 	await lay_a_road()
+	check(ScriptedRun.new().play(self) == ScriptedRun.HASH, "the lockstep hash differs")
 	for path in OS.get_cmdline_user_args():
 		await check_the_picture(path)
 	print("the game played to its end")

@@ -17,7 +17,7 @@ func ball(radius: float) -> SphereShape3D:
 
 func test_the_debug_view_marks_samples_and_texels():
 	add_even_terrain([Color.BLACK], 9)
-	var deformer := add_deformer(ball(2.1), Vector3(4, 1.6, 4))
+	var deformer := add_deformer(ball(2.1), Vector3(4, 1.9, 4))
 	deformer.debug_samples = true
 	await draw()
 	check_near(color_at(Vector3(4.5, 0, 4.5)), Color.BLACK, EXACT)
@@ -54,27 +54,24 @@ func test_a_field_of_deformations():
 	for operation in ["add", "smooth", "smooth", "paint"]:
 		pad.call(operation)
 
-	var wheel := add_deformer(CylinderShape3D.new(), Vector3.ZERO)
-	wheel.shape.radius = 1.0
-	wheel.shape.height = 1.2
+	var wheel := add_deformer(ball(1), Vector3.ZERO)
+	wheel.paint_falloff = 0.6
 	wheel.continuous = true
 	for step in 16:
-		wheel.position = Vector3(3 + 2 * step, 0.6, 24 + 3 * sin(step * 0.4))
-		wheel.rotation = Vector3(PI / 2, -atan(0.6 * cos(step * 0.4)), 0)
+		wheel.position = Vector3(3 + 2 * step, 0.5, 24 + 3 * sin(step * 0.4))
 		wheel.displace()
 		wheel.paint()
 	var probe_ball := add_deformer(ball(2), Vector3(41, 1.4, 23))
 	probe_ball.debug_samples = true
 	probe_ball.debug_texels = true
 
-	var sun := DirectionalLight3D.new()
-	sun.rotation = Vector3(-0.7, -1.0, 0)
-	viewport.add_child(sun)
+	add_sun(Vector3(0.65, -0.65, -0.4))
+	environment.ambient_light_color = Color.WHITE
 	environment.ambient_light_energy = 0.4
 	environment.background_color = Color(0.55, 0.7, 0.85)
-	viewport.size = Vector2i(1100, 560)
+	viewport.size = Vector2i(1100, 500)
 	camera.projection = Camera3D.PROJECTION_PERSPECTIVE
-	camera.fov = 30
+	camera.fov = 26
 	camera.look_at_from_position(Vector3(24, 34, 56), Vector3(24, 0, 17))
 	await draw()
 	check_eq(picture.save_png(run_options["screenshots"].path_join("deformer.png")), OK)

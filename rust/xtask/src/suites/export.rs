@@ -87,6 +87,7 @@ fn play(session: &mut Session, godot: &Godot, zip: &Path) -> Result<()> {
     let scratch = empty_project(godot)?;
     unpack_and_import(zip, &scratch)?;
     scratch.add("tests/export", "")?;
+    scratch.add("tests/headless/lockstep", "lockstep")?;
     scratch.run_headless(&["--script", "res://make_map.gd"])?;
     let game = Game::export(godot, &scratch)?;
     // The game must need nothing that stayed behind.
