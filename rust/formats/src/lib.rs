@@ -2,6 +2,7 @@
 
 #![forbid(unsafe_code)]
 
+pub mod atomic;
 mod blocks;
 mod codec;
 pub mod delta_bytes;

@@ -10,6 +10,7 @@ mod cliff_map;
 mod convert;
 mod data;
 mod deformer;
+mod files;
 mod fog;
 mod generate;
 mod ground;

@@ -20,6 +20,8 @@ pub enum Refusal {
     Unreadable,
     #[error("{0}")]
     State(&'static str),
+    #[error("\"{path}\": {cause}")]
+    File { path: String, cause: String, code: Code },
 }
 
 /// Runs a method's body, and logs why if it is refused.
@@ -39,6 +41,7 @@ pub fn attempt_with_code(method: &str, body: impl FnOnce() -> Outcome<()>) -> Co
             Problem::OtherKind { .. } => Code::ERR_INVALID_PARAMETER,
             _ => Code::ERR_FILE_CORRUPT,
         },
+        Refusal::File { code, .. } => code,
         Refusal::Unreadable => Code::ERR_FILE_CORRUPT,
         Refusal::NoData | Refusal::State(_) => Code::ERR_UNCONFIGURED,
     }
