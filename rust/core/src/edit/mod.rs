@@ -1,5 +1,6 @@
 //! Edits of a region. Each checks its arguments first, so a refused edit changes nothing.
 
+mod base_normals;
 mod cliff;
 mod earthworks;
 mod flags;
@@ -12,6 +13,7 @@ mod selection;
 mod tiles;
 mod water;
 
+pub use base_normals::{drop_baked_slopes, lit_normals, set_lit_normals};
 pub(crate) use cliff::level_near;
 pub use cliff::{Step, set_level, set_look, stepped_level};
 pub(crate) use earthworks::Earthworks;
@@ -19,7 +21,7 @@ pub use earthworks::{MAX_STEP, replay};
 pub use flags::{set_blocked, set_hole, set_sight_blocker};
 pub(crate) use height::{Aim, Shores, sculpt, smoothed};
 pub use height::{flatten, raise, shape, shape_inputs, smooth};
-pub use paint::paint;
+pub use paint::{paint, paint_color};
 pub use ramp::{Placement, RampProblem, set_ramp};
 pub use refine::refined;
 pub use region::{MAX_POLYGON_POINTS, Region};

@@ -3,10 +3,10 @@
 use glam::DVec2;
 
 use crate::error::{Result, within};
-use crate::grid::{Area, Cell, Cells, Index, Sample, Samples};
+use crate::grid::{Area, Cell, Cells, Index, Sample, Samples, Texels};
 use crate::map::{
-    Blocked, Channel, Features, Heights, Holes, Layout, Levels, Looks, Map, Occupied, PAGE_SIDE, Paint,
-    Ramps, SightBlockers, Stamps, Tiers, Tiles, Water, Waters, affordable,
+    BaseNormals, Blocked, Channel, Colors, Features, Heights, Holes, Layout, Levels, Looks, Map, Mix,
+    Occupied, PAGE_SIDE, Paint, Ramps, SightBlockers, Stamps, Tiers, Tiles, Water, Waters, affordable,
 };
 use crate::surface::{self, Steps, Tile};
 
@@ -90,11 +90,9 @@ impl<'a> Part<'a> {
         if coarse.may_hold::<Occupied>(self.cells) {
             fine.update::<Occupied>(self.fine_cells(), |cell, _| self.occupied(cell));
         }
-        let resolution = coarse.layout().paint_resolution();
-        if coarse.may_hold::<Paint>(scaled(self.cells.grown(1), resolution).cast()) {
-            let texels = scaled(self.fine_cells(), resolution).corners().cast();
-            fine.update::<Paint>(texels, |texel, _| coarse.paint_under(texel, resolution * self.factor));
-        }
+        self.copy_texels::<Paint>(fine);
+        self.copy_texels::<Colors>(fine);
+        self.copy_texels::<BaseNormals>(fine);
 
         let steps = Steps::read(coarse, self.cells.corners());
         fine.update::<Levels>(samples, |sample, _| {
@@ -147,6 +145,16 @@ impl<'a> Part<'a> {
     fn copy_cells<C: Channel<Space = Cells>>(&self, fine: &mut Map) {
         if self.coarse.may_hold::<C>(self.cells) {
             fine.update::<C>(self.fine_cells(), |cell, _| self.coarse.get::<C>(cell.block(self.factor)));
+        }
+    }
+
+    fn copy_texels<C: Channel<Space = Texels, Value: Mix>>(&self, fine: &mut Map) {
+        let resolution = self.coarse.layout().paint_resolution();
+        if self.coarse.may_hold::<C>(scaled(self.cells.grown(1), resolution).cast()) {
+            let texels = scaled(self.fine_cells(), resolution).corners().cast();
+            fine.update::<C>(texels, |texel, _| {
+                self.coarse.texel_under::<C>(texel, resolution * self.factor)
+            });
         }
     }
 

@@ -144,7 +144,7 @@ impl Map {
         affordable(area).map(drop)
     }
 
-    fn check_block<S: Lattice>(&self, area: Area<S>, length: usize) -> Result<()> {
+    pub(crate) fn check_block<S: Lattice>(&self, area: Area<S>, length: usize) -> Result<()> {
         self.check_area(area)?;
         if length != area.count() {
             let allowed = format_args!("{} for {}", area.count(), describe(area));

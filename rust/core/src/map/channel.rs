@@ -2,7 +2,7 @@
 
 use bytemuck::Pod;
 
-use super::{Lattice, Layout, Prop, Splat, Stack, Water};
+use super::{Lattice, Layout, Lean, Prop, Rgba, Splat, Stack, Water};
 use crate::error::{Result, within};
 use crate::grid::{Cells, Samples, Texels};
 
@@ -103,6 +103,10 @@ channels! { $
     Features b"FEAT": u8, in Cells, |feature: u8| feature.min(RAMP);
     /// The key of a road, foundation or hole that has been applied near a cell, or 0.
     Stamps b"STMP": u32, in Cells, |key| key;
+    /// The colour map, under the layers.
+    Colors b"COLR": Rgba, in Texels, Rgba::canonical;
+    /// The normal map, under the layers' own.
+    BaseNormals b"NRML": Lean, in Texels, |lean| lean;
 }
 
 /// In [`Features`]: part of a cliff's slope.
@@ -116,6 +120,9 @@ pub(super) fn canonical_metres(metres: f32) -> f32 {
 }
 
 impl ChannelId {
+    /// The channels whose blocks depend on the paint resolution.
+    pub const OF_TEXELS: [Self; 3] = [Self::Paint, Self::Colors, Self::BaseNormals];
+
     pub fn from_tag(tag: [u8; 4]) -> Option<Self> {
         Self::ALL.iter().copied().find(|id| id.tag() == tag)
     }

@@ -6,8 +6,8 @@ use bytemuck::Zeroable;
 
 use super::channel::with_channel;
 use super::{
-    Blocked, Channel, ChannelId, Features, HeightRange, Heights, Holes, Lattice, Layout, Levels, Looks, Map,
-    Occupied, Page, Paint, Ramps, SightBlockers, Tiers, Tiles, Waters,
+    BaseNormals, Blocked, Channel, ChannelId, Colors, Features, HeightRange, Heights, Holes, Lattice, Layout,
+    Levels, Looks, Map, Occupied, Page, Paint, Ramps, SightBlockers, Tiers, Tiles, Waters,
 };
 use crate::error::{Error, Result};
 use crate::grid::{Area, Cells, PageIndex, Samples, Texels};
@@ -17,7 +17,10 @@ use crate::grid::{Area, Cells, PageIndex, Samples, Texels};
 pub struct Changes {
     /// Cells whose triangles moved, came or went.
     pub cells: Vec<Area<Cells>>,
+    /// Texels whose soft paint changed.
     pub texels: Vec<Area<Texels>>,
+    /// Texels of the colour map or the normal map that changed.
+    pub base: Vec<Area<Texels>>,
     pub water: Vec<Area<Cells>>,
     pub tiles: Vec<Area<Cells>>,
     /// Cells in which a prop came, went or changed.
@@ -47,7 +50,7 @@ impl Changes {
     }
 
     pub(crate) fn touched_cells(&self, layout: &Layout) -> impl Iterator<Item = Area<Cells>> {
-        let painted = self.texels.iter().map(|texels| {
+        let painted = self.texels.iter().chain(&self.base).map(|texels| {
             let faded = Area::new(texels.start.offset(-1, -1), texels.end);
             faded.blocks(layout.paint_resolution()).intersection(layout.cells())
         });
@@ -89,6 +92,8 @@ impl Map {
             changes.uses.extend(self.difference::<Occupied>(index, pages));
             changes.props.extend(self.prop_difference(index, pages));
             changes.texels.extend(self.difference::<Paint>(index, pages));
+            changes.base.extend(self.difference::<Colors>(index, pages));
+            changes.base.extend(self.difference::<BaseNormals>(index, pages));
         });
         Some(changes)
     }

@@ -13,6 +13,7 @@ mod range;
 mod relayout;
 mod splat;
 mod stack;
+mod texel;
 mod tree;
 mod water;
 
@@ -21,8 +22,9 @@ use std::sync::Arc;
 use bytemuck::Zeroable;
 
 pub use channel::{
-    Blocked, Channel, ChannelId, FACE, Features, Heights, Holes, LOOK_COUNT, Levels, Looks, MAX_HEIGHT,
-    Occupied, Paint, RAMP, Ramps, SightBlockers, Stamps, Tiers, Tiles, Waters, height, level, look,
+    BaseNormals, Blocked, Channel, ChannelId, Colors, FACE, Features, Heights, Holes, LOOK_COUNT, Levels,
+    Looks, MAX_HEIGHT, Occupied, Paint, RAMP, Ramps, SightBlockers, Stamps, Tiers, Tiles, Waters, height,
+    level, look,
 };
 pub use diff::Changes;
 pub use layout::{Lattice, Layout, MAX_SIDE, STEP_RANGE, Scale};
@@ -32,6 +34,8 @@ pub use props::MAX_PAGE_PROPS;
 pub use range::HeightRange;
 pub use splat::{LAYER_COUNT, Layer, Splat};
 pub use stack::{Stack, VARIATION_COUNT};
+pub(crate) use texel::Mix;
+pub use texel::{Lean, Rgba};
 pub use water::Water;
 
 use crate::error::{Error, Result};

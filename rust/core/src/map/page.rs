@@ -69,6 +69,10 @@ impl Page {
         self.block(ChannelId::Props).map_or(&[], |block| block.values())
     }
 
+    pub(super) fn drop_texels(&mut self) {
+        ChannelId::OF_TEXELS.into_iter().for_each(|id| self.blocks[id as usize] = None);
+    }
+
     pub(super) fn is_empty(&self) -> bool {
         self.blocks.iter().all(Option::is_none)
     }

@@ -5,8 +5,8 @@ use super::{Channel, ChannelId, Lattice, Layout, Map, PAGE_SIDE, Page};
 use crate::grid::{Area, Cells, PageIndex};
 
 impl Map {
-    /// What of this map is sound under any `layout` as it stands. Nothing is resampled or cropped: paint goes if
-    /// its resolution differs, and if the size does, so do props and pages that are not wholly on both maps.
+    /// What of this map is sound under any `layout` as it stands. Nothing is resampled or cropped: texels go if
+    /// their resolution differs, and if the size does, so do props and pages that are not wholly on both maps.
     pub fn carried_to(&self, layout: Layout) -> Self {
         if layout == self.layout {
             return self.clone();
@@ -24,7 +24,7 @@ impl Map {
                     copy.blocks[ChannelId::Props as usize] = None;
                 }
                 if layout.paint_resolution() != self.layout.paint_resolution() {
-                    copy.blocks[ChannelId::Paint as usize] = None;
+                    copy.drop_texels();
                 }
             });
         }
