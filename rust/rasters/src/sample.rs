@@ -1,0 +1,53 @@
+use crate::{ByteOrder, Values};
+
+/// How one value is stored.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Sample {
+    U8,
+    U16,
+    I16,
+    F32,
+}
+
+impl Sample {
+    pub fn bytes(self) -> usize {
+        match self {
+            Self::U8 => 1,
+            Self::U16 | Self::I16 => 2,
+            Self::F32 => 4,
+        }
+    }
+
+    pub fn values(self) -> Values {
+        match self {
+            Self::U8 => Values::Unsigned { max: u8::MAX.into() },
+            Self::U16 => Values::Unsigned { max: u16::MAX.into() },
+            Self::I16 => Values::Signed,
+            Self::F32 => Values::Float,
+        }
+    }
+
+    /// Converts values until either `bytes` or `out` ends.
+    pub fn decode<'a>(self, order: ByteOrder, bytes: &[u8], out: impl IntoIterator<Item = &'a mut f32>) {
+        match self {
+            Self::U8 => each(order, bytes, out, |[byte]| byte.into()),
+            Self::U16 => each(order, bytes, out, |bytes| u16::from_le_bytes(bytes).into()),
+            Self::I16 => each(order, bytes, out, |bytes| i16::from_le_bytes(bytes).into()),
+            Self::F32 => each(order, bytes, out, f32::from_le_bytes),
+        }
+    }
+}
+
+fn each<'a, const N: usize>(
+    order: ByteOrder,
+    bytes: &[u8],
+    out: impl IntoIterator<Item = &'a mut f32>,
+    from_little_endian: impl Fn([u8; N]) -> f32,
+) {
+    for (&(mut stored), value) in bytes.as_chunks::<N>().0.iter().zip(out) {
+        if order == ByteOrder::Big {
+            stored.reverse();
+        }
+        *value = from_little_endian(stored);
+    }
+}
