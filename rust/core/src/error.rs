@@ -15,6 +15,8 @@ pub enum Error {
     NoProp(i64),
     #[error("the map's size or paint resolution has changed since the stroke was made")]
     OtherLayout,
+    #[error("it was cancelled")]
+    Cancelled,
 }
 
 impl Error {

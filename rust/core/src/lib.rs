@@ -26,6 +26,7 @@ pub mod navigation;
 mod noise;
 pub mod overlay;
 mod polygon;
+pub mod progress;
 pub mod props;
 pub mod query;
 pub mod roads;

@@ -2,6 +2,7 @@
 //! rules. Doc comments on classes and members are the editor's F1 help.
 
 mod any_terrain;
+mod baker;
 mod brush;
 mod building;
 mod cliff;
@@ -10,11 +11,14 @@ mod cliff_map;
 mod convert;
 mod data;
 mod deformer;
+mod exporter;
 mod files;
 mod fog;
 mod generate;
 mod ground;
 mod ground_node;
+mod importer;
+mod job;
 mod layer;
 mod link;
 mod look;

@@ -1,0 +1,120 @@
+use godot::global::Error as Code;
+use godot::prelude::*;
+
+use crate::data::TileTerrainData;
+use crate::job::Job;
+
+/// Writes a map's heights, holes, masks, colour and normals as images.
+///
+/// A path's extension chooses the format, and the top row is north. A call that fails leaves the old file whole, logs one error, and keeps it for `get_error_message`. Any call may run on a `Thread`, one at a time, and writes the map as it was when the call started.
+#[derive(GodotClass)]
+#[class(tool, init, base = RefCounted)]
+pub struct TerrainExporter {
+    base: Base<RefCounted>,
+    job: Job,
+
+    /// Adds cliff levels and ramps to the heights. Otherwise they are the sculpted ones alone.
+    #[var]
+    #[init(val = true)]
+    include_cliffs: bool,
+    /// Metres from the value 0 to the value 1, which is white. With 0, floats are metres, and 16-bit files get the range that the map was imported with if it still fits, or else its lowest to its highest point.
+    #[var]
+    height_scale: f64,
+    /// The height of the value 0, when `height_scale` is set.
+    #[var]
+    height_offset: f64,
+    /// Writes the range and the cell size to a `.range` file beside the heights, which `TerrainImporter` reads.
+    #[var]
+    #[init(val = true)]
+    write_range_file: bool,
+    /// In files of floats, writes NaN for a sample that has only holes round it.
+    #[var]
+    holes_as_voids: bool,
+    /// Gives a hole mask a pixel for each sample, black where it has only holes round it. Otherwise there is one for each cell, which loses nothing.
+    #[var]
+    holes_by_sample: bool,
+    /// Has masks and splat maps hold what shows, ground tiles and all. Otherwise they hold the soft paint alone.
+    #[var]
+    include_tiles: bool,
+    /// Has green point down in normal maps, as for DirectX.
+    #[var]
+    directx_normals: bool,
+}
+
+#[godot_api]
+impl TerrainExporter {
+    /// Emitted on the main thread as a call gets on, with `ratio` rising to 1.
+    #[signal]
+    fn progressed(ratio: f32);
+
+    /// Writes a pixel for each sample: 16 bits in `.png`, `.raw` or `.r16`, or floats in `.exr` or `.r32`. Raw files have the low byte first.
+    #[func(gd_self)]
+    fn export_heights(this: Gd<Self>, path: GString, data: Option<Gd<TileTerrainData>>) -> Code {
+        let _ = (this, path, data);
+        Code::ERR_UNAVAILABLE
+    }
+
+    /// Writes a mask that is black over holes. This and the other images may be `.png`, `.tga`, `.jpg`, `.dds` or `.psd`.
+    #[func(gd_self)]
+    fn export_holes(this: Gd<Self>, path: GString, data: Option<Gd<TileTerrainData>>) -> Code {
+        let _ = (this, path, data);
+        Code::ERR_UNAVAILABLE
+    }
+
+    /// Writes the weight of `layer` as grey, a pixel for each paint texel.
+    #[func(gd_self)]
+    fn export_mask(this: Gd<Self>, path: GString, data: Option<Gd<TileTerrainData>>, layer: i64) -> Code {
+        let _ = (this, path, data, layer);
+        Code::ERR_UNAVAILABLE
+    }
+
+    /// Writes the weights of four layers, from `first_layer` on, as red, green, blue and alpha.
+    #[func(gd_self)]
+    fn export_splat_map(
+        this: Gd<Self>,
+        path: GString,
+        data: Option<Gd<TileTerrainData>>,
+        #[opt(default = 0)] first_layer: i64,
+    ) -> Code {
+        let _ = (this, path, data, first_layer);
+        Code::ERR_UNAVAILABLE
+    }
+
+    /// Writes the colour map.
+    #[func(gd_self)]
+    fn export_colors(this: Gd<Self>, path: GString, data: Option<Gd<TileTerrainData>>) -> Code {
+        let _ = (this, path, data);
+        Code::ERR_UNAVAILABLE
+    }
+
+    /// Writes the normals that light the ground: its slopes, with the normal map if it has one.
+    #[func(gd_self)]
+    fn export_normals(this: Gd<Self>, path: GString, data: Option<Gd<TileTerrainData>>) -> Code {
+        let _ = (this, path, data);
+        Code::ERR_UNAVAILABLE
+    }
+
+    /// Returns why the last call failed, or an empty string.
+    #[func]
+    fn get_error_message(&self) -> GString {
+        self.job.error()
+    }
+
+    /// Returns sentences on what the last call chose or could not keep.
+    #[func]
+    fn get_report(&self) -> PackedStringArray {
+        self.job.notes()
+    }
+
+    /// Returns how far the current call has got, from 0 to 1.
+    #[func]
+    fn get_progress(&self) -> f32 {
+        self.job.progress()
+    }
+
+    /// Stops the call that is under way, if any. It leaves the old file, logs nothing, and returns `ERR_SKIP`.
+    #[func]
+    fn cancel(&self) {
+        self.job.cancel();
+    }
+}
