@@ -12,6 +12,7 @@ pub mod grid_bytes;
 pub mod map_bytes;
 mod reader;
 pub mod sync;
+pub mod w3e;
 
 use std::fmt;
 

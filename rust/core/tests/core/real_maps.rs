@@ -1,14 +1,16 @@
 //! The cliffs and ramps of Warcraft III maps that people made, from the folder that `HIGHGROUND_SAMPLES` names.
 
+use std::collections::BTreeSet;
+
 use highground_core::dress::{Dressing, Style};
-use highground_core::grid::{Cell, Sample};
-use highground_core::map::{Heights, Levels, Map, Ramps};
-use highground_core::query::cliffs;
+use highground_core::grid::{Cell, Local};
+use highground_core::map::{Blocked, Levels, Map};
+use highground_core::query::{self, cliffs};
 use highground_core::surface::Steps;
+use highground_formats::w3e;
 
 use crate::oracle;
 use crate::ramps::is_walkable;
-use crate::random::flat;
 
 fn sample_file(name: &str) -> Vec<u8> {
     let folder =
@@ -16,27 +18,16 @@ fn sample_file(name: &str) -> Vec<u8> {
     std::fs::read(format!("{folder}/w3e/{name}")).unwrap()
 }
 
-/// The ground of a version 11 `.w3e` file, south row first as it is stored.
+/// The map in a `.w3e` file, with cells of 1 m.
 pub fn ground(name: &str) -> Map {
-    let bytes = sample_file(name);
-    let number = |at: usize| u32::from_le_bytes(bytes[at..at + 4].try_into().unwrap()) as usize;
-    let cliff_ids = 17 + 4 * number(13);
-    let size = cliff_ids + 4 + 4 * number(cliff_ids);
-    let mut map = flat(number(size) as i32, number(size + 4) as i32, 1.0);
-    let samples = map.layout().samples();
-    let corner = |at: Sample| &bytes[size + 16 + 7 * samples.position_of(at)..][..7];
-    let height = |corner: &[u8]| (f32::from(u16::from_le_bytes([corner[0], corner[1]])) - 8192.0) / 512.0;
-    map.update::<Heights>(samples, |at, _| height(corner(at)));
-    map.update::<Ramps>(samples, |at, _| corner(at)[4] >> 4 & 1);
-    map.update::<Levels>(samples, |at, _| (corner(at)[6] & 15).into());
-    map
+    w3e::File::parse(&sample_file(name)).unwrap().convert(1.0).unwrap().map
 }
 
 #[test]
 #[ignore = "needs HIGHGROUND_SAMPLES"]
 fn real_maps_are_closed_and_their_slopes_are_plain_ground() {
     let mut slopes = 0;
-    for name in ["maul_96.w3e", "wc3libs_128.w3e", "translator_v11.w3e"] {
+    for name in ["maul_96.w3e", "wc3libs_128.w3e", "translator_v11.w3e", "translator_v12.w3e"] {
         let map = ground(name);
         assert_eq!(oracle::cracks(&map, &oracle::surface(&map)).len(), 0, "{name}");
         let dressing = Dressing::build(&map, map.layout().cells(), &[Style::default()], |_, _| None);
@@ -54,13 +45,61 @@ fn real_maps_are_closed_and_their_slopes_are_plain_ground() {
 #[ignore = "needs HIGHGROUND_SAMPLES"]
 fn walkable_ground_agrees_with_a_real_maps_own_pathing() {
     let (map, pathing) = (ground("maul_96.w3e"), sample_file("maul_96.wpm"));
-    let is_open = |cell: Cell| {
-        let row = |z| (0..4).map(move |x| 16 + ((cell.z * 4 + z) * 96 * 4 + cell.x * 4 + x) as usize);
-        (0..4).flat_map(row).all(|at| pathing[at] & 2 == 0)
+    // It has 4 x 4 bytes to a tile, south row first.
+    let open_parts = |cell: Cell| {
+        let row = |z| (0..4).map(move |x| 16 + (((95 - cell.z) * 4 + z) * 96 * 4 + cell.x * 4 + x) as usize);
+        (0..4).flat_map(row).filter(|&at| pathing[at] & 2 == 0).count()
     };
-    // Props block the real map too, so only the ground that it leaves open can be compared.
-    let open: Vec<Cell> = map.layout().cells().iter().filter(|&cell| is_open(cell)).collect();
-    let refused: Vec<&Cell> = open.iter().filter(|&&cell| !is_walkable(&map, cell)).collect();
-    assert!(open.len() > 5000);
-    assert_eq!(refused, [] as [&Cell; 0]);
+    let tiles = |parts: usize, walkable: bool| -> Vec<Cell> {
+        let cells = map.layout().cells().iter().filter(|&cell| open_parts(cell) == parts);
+        cells.filter(|&cell| is_walkable(&map, cell) == walkable).collect()
+    };
+    assert_eq!([tiles(16, true).len(), tiles(0, false).len()], [5745, 3428]);
+    // The game leaves one tile in the middle of deep water open.
+    let deep = Cell::new(39, 86);
+    assert_eq!(tiles(16, false), [deep]);
+    assert!(query::water::height_and_depth(&map, map.layout().position(deep)).unwrap().1 > 1.0);
+    // Its props are not in the terrain's file. Two cover a whole tile, and so part of the tiles round it.
+    let covered = tiles(0, true);
+    assert_eq!(covered.len(), 2);
+    assert!(
+        covered.iter().all(|it| it.sides().iter().filter(|&&side| open_parts(side) % 16 > 0).count() == 4)
+    );
+}
+
+/// The levels of the plain ground that can be walked to from `from`, within four cells and with no jump.
+fn levels_reached(map: &Map, from: Cell) -> BTreeSet<i16> {
+    let (mut seen, mut open) = (BTreeSet::from([from]), vec![from]);
+    while let Some(cell) = open.pop() {
+        let is_near = |side: Cell| (side.x - from.x).abs().max((side.z - from.z).abs()) <= 4;
+        for side in
+            cell.sides().into_iter().filter(|&it| is_near(it) && is_walkable(map, it) && seen.insert(it))
+        {
+            let [a, b] = [cell, side].map(|it| map.layout().position(it).0);
+            let [before, after] = [0.499, 0.501].map(|at| query::height(map, Local(a.lerp(b, at))).unwrap());
+            assert!((before - after).abs() < 0.02, "from {cell:?} to {side:?}");
+            open.push(side);
+        }
+    }
+    let places = seen.into_iter().map(|cell| map.layout().position(cell));
+    places.filter(|&at| !cliffs::is_ramp(map, at)).filter_map(|at| query::level(map, at)).collect()
+}
+
+#[test]
+#[ignore = "needs HIGHGROUND_SAMPLES"]
+fn real_ramps_join_their_levels() {
+    for (name, count) in [("wc3libs_128.w3e", 211), ("translator_v11.w3e", 72)] {
+        let map = ground(name);
+        let steps = Steps::read(&map, map.layout().samples());
+        let is_playable = |cell: Cell| map.get::<Blocked>(cell) == 0;
+        let slopes: Vec<Cell> =
+            map.layout().cells().iter().filter(|&it| steps.is_slope(it) && is_playable(it)).collect();
+        assert_eq!(slopes.len(), count, "{name}");
+        for cell in slopes {
+            let foot = cell.corners().map(|corner| map.get::<Levels>(corner)).into_iter().min().unwrap();
+            let reached = levels_reached(&map, cell);
+            assert!(is_walkable(&map, cell), "{name} at {cell:?}");
+            assert!(reached.is_superset(&[foot, foot + 1].into()), "{name} at {cell:?}: {reached:?}");
+        }
+    }
 }

@@ -1,5 +1,6 @@
 mod heightmap;
 mod images;
+mod warcraft;
 
 use godot::global::Error as Code;
 use godot::prelude::*;
@@ -200,8 +201,9 @@ impl TerrainImporter {
 
 /// Each kind of file has its arm.
 fn read(importer: &Gd<TerrainImporter>, path: &str, task: &Task) -> Outcome<Imported> {
-    #[allow(clippy::match_single_binding)]
     match GString::from(path).get_extension().to_lower().to_string().as_str() {
+        "w3e" => warcraft::import(importer, path, task),
+        "w3x" | "w3m" | "w3n" => warcraft::refuse_archive(path),
         _ => heightmap::import(importer, path, task),
     }
 }
