@@ -25,6 +25,9 @@ uniform int highground_cliff_layer = -1;
 uniform sampler2D highground_paint_slots : hint_default_black, filter_nearest, repeat_disable;
 uniform sampler2DArray highground_paint : filter_linear, repeat_disable;
 uniform int highground_paint_planes = 0;
+// 1 if a plane of the colour map follows those, and 1 if a plane of the normal map does.
+uniform ivec2 highground_base_planes = ivec2(0);
+uniform float highground_color_map_tint = 0.0;
 uniform float highground_paint_tile_texels = 64.0;
 uniform float highground_texels_per_metre = 1.0;
 // Ground tiles, as in Coats: a byte for each of a cell's coats, with its layer above its mask of corners.
@@ -61,6 +64,12 @@ struct _HighgroundCover {
 	mat4 weights; // Column p holds those of layers 4p to 4p + 3.
 	vec4 sheets; // sRGB and roughness, times the sheets' weight.
 	float sheet_weight;
+	float bare; // The part of layer 0's weight that is neither paint nor a tile.
+};
+
+struct _HighgroundBase {
+	vec4 color; // sRGB times coverage, and coverage.
+	vec2 lean; // What it adds to the normal's X and Z, over its Y.
 };
 
 const int _HIGHGROUND_FULL = 15;
@@ -128,6 +137,24 @@ vec4 _highground_layer_factors(int _layer) {
 	return vec4(highground_layer_colors[_layer].rgb, highground_layer_settings[_layer].y);
 }
 
+vec3 _highground_mean(int _layer) {
+	vec3 _mean = textureLod(highground_albedo, vec3(0.5, 0.5, highground_layer_colors[_layer].a), 16.0).rgb;
+	if (_highground_has_sheet(_layer)) {
+		vec4 _piece = textureLod(highground_pieces, vec3(0.5, 0.5, highground_layer_pieces[_layer].x), 16.0);
+		_mean = _piece.rgb / max(_piece.a, 0.004);
+	}
+	return _mean;
+}
+
+// A layer's light and dark against its mean, for the colour map to keep. It fades with distance, where it would
+// show only as a pattern of repeats.
+float _highground_grain(int _layer, vec3 _color, _HighgroundPixel _pixel) {
+	const vec3 _LUMA = vec3(0.3, 0.59, 0.11);
+	float _grain = (dot(_color, _LUMA) + 0.04) / (dot(_highground_mean(_layer), _LUMA) + 0.04);
+	float _repeats = min(length(_pixel.dx), length(_pixel.dy)) * highground_layer_settings[_layer].x;
+	return _highground_has_sheet(_layer) ? _grain : mix(_grain, 1.0, smoothstep(0.01, 0.06, _repeats));
+}
+
 // The shares of a cell's corners between which a coat fades in. As a pixel's size in cells grows, the
 // fade widens and the noise dies down, so that distant edges do not shimmer.
 vec2 _highground_edge(vec2 _at, float _size) {
@@ -142,8 +169,9 @@ vec2 _highground_edge(vec2 _at, float _size) {
 }
 
 // The ground tiles over layer 0. Without sheets, and for a pixel of no size, this is Coats::weights.
-_HighgroundCover _highground_tiles(_HighgroundPixel _pixel, bool _with_sheets) {
-	_HighgroundCover _tiles = _HighgroundCover(mat4(0.0), vec4(0.0), 0.0);
+// `_tint` is what the sheets take of the colour map.
+_HighgroundCover _highground_tiles(_HighgroundPixel _pixel, bool _with_sheets, vec4 _tint) {
+	_HighgroundCover _tiles = _HighgroundCover(mat4(0.0), vec4(0.0), 0.0, 0.0);
 	vec2 _at = max(_pixel.position.xz * highground_cells_per_metre, 0.0);
 	vec2 _cell = floor(_at);
 	ivec4 _coats = _highground_cell_bytes(_cell, 0);
@@ -169,7 +197,12 @@ _HighgroundCover _highground_tiles(_HighgroundPixel _pixel, bool _with_sheets) {
 				vec3 _place = vec3(_within, _highground_piece(_layer, _mask, _cell));
 				vec4 _piece = textureGrad(highground_pieces, _place, _dx, _dy);
 				_cover = _piece.a;
-				_tiles.sheets += _uncovered * _piece * _highground_layer_factors(_layer);
+				vec4 _shown = _piece * _highground_layer_factors(_layer);
+				if (_tint.a > 0.0) {
+					float _grain = _highground_grain(_layer, _piece.rgb / max(_cover, 0.004), _pixel);
+					_shown.rgb = _shown.rgb * (1.0 - _tint.a) + _tint.rgb * _grain * _cover;
+				}
+				_tiles.sheets += _uncovered * _shown;
 				_tiles.sheet_weight += _uncovered * _cover;
 			} else {
 				vec4 _row = vec4(equal(ivec4(_layer & 3), ivec4(0, 1, 2, 3)));
@@ -180,17 +213,51 @@ _HighgroundCover _highground_tiles(_HighgroundPixel _pixel, bool _with_sheets) {
 		}
 	}
 	_tiles.weights[0].x += _uncovered;
+	_tiles.bare = _uncovered;
 	return _tiles;
 }
 
-mat4 _highground_soft_paint(vec3 _position) {
+// From one plane of a slice of the paint to the next.
+vec3 _highground_plane_step() {
+	return vec3(0.0, 1.0 / float(max(highground_paint_planes + highground_base_planes.x + highground_base_planes.y, 1)), 0.0);
+}
+
+// A point's place in the paint's first plane. Its slice is -1 if it has none.
+vec3 _highground_paint_place(vec3 _position) {
 	float _side = highground_paint_tile_texels;
 	vec3 _place = _highground_find(highground_paint_slots, _position.xz * highground_texels_per_metre, _side);
+	return vec3((_place.xy + 0.5) / (_side + 1.0) * vec2(1.0, _highground_plane_step().y), _place.z);
+}
+
+// The colour map and the normal map. Slices have no mipmaps, so a pixel that spans several texels takes four reads.
+_HighgroundBase _highground_base(_HighgroundPixel _pixel) {
+	float _texels = max(length(_pixel.dx.xz), length(_pixel.dy.xz)) * highground_texels_per_metre;
+	float _spread = smoothstep(1.0, 2.0, _texels);
+	int _reads = _spread > 0.0 ? 4 : 1;
+	vec2 _offset = vec2(0.125, 0.375) * _spread;
+	vec3 _next = _highground_plane_step();
+	vec4 _color = vec4(0.0);
+	vec4 _signed = vec4(0.0);
+	for (int _read = 0; _read < _reads; _read++) {
+		vec3 _place = _highground_paint_place(_pixel.position + _offset.x * _pixel.dx + _offset.y * _pixel.dy);
+		_place += _next * float(highground_paint_planes);
+		if (_place.z >= 0.0 && highground_base_planes.x > 0) {
+			_color += textureLod(highground_paint, _place, 0.0);
+		}
+		if (_place.z >= 0.0 && highground_base_planes.y > 0) {
+			_signed += textureLod(highground_paint, _place + _next * float(highground_base_planes.x), 0.0);
+		}
+		_offset = vec2(-_offset.y, _offset.x);
+	}
+	vec2 _lean = (_signed.xz - _signed.yw) / float(_reads);
+	return _HighgroundBase(_color / float(_reads), _lean * inversesqrt(max(1.0 - dot(_lean, _lean), 0.01)));
+}
+
+mat4 _highground_soft_paint(vec3 _position) {
+	vec3 _first = _highground_paint_place(_position);
 	mat4 _weights = mat4(0.0);
-	if (_place.z >= 0.0 && highground_paint_planes > 0) {
-		vec3 _next = vec3(0.0, 1.0 / float(highground_paint_planes), 0.0);
-		vec2 _uv = (_place.xy + 0.5) / (_side + 1.0);
-		vec3 _first = vec3(_uv.x, _uv.y * _next.y, _place.z);
+	if (_first.z >= 0.0 && highground_paint_planes > 0) {
+		vec3 _next = _highground_plane_step();
 		_weights[0] = textureLod(highground_paint, _first, 0.0);
 		if (highground_paint_planes > 1) {
 			_weights[1] = textureLod(highground_paint, _first + _next, 0.0);
@@ -210,19 +277,23 @@ float _highground_total(mat4 _weights) {
 }
 
 // Soft paint over the tiles. The weights add up to 1, and lie under the sheets.
-_HighgroundCover _highground_cover(_HighgroundPixel _pixel, bool _with_sheets) {
-	_HighgroundCover _cover = _HighgroundCover(_highground_soft_paint(_pixel.position), vec4(0.0), 0.0);
+_HighgroundCover _highground_cover(_HighgroundPixel _pixel, bool _with_sheets, vec4 _tint) {
+	_HighgroundCover _cover = _HighgroundCover(_highground_soft_paint(_pixel.position), vec4(0.0), 0.0, 0.0);
 	float _bare = max(1.0 - _highground_total(_cover.weights), 0.0);
 	if (highground_coat_planes == 0) {
 		_cover.weights[0].x += _bare;
+		_cover.bare = _bare;
 	} else {
-		_HighgroundCover _tiles = _highground_tiles(_pixel, _with_sheets);
+		_HighgroundCover _tiles = _highground_tiles(_pixel, _with_sheets, _tint);
 		_cover.weights += _tiles.weights * _bare;
+		_cover.bare = _tiles.bare * _bare;
 		if (_tiles.sheet_weight > 0.0) {
 			// Paint ends as sharply on a sheet as on another layer.
 			float _shown = smoothstep(0.2, 0.8, _bare);
 			_cover.weights[0].x += 1e-4;
-			_cover.weights *= 1.0 / _highground_total(_cover.weights);
+			float _scale = 1.0 / _highground_total(_cover.weights);
+			_cover.weights *= _scale;
+			_cover.bare *= _scale;
 			_cover.sheets = _tiles.sheets * _shown;
 			_cover.sheet_weight = _tiles.sheet_weight * _shown;
 		}
@@ -302,11 +373,7 @@ _HighgroundSample _highground_sample_layer(int _layer, _HighgroundPixel _pixel) 
 // Brightness stands in for height: stones and tufts reach over a border before joints and shadows.
 // It is taken against the texture's mean, so that no layer gains on the whole.
 float _highground_prominence(int _layer, vec3 _color) {
-	vec3 _mean = textureLod(highground_albedo, vec3(0.5, 0.5, highground_layer_colors[_layer].a), 16.0).rgb;
-	if (_highground_has_sheet(_layer)) {
-		vec4 _piece = textureLod(highground_pieces, vec3(0.5, 0.5, highground_layer_pieces[_layer].x), 16.0);
-		_mean = _piece.rgb / max(_piece.a, 0.004);
-	}
+	vec3 _mean = _highground_mean(_layer);
 	float _excess = dot(_color - _mean, vec3(1.0)) / (dot(_mean, vec3(1.0)) + 0.1);
 	return exp2(clamp(_excess * 32.0, -3.0, 3.0));
 }
@@ -319,8 +386,9 @@ vec3 _highground_patches(vec3 _position) {
 	return 1.0 + highground_variation * (_broad * vec3(0.075, 0.045, 0.025) + _fine * vec3(0.05, 0.04, 0.03));
 }
 
-HighgroundSurface _highground_finish(_HighgroundSample _blend, _HighgroundPixel _pixel) {
-	vec3 _albedo = min(_blend.color.rgb * _highground_patches(_pixel.position), 1.0);
+// `_colored` is how much of it is the colour map's, which needs no patches.
+HighgroundSurface _highground_finish(_HighgroundSample _blend, _HighgroundPixel _pixel, float _colored) {
+	vec3 _albedo = min(_blend.color.rgb * mix(_highground_patches(_pixel.position), vec3(1.0), _colored), 1.0);
 #if CURRENT_RENDERER != RENDERER_COMPATIBILITY
 	// Compatibility takes ALBEDO as sRGB and applies this same curve itself.
 	_albedo *= _albedo * (_albedo * 0.305306011 + 0.682171111) + 0.012522878;
@@ -332,18 +400,24 @@ HighgroundSurface _highground_finish(_HighgroundSample _blend, _HighgroundPixel 
 // The painted ground, or its wall, at a point.
 HighgroundSurface highground_surface(vec3 _position, vec3 _normal) {
 	_HighgroundPixel _pixel = _HighgroundPixel(_position, dFdx(_position), dFdy(_position), normalize(_normal));
+	bool _is_wall = _highground_is_wall(_pixel.normal);
+	_HighgroundBase _base = _HighgroundBase(vec4(0.0), vec2(0.0));
+	if (highground_base_planes != ivec2(0) && !(_is_wall && highground_cliff_layer >= 0)) {
+		_base = _highground_base(_pixel);
+	}
 	// A sheet's edges would be streaks on a wall.
-	_HighgroundCover _cover = _highground_cover(_pixel, !_highground_is_wall(_pixel.normal));
+	_HighgroundCover _cover = _highground_cover(_pixel, !_is_wall, _base.color * highground_color_map_tint);
 	mat4 _ranks = _highground_ranks(_cover.weights);
 	float _strongest = _highground_rank_below(_ranks, 1e6);
 	float _least = _strongest * _HIGHGROUND_LEAST_WEIGHT;
-	if (highground_cliff_layer >= 0 && _highground_is_wall(_pixel.normal)) {
+	if (highground_cliff_layer >= 0 && _is_wall) {
 		_ranks = mat4(0.0);
 		_strongest = 65536.0 + float(highground_cliff_layer);
 	}
 
 	_HighgroundSample _blend = _HighgroundSample(vec4(0.0), vec3(0.0));
 	float _total = 0.0;
+	float _colored = 0.0;
 	float _rank = _cover.sheet_weight < 1.0 ? _strongest : 0.0;
 	// Not do-while: Mesa's software Vulkan driver then leaves black specks.
 	while (_rank > _least) {
@@ -355,12 +429,23 @@ HighgroundSurface highground_surface(vec3 _position, vec3 _normal) {
 		if (_rank > _least || _total > 0.0) {
 			_share *= _highground_prominence(_layer, _one.color.rgb);
 		}
-		_blend.color += _share * _one.color * _highground_layer_factors(_layer);
+		vec4 _shown = _one.color * _highground_layer_factors(_layer);
+		if (_base.color.a > 0.0) {
+			float _bare = _layer == 0 ? min(_cover.bare / max(_cover.weights[0].x, 1e-4), 1.0) : 0.0;
+			vec4 _taken = _base.color * mix(highground_color_map_tint, 1.0, _bare);
+			_shown.rgb = _shown.rgb * (1.0 - _taken.a) + _taken.rgb * _highground_grain(_layer, _one.color.rgb, _pixel);
+			_colored += _share * _taken.a;
+		}
+		_blend.color += _share * _shown;
 		_blend.tilt += _share * _one.tilt;
 		_total += _share;
 	}
 	float _scale = _total > 0.0 ? (1.0 - _cover.sheet_weight) / _total : 0.0;
-	return _highground_finish(_HighgroundSample(_blend.color * _scale + _cover.sheets, _blend.tilt * _scale), _pixel);
+	if (highground_base_planes.y > 0) {
+		_pixel.normal = normalize(_pixel.normal + vec3(_base.lean.x, 0.0, _base.lean.y) * max(_pixel.normal.y, 0.0));
+	}
+	_blend = _HighgroundSample(_blend.color * _scale + _cover.sheets, _blend.tilt * _scale);
+	return _highground_finish(_blend, _pixel, _colored * _scale);
 }
 
 // One layer of the palette at a point, whatever is painted there.
@@ -368,13 +453,13 @@ HighgroundSurface highground_layer_surface(int _layer, vec3 _position, vec3 _nor
 	_HighgroundPixel _pixel = _HighgroundPixel(_position, dFdx(_position), dFdy(_position), normalize(_normal));
 	_HighgroundSample _one = _highground_sample_layer(_layer, _pixel);
 	_one.color *= _highground_layer_factors(_layer);
-	return _highground_finish(_one, _pixel);
+	return _highground_finish(_one, _pixel, 0.0);
 }
 
 // A layer's weight at a point, as TileTerrain.get_layer_weights gives it.
 float highground_layer_weight(int _layer, vec3 _position) {
 	_HighgroundPixel _point = _HighgroundPixel(_position, vec3(0.0), vec3(0.0), vec3(0.0, 1.0, 0.0));
-	mat4 _weights = _highground_cover(_point, false).weights;
+	mat4 _weights = _highground_cover(_point, false, vec4(0.0)).weights;
 	return _weights[_layer / 4][_layer % 4];
 }
 

@@ -28,7 +28,7 @@ func test_every_tool_makes_one_exact_undo_step():
 	brush.layer = 2
 	brush.target_level = 2
 	brush.target_height = -1
-	for tool in TerrainBrush.TOOL_BLOCK_REMOVE + 1:
+	for tool in TerrainBrush.TOOL_COLOR_ERASE + 1:
 		brush.cliff_look = tool % 3
 		var lane: Array = LANES.get(tool, [8 + tool, 9 + tool] if tool < 12 else [50, 51])
 		var stroke := drag(terrain, tool, Vector3(8, 0, lane[0]), Vector3(20, 0, lane[1]))

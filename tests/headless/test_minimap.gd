@@ -27,6 +27,22 @@ func test_it_shows_each_layers_mean_colour():
 	check_near(shown(minimap, 32, 16), Color(0.2, 0.4, 0.2), 0.01, "the tint")
 
 
+func test_it_shows_the_colour_map_under_the_layers_and_the_normal_map():
+	var terrain := add_terrain()
+	colour(terrain, [GREEN, Color.BLUE])
+	terrain.paint_layer(circle(8, 8, 3), 1)
+	var minimap := add_minimap(terrain)
+	check_near(shown(minimap, 16, 8), GREEN, 0.01)
+	terrain.paint_color(rect(0, 0, 32, 16), RED)
+	check_near(shown(minimap, 16, 8), RED, 0.01)
+	check_near(shown(minimap, 8, 8), Color.BLUE, 0.01)
+	terrain.color_map_tint = 0.5
+	check_near(shown(minimap, 8, 8), RED.lerp(Color.BLUE, 0.5), 0.01)
+	var north_west := range(16).map(func(_texel): return Vector3(-1, 2, -1))
+	terrain.data.set_normal_block(Rect2i(14, 22, 4, 4), north_west)
+	check(shown(minimap, 16, 24).g > GREEN.g + 0.1, "it faces the light")
+
+
 func test_the_default_palette_and_props_show():
 	var terrain := add_terrain()
 	var minimap := add_minimap(terrain)

@@ -3,12 +3,14 @@
 
 const CheckSetting := preload("settings/check_setting.gd")
 const ChoiceSetting := preload("settings/choice_setting.gd")
+const ColorSetting := preload("settings/color_setting.gd")
 const LayerSetting := preload("settings/layer_setting.gd")
 const LevelSetting := preload("settings/level_setting.gd")
 const LookSetting := preload("settings/look_setting.gd")
 const NumberSetting := preload("settings/number_setting.gd")
 const PropSetting := preload("settings/prop_setting.gd")
 const SpanSetting := preload("settings/span_setting.gd")
+const TintSetting := preload("settings/tint_setting.gd")
 
 ## By the TerrainBrush property that each sets, in the dock's order. "control" is a script that
 ## extends settings/setting.gd, and says which further keys it reads.
@@ -44,6 +46,21 @@ const ALL: Dictionary[String, Dictionary] = {
 		"tip": "The share of the brush that has full effect: the cursor's inner ring.",
 		"control": NumberSetting,
 		"default": 0.3,
+		"range": {"min_value": 0, "max_value": 1, "step": 0.01},
+	},
+	"color":
+	{
+		"label": "Color",
+		"tip": "The colour to paint. The ground keeps its grain.",
+		"control": ColorSetting,
+		"default": Color(0.72, 0.55, 0.25),
+	},
+	"color_map_tint":
+	{
+		"label": "Tint layers",
+		"tip": "The terrain's Color Map Tint: how much colour all its paint and tiles take.",
+		"control": TintSetting,
+		"default": 0.0,
 		"range": {"min_value": 0, "max_value": 1, "step": 0.01},
 	},
 	"target_height":

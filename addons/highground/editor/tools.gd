@@ -201,6 +201,26 @@ const GROUPS: Array[Dictionary] = [
 		],
 	},
 	{
+		"name": "Color",
+		"tip": "The colour map, which lies under the tiles and the soft paint.",
+		"color": Color(0.6, 1.0, 0.75),
+		"tools":
+		[
+			{
+				"name": "Paint",
+				"tool": TerrainBrush.TOOL_COLOR_PAINT,
+				"tip": "Colours unpainted ground. Raise Tint layers to colour painted ground too.",
+				"settings": ["shape", "radius", "strength", "hardness", "color", "color_map_tint"],
+			},
+			{
+				"name": "Erase",
+				"tool": TerrainBrush.TOOL_COLOR_ERASE,
+				"tip": "Wears the colour off.",
+				"settings": SOFT,
+			},
+		],
+	},
+	{
 		"name": "Prop",
 		"tip": "Trees, rocks and your own scenes.",
 		"color": Color(0.9, 0.65, 1.0),

@@ -55,6 +55,10 @@ impl AnyTerrain {
         self.0.bind().palette.clone()
     }
 
+    pub fn color_map_tint(&self) -> f32 {
+        self.0.bind().color_map_tint
+    }
+
     pub fn water_material(&mut self) -> Option<Gd<ShaderMaterial>> {
         self.0.bind_mut().own_water_material()
     }

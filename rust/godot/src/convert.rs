@@ -70,6 +70,17 @@ pub fn color(name: &'static str, color: Color) -> Result<Color> {
     is_valid.then_some(color).ok_or_else(|| Error::invalid(name, color, "finite and not negative"))
 }
 
+/// A colour that a map can hold.
+pub fn rgba(name: &'static str, color: Color) -> Result<glam::Vec4> {
+    let parts = [color.r, color.g, color.b, color.a];
+    let is_valid = parts.iter().all(|part| (0.0..=1.0).contains(part));
+    is_valid.then_some(parts.into()).ok_or_else(|| Error::invalid(name, color, "from 0 to 1 in each channel"))
+}
+
+pub fn to_color(color: glam::Vec4) -> Color {
+    Color::from_rgba(color.x, color.y, color.z, color.w)
+}
+
 pub fn vec3(vector: Vector3) -> Vec3 {
     Vec3::from_array(vector.to_array())
 }

@@ -7,6 +7,8 @@ mod outline;
 mod stroke;
 mod tool;
 
+use glam::Vec4;
+
 pub use dab::{Dab, DabMode};
 pub use marks::{Layers, MarkSheet, MarkSheets, Marks, Placed, describe};
 pub use outline::{outline, preview};
@@ -45,6 +47,8 @@ pub struct Brush {
     /// The share of the radius that has full effect, from 0 to 1.
     pub hardness: f64,
     pub layer: Layer,
+    /// sRGB and opacity.
+    pub color: Vec4,
     /// In local metres, cliff levels included.
     pub target_height: f64,
     pub target_level: i16,
@@ -80,6 +84,7 @@ impl Default for Brush {
             strength: 0.5,
             hardness: 0.3,
             layer: Layer::default(),
+            color: Vec4::ONE,
             target_height: 0.0,
             target_level: 0,
             seed: 0,
@@ -157,6 +162,8 @@ impl Brush {
             }
             Tool::Paint => edit::paint(map, selection, Some(self.layer), self.strength),
             Tool::ErasePaint => edit::paint(map, selection, None, self.strength),
+            Tool::PaintColor => edit::paint_color(map, selection, Some(self.color), self.strength),
+            Tool::EraseColor => edit::paint_color(map, selection, None, self.strength),
             Tool::CliffUp | Tool::CliffDown | Tool::CliffTarget | Tool::CliffSmudge | Tool::CliffErase => {
                 edit::set_level(map, selection, load.level, load.look)
             }

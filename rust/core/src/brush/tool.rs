@@ -29,6 +29,8 @@ pub enum Tool {
     EraseProps,
     Block,
     Unblock,
+    PaintColor,
+    EraseColor,
 }
 
 /// What a tool leaves its mark on.
@@ -43,7 +45,7 @@ pub(super) enum Mark {
 
 impl Tool {
     /// In the order of their numbers in scripts, so new ones go last.
-    pub const ALL: [Self; 29] = {
+    pub const ALL: [Self; 31] = {
         use Tool::*;
         [
             Raise,
@@ -75,6 +77,8 @@ impl Tool {
             EraseProps,
             Block,
             Unblock,
+            PaintColor,
+            EraseColor,
         ]
     };
 
@@ -82,7 +86,7 @@ impl Tool {
         use Tool::*;
         match self {
             Raise | Lower | TargetHeight | Smooth | Noise => Mark::Heights,
-            Paint | ErasePaint => Mark::Paint,
+            Paint | ErasePaint | PaintColor | EraseColor => Mark::Paint,
             Hole | FillHole | Block | Unblock => Mark::Cells,
             Ramp | PlaceProp | ScatterProps | MoveProp | EraseProps => Mark::Free,
             CliffUp | CliffDown | CliffTarget | CliffSmudge | CliffErase | CliffLook | RemoveRamp => {

@@ -1,4 +1,4 @@
-use glam::Vec3;
+use glam::Vec4;
 
 use super::Selection;
 use crate::error::{Result, within};
@@ -10,9 +10,10 @@ pub fn paint(map: &mut Map, selection: &Selection, layer: Option<Layer>, strengt
     selection.update::<Paint>(map, |_, splat, weight| splat.coated(layer, strength * weight))
 }
 
-/// Lays a coat of an sRGB `color` on the colour map, or with `None` wears that off.
-pub fn paint_color(map: &mut Map, selection: &Selection, color: Option<Vec3>, strength: f64) -> Result<()> {
+/// Lays a coat of an sRGB `color` on the colour map, thinned by its alpha, or with `None` wears that off.
+pub fn paint_color(map: &mut Map, selection: &Selection, color: Option<Vec4>, strength: f64) -> Result<()> {
     within("strength", strength, 0.0..=1.0)?;
-    let color = color.map(|color| color.clamp(Vec3::ZERO, Vec3::ONE));
+    let strength = strength * color.map_or(1.0, |color| color.w.into());
+    let color = color.map(Vec4::truncate);
     selection.update::<Colors>(map, |_, old, weight| old.coated(color, strength * weight))
 }

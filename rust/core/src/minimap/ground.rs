@@ -4,8 +4,8 @@ use glam::{DVec2, IVec2, Vec3, Vec4};
 
 use super::probes::{Probe, REACH, Survey, probes_of};
 use super::{Pixel, Pixels, Projection};
-use crate::grid::{Area, Cell, Local};
-use crate::map::{FACE, Heights, LAYER_COUNT, Map, PAGE_SIDE, Page, RAMP};
+use crate::grid::{Area, Cell, Local, Texels};
+use crate::map::{BaseNormals, Channel, Colors, FACE, Heights, LAYER_COUNT, Map, PAGE_SIDE, Page, RAMP};
 use crate::props::Kinds;
 use crate::query;
 
@@ -22,6 +22,8 @@ pub struct Swatches {
     pub layers: [Vec3; LAYER_COUNT],
     /// The layer that walls show, if they have one.
     pub cliff_layer: Option<usize>,
+    /// How much of the colour map the painted layers take, from 0 to 1.
+    pub color_map_tint: f32,
 }
 
 /// The mean colour of RGBA pixels. Clear ones count for less if `is_masked`.
@@ -80,15 +82,24 @@ impl Ground {
     fn paint(&self, places: [Local; 4]) -> Vec3 {
         let is_close =
             self.projection.spacing().max_element() < f64::from(self.map.layout().cell_size()) / 3.0;
-        let weights = places
-            .into_iter()
-            .filter_map(|at| query::layer_weights(&self.map, at))
-            .take(if is_close { 1 } else { 2 });
-        let mix = |weights: [f32; LAYER_COUNT]| -> Vec3 {
-            weights.into_iter().zip(self.swatches.layers).map(|(weight, color)| weight * color).sum()
+        let color = |at: Local| {
+            let (weights, bare) = query::weights_and_bare(&self.map, at)?;
+            let layers: Vec3 =
+                weights.into_iter().zip(self.swatches.layers).map(|(weight, color)| weight * color).sum();
+            if !self.may_hold::<Colors>(at) {
+                return Some(layers.extend(1.0));
+            }
+            let color = query::color(&self.map, at)?;
+            let under = layers + bare * (color.truncate() - self.swatches.layers[0]);
+            Some(layers.lerp(under.lerp(color.truncate(), self.swatches.color_map_tint), color.w).extend(1.0))
         };
-        let sum: Vec4 = weights.map(|weights| mix(weights).extend(1.0)).sum();
+        let sum: Vec4 = places.into_iter().filter_map(color).take(if is_close { 1 } else { 2 }).sum();
         sum.truncate() / sum.w.max(1.0)
+    }
+
+    /// Spares most maps the look-ups for a channel that they do not use.
+    fn may_hold<C: Channel<Space = Texels>>(&self, at: Local) -> bool {
+        self.map.may_hold::<C>(Area::single(self.map.layout().nearest(at)).grown(1))
     }
 
     /// 1 on flat ground. The slope is taken across a whole cell at least, so that no triangles show.
@@ -107,7 +118,9 @@ impl Ground {
         let [near, far, ..] = probes_of(pixel);
         let climb = survey.readings.get(far).rise - survey.readings.get(near).rise;
         let ramp = if survey.wall(near, IVec2::ONE) == 0.0 { climb * layout.level_height() } else { 0.0 };
-        let towards_light = hill as f32 + 0.3 * ramp / survey.spacing.max_element() as f32;
+        let lean = self.may_hold::<BaseNormals>(centre).then(|| query::added_lean(&self.map, centre));
+        let bump = lean.flatten().map_or(0.0, |lean| -lean.element_sum());
+        let towards_light = hill as f32 + bump + 0.3 * ramp / survey.spacing.max_element() as f32;
         1.0 + 0.45 * towards_light / (towards_light.abs() + 0.55)
     }
 

@@ -9,7 +9,8 @@ pub mod water;
 
 pub(crate) use ground::Spot;
 pub use ground::{cell, face_normal, height, height_over_holes, level, sample, smooth_normal};
-pub use layers::{dominant_layer, layer_weights};
+pub(crate) use layers::{added_lean, weights_and_bare};
+pub use layers::{color, dominant_layer, layer_weights};
 pub(crate) use ray::clip;
 pub use ray::{Hit, HoleRule, Ray, raycast};
 pub(crate) use walking::WADING_DEPTH;

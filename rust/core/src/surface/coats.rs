@@ -59,6 +59,11 @@ impl Coats {
 
     /// How much of each layer shows through the generated masks at `within` in `cell`. Layer 0 takes the rest.
     pub fn weights(&self, cell: Cell, within: DVec2) -> [f64; LAYER_COUNT] {
+        self.weights_and_bare(cell, within).0
+    }
+
+    /// The weights, and that rest.
+    pub(crate) fn weights_and_bare(&self, cell: Cell, within: DVec2) -> ([f64; LAYER_COUNT], f64) {
         let mut weights = [0.0; LAYER_COUNT];
         let DVec2 { x, y } = within;
         let mut shares = [(1.0 - x) * (1.0 - y), x * (1.0 - y), (1.0 - x) * y, x * y];
@@ -73,7 +78,7 @@ impl Coats {
             uncovered *= 1.0 - cover;
         }
         weights[0] += uncovered;
-        weights
+        (weights, uncovered)
     }
 }
 

@@ -1,4 +1,4 @@
-//! Soft paint and ground tiles as images for the shader. Godot cannot update part of a texture, so each
+//! Soft paint, the colour and normal maps, and ground tiles as images for the shader. Godot cannot update part of a texture, so each
 //! is cut into square tiles of many texels.
 
 use glam::IVec2;
@@ -6,7 +6,9 @@ use glam::IVec2;
 use super::Coats;
 use super::chunks::chunks_under;
 use crate::grid::{Area, Cells, Chunk, Chunks, Index, Texels};
-use crate::map::{Changes, Layout, Map, PAGE_SIDE, Paint, Stack, Tiles};
+use crate::map::{
+    BaseNormals, Changes, Channel, Colors, Layout, Lean, Map, PAGE_SIDE, Paint, Rgba, Stack, Tiles,
+};
 
 /// Layers in one RGBA plane.
 const PLANE_LAYERS: usize = 4;
@@ -69,7 +71,9 @@ impl PaintTiling {
             Area::new(area.start.offset(-1, -1), area.end).blocks(self.stride).intersection(self.tiles)
         };
         match self.content {
-            Content::Weights => chunks_under(changes.texels.iter().copied().map(holders)),
+            Content::Weights => {
+                chunks_under(changes.texels.iter().chain(&changes.base).copied().map(holders))
+            }
             Content::Coats => chunks_under(changes.tiles.iter().map(|cells| holders(cells.cast()))),
         }
     }
@@ -82,9 +86,37 @@ impl PaintTiling {
         }
     }
 
+    /// A tile's planes of the colour map, premultiplied, and of the normal map, if it has them. In the second,
+    /// X and Z each have a byte for either sign, so that zeroes are level.
+    pub fn base_planes(&self, map: &Map, tile: Chunk) -> [Option<Vec<u8>>; 2] {
+        let bytes = |parts: [f32; 4]| parts.map(|part| (part * 255.0 + 0.5) as u8);
+        let signed = |lean: Lean| {
+            let normal = lean.normal();
+            bytes([normal.x, -normal.x, normal.z, -normal.z])
+        };
+        [
+            self.plane::<Colors>(map, tile, |color: Rgba| bytes(color.premultiplied().to_array())),
+            self.plane::<BaseNormals>(map, tile, signed),
+        ]
+    }
+
+    fn plane<C>(&self, map: &Map, tile: Chunk, bytes: impl Fn(C::Value) -> [u8; 4]) -> Option<Vec<u8>>
+    where
+        C: Channel<Space = Texels>,
+    {
+        let texels = self.texels(tile);
+        (self.content == Content::Weights && map.may_hold::<C>(texels))
+            .then(|| map.read::<C>(texels).values.into_iter().map(bytes).collect::<Vec<_>>().into_flattened())
+    }
+
     fn may_be_painted(&self, map: &Map, tile: Chunk) -> bool {
         match self.content {
-            Content::Weights => map.may_hold::<Paint>(self.texels(tile)),
+            Content::Weights => {
+                let texels = self.texels(tile);
+                map.may_hold::<Paint>(texels)
+                    || map.may_hold::<Colors>(texels)
+                    || map.may_hold::<BaseNormals>(texels)
+            }
             Content::Coats => map.may_hold::<Tiles>(self.texels(tile).cast::<Cells>().corners()),
         }
     }

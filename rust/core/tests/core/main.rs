@@ -4,6 +4,7 @@ mod brushes;
 mod building;
 mod cliff_grid;
 mod cliffs;
+mod colors;
 mod deforming;
 mod dressing;
 mod dressing_cells;

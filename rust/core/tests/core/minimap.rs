@@ -17,7 +17,7 @@ fn kinds() -> Kinds {
 
 fn scene(map: &Map, resolution: i32) -> Scene<'_> {
     let layers = std::array::from_fn(|layer| Vec3::new(0.4, 0.6 - layer as f32 * 0.03, layer as f32 * 0.05));
-    let swatches = Swatches { layers, cliff_layer: Some(2) };
+    let swatches = Swatches { layers, cliff_layer: Some(2), color_map_tint: 0.0 };
     Scene { map, frame: Frame::IDENTITY, resolution, swatches, kinds: &kinds, fog: None }
 }
 

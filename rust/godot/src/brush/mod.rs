@@ -7,7 +7,7 @@ use highground_core::brush::{Brush, Tip, Tool};
 use highground_core::error::within;
 use highground_core::map::{self, Layer};
 
-use crate::convert::{choice, optional};
+use crate::convert::{choice, optional, rgba, to_color};
 use crate::prop::TerrainScatter;
 use crate::report::assign;
 use dragging::Drag;
@@ -39,15 +39,18 @@ pub struct TerrainBrush {
     /// Metres from the centre to the rim. However small it is, the brush still reaches the nearest sample, cell or texel.
     #[var(get, set)]
     radius: PhantomVar<f64>,
-    /// How fast the height and texture tools work, from 0 to 1.
+    /// How fast the height, texture and colour tools work, from 0 to 1.
     #[var(get, set)]
     strength: PhantomVar<f64>,
-    /// The share of the radius, from 0 to 1, in which the height and texture tools have full effect.
+    /// The share of the radius, from 0 to 1, in which the height, texture and colour tools have full effect.
     #[var(get, set)]
     hardness: PhantomVar<f64>,
     /// The palette layer that `TOOL_TEXTURE_PAINT` and `TOOL_TILE_PAINT` paint, from 0 to 15.
     #[var(get, set)]
     layer: PhantomVar<i64>,
+    /// What `TOOL_COLOR_PAINT` paints. Its alpha multiplies `strength`.
+    #[var(get, set)]
+    color: PhantomVar<Color>,
     /// The global height that `TOOL_HEIGHT_TARGET` brings the ground to.
     #[var(get, set)]
     target_height: PhantomVar<f64>,
@@ -161,6 +164,12 @@ impl TerrainBrush {
     /// Opens blocked cells.
     #[constant]
     const TOOL_BLOCK_REMOVE: i64 = 28;
+    /// Paints `color` on the colour map, under the layers. See `TileTerrain.color_map_tint`.
+    #[constant]
+    const TOOL_COLOR_PAINT: i64 = 29;
+    /// Wears the colour map off.
+    #[constant]
+    const TOOL_COLOR_ERASE: i64 = 30;
     /// A round brush.
     #[constant]
     const SHAPE_CIRCLE: i64 = 0;
@@ -226,6 +235,16 @@ impl TerrainBrush {
     #[func]
     fn set_layer(&mut self, layer: i64) {
         assign("TerrainBrush.layer", &mut self.brush.layer, Layer::new(layer));
+    }
+
+    #[func]
+    fn get_color(&self) -> Color {
+        to_color(self.brush.color)
+    }
+
+    #[func]
+    fn set_color(&mut self, color: Color) {
+        assign("TerrainBrush.color", &mut self.brush.color, rgba("color", color));
     }
 
     #[func]

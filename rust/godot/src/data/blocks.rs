@@ -2,10 +2,11 @@
 
 use godot::global::Error as Code;
 use godot::prelude::*;
-use highground_core::map::{Channel, Heights, Holes, Layer, Levels, Looks, Map, Paint, Ramps};
+use highground_core::edit;
+use highground_core::map::{Channel, Colors, Heights, Holes, Layer, Levels, Looks, Map, Paint, Ramps, Rgba};
 
 use super::TileTerrainData;
-use crate::convert::{area, packed};
+use crate::convert::{self, area, packed};
 use crate::report::{attempt, attempt_with_code};
 
 #[godot_api(secondary)]
@@ -132,6 +133,44 @@ impl TileTerrainData {
     fn set_paint_block(this: Gd<Self>, rect: Rect2i, layer: i64, weights: PackedFloat32Array) -> Code {
         Self::write(&this, "TileTerrainData.set_paint_block", |map| {
             map.write_weights(area(rect), Layer::new(layer)?, weights.as_slice())
+        })
+    }
+
+    /// Returns the colour map's texels in `rect`, with their coverage as alpha. One that has no colour is `Color(0, 0, 0, 0)`.
+    #[func]
+    fn get_color_block(&self, rect: Rect2i) -> PackedColorArray {
+        let colors = self.read::<Colors>("TileTerrainData.get_color_block", rect);
+        packed(&colors, |color| convert::to_color(color.to_vec4()))
+    }
+
+    /// Sets the colour map's texels in `rect`, in steps of 1/255. Alpha is how much of the ground a colour covers.
+    #[func(gd_self)]
+    fn set_color_block(this: Gd<Self>, rect: Rect2i, colors: PackedColorArray) -> Code {
+        Self::write(&this, "TileTerrainData.set_color_block", |map| {
+            let colors =
+                colors.as_slice().iter().map(|&color| convert::rgba("a colour", color).map(Rgba::of));
+            map.write_block::<Colors>(area(rect), &colors.collect::<highground_core::Result<Vec<_>>>()?)
+        })
+    }
+
+    /// Returns the local normals that light the texels in `rect`: the ground's own, with the normal map.
+    #[func]
+    fn get_normal_block(&self, rect: Rect2i) -> PackedVector3Array {
+        let read = || Ok(edit::lit_normals(&self.map.read(), area(rect))?);
+        convert::packed_vectors(&attempt("TileTerrainData.get_normal_block", read).unwrap_or_default())
+    }
+
+    /// Sets the normal map so that the texels in `rect` are lit by `normals`, and `Vector3.ZERO` clears it. Set the heights first: only the difference from their slopes is kept. If `as_detail` is `true`, `normals` are for level ground, and add to the slopes.
+    #[func(gd_self)]
+    fn set_normal_block(
+        this: Gd<Self>,
+        rect: Rect2i,
+        normals: PackedVector3Array,
+        #[opt(default = false)] as_detail: bool,
+    ) -> Code {
+        let normals: Vec<_> = normals.as_slice().iter().copied().map(convert::vec3).collect();
+        Self::write(&this, "TileTerrainData.set_normal_block", |map| {
+            edit::set_lit_normals(map, area(rect), &normals, as_detail)
         })
     }
 }

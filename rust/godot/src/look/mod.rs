@@ -67,6 +67,13 @@ impl Look {
         self.set_uniforms(uniforms);
     }
 
+    pub fn set_color_map_tint(&mut self, tint: f32) {
+        let tint = tint.to_variant();
+        if self.uniforms.get(paint::TINT_NAME) != Some(&tint) {
+            self.set_uniforms(vec![(paint::TINT_NAME, tint)]);
+        }
+    }
+
     /// A material for a style's rock, unless the ground's is one that takes no palette.
     pub fn rock_material(&mut self, style: &CliffStyle) -> Option<Gd<Material>> {
         self.own.as_ref()?;

@@ -1,5 +1,6 @@
 //! Soft paint and ground tiles on the graphics card: each has a texture array, with a slice for each part
-//! of the map that is painted.
+//! of the map that is painted. The colour and normal maps are further planes of the soft paint's slices,
+//! because Compatibility has no sampler to spare.
 
 use godot::classes::image::Format;
 use godot::classes::{Image, ImageTexture, Texture2DArray};
@@ -27,8 +28,28 @@ const COAT_NAMES: Names = [
     "highground_cells_per_metre",
 ];
 
+const BASE_NAME: &str = "highground_base_planes";
+pub const TINT_NAME: &str = "highground_color_map_tint";
+
 pub fn is_uniform(name: &str) -> bool {
-    SOFT_NAMES.contains(&name) || COAT_NAMES.contains(&name)
+    SOFT_NAMES.contains(&name) || COAT_NAMES.contains(&name) || [BASE_NAME, TINT_NAME].contains(&name)
+}
+
+/// What one slice holds.
+#[derive(Default)]
+struct Planes {
+    own: Vec<Vec<u8>>,
+    base: [Option<Vec<u8>>; 2],
+}
+
+impl Planes {
+    fn of(map: &Map, tiling: &PaintTiling, tile: Chunk) -> Self {
+        Self { own: tiling.planes(map, tile), base: tiling.base_planes(map, tile) }
+    }
+
+    fn is_empty(&self) -> bool {
+        self.own.is_empty() && self.base == [None, None]
+    }
 }
 
 pub struct PaintTextures {
@@ -36,6 +57,8 @@ pub struct PaintTextures {
     texels_per_metre: f64,
     tiling: PaintTiling,
     planes: usize,
+    /// Whether a plane of colours follows those, and one of normals.
+    has_base: [bool; 2],
     slices: Gd<Texture2DArray>,
     /// For each tile, its slice plus 1, or 0 if it has none.
     slots: Vec<u16>,
@@ -53,14 +76,18 @@ impl PaintTextures {
     }
 
     fn new(map: &Map, tiling: PaintTiling, names: Names, texels_per_metre: f64) -> Self {
-        let mut painted: Vec<_> =
-            tiling.outdated(map, None).into_iter().map(|tile| (tile, tiling.planes(map, tile))).collect();
+        let mut painted: Vec<_> = tiling
+            .outdated(map, None)
+            .into_iter()
+            .map(|tile| (tile, Planes::of(map, &tiling, tile)))
+            .collect();
         painted.retain(|(_, planes)| !planes.is_empty());
         let mut textures = Self {
             names,
             texels_per_metre,
             tiling,
-            planes: painted.iter().map(|(_, planes)| planes.len()).max().unwrap_or(0),
+            planes: painted.iter().map(|(_, planes)| planes.own.len()).max().unwrap_or(0),
+            has_base: [0, 1].map(|at| painted.iter().any(|(_, planes)| planes.base[at].is_some())),
             slices: Texture2DArray::new_gd(),
             slots: vec![0; tiling.tiles().count()],
             used_slices: 0,
@@ -72,7 +99,7 @@ impl PaintTextures {
         }
         // Room to spare, so that the array is made again only each time the painted area doubles.
         let capacity = (2 * images.len()).clamp(1, tiling.tiles().count());
-        images.resize(capacity, &textures.image(Vec::new()));
+        images.resize(capacity, &textures.image(Planes::default()));
         textures.slices.create_from_images(&images);
         textures
     }
@@ -81,12 +108,13 @@ impl PaintTextures {
     pub fn update(&mut self, map: &Map, changes: &Changes) -> Option<Uniforms> {
         let used_before = self.used_slices;
         for tile in self.tiling.outdated(map, Some(changes)) {
-            let planes = self.tiling.planes(map, tile);
+            let planes = Planes::of(map, &self.tiling, tile);
             let slot = self.slots[self.tiling.tiles().position_of(tile)];
             if slot == 0 && planes.is_empty() {
                 continue;
             }
-            if planes.len() > self.planes
+            if planes.own.len() > self.planes
+                || planes.base.iter().zip(self.has_base).any(|(plane, has_room)| plane.is_some() && !has_room)
                 || (slot == 0 && i32::from(self.used_slices) == self.slices.get_layers())
             {
                 *self = Self::new(map, self.tiling, self.names, self.texels_per_metre);
@@ -111,7 +139,10 @@ impl PaintTextures {
             f64::from(self.tiling.stride()).to_variant(),
             self.texels_per_metre.to_variant(),
         ];
-        self.names.into_iter().zip(values).collect()
+        let [colors, normals] = self.has_base.map(i32::from);
+        let base =
+            (self.names == SOFT_NAMES).then(|| (BASE_NAME, Vector2i::new(colors, normals).to_variant()));
+        self.names.into_iter().zip(values).chain(base).collect()
     }
 
     fn claim_slice(&mut self, tile: Chunk) -> u16 {
@@ -120,10 +151,16 @@ impl PaintTextures {
         self.used_slices
     }
 
-    fn image(&self, planes: Vec<Vec<u8>>) -> Gd<Image> {
-        let size = self.tiling.image_size(self.planes.max(1));
-        let mut bytes = planes.concat();
-        bytes.resize(size.element_product() as usize * 4, 0);
+    fn image(&self, planes: Planes) -> Gd<Image> {
+        let plane_bytes = self.tiling.image_size(1).element_product() as usize * 4;
+        let (mut bytes, mut count) = (planes.own.concat(), self.planes);
+        for (plane, _) in planes.base.into_iter().zip(self.has_base).filter(|&(_, has_room)| has_room) {
+            bytes.resize(count * plane_bytes, 0);
+            bytes.extend(plane.unwrap_or_default());
+            count += 1;
+        }
+        let size = self.tiling.image_size(count.max(1));
+        bytes.resize(count.max(1) * plane_bytes, 0);
         image(size.x, size.y, Format::RGBA8, bytes)
     }
 }

@@ -3,7 +3,7 @@
 use godot::classes::image::Format;
 use godot::classes::{Image, ImageTexture};
 use godot::prelude::*;
-use highground_core::minimap::{FogView, Minimap, Scene};
+use highground_core::minimap::{FogView, Minimap, Scene, Swatches};
 
 use super::TerrainMinimap;
 use crate::fog::{FogOfWarManager, Shown};
@@ -44,7 +44,7 @@ impl TerrainMinimap {
             map: &source.map,
             frame: source.frame,
             resolution: self.resolution as i32,
-            swatches,
+            swatches: Swatches { color_map_tint: source.terrain.color_map_tint(), ..swatches },
             kinds: &|| source.terrain.kinds(),
             fog: manager.as_mut().and_then(|(id, manager)| fog_view(*id, manager)),
         });

@@ -42,7 +42,7 @@ impl Means {
             let layer = layers.get(index).and_then(Option::as_ref);
             layer.and_then(|layer| color(&layer.bind())).unwrap_or(rgb(MISSING)) * rgb(tint)
         });
-        Swatches { layers, cliff_layer: cliff_layer.try_into().ok() }
+        Swatches { layers, cliff_layer: cliff_layer.try_into().ok(), color_map_tint: 0.0 }
     }
 }
 

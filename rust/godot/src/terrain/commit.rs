@@ -133,6 +133,7 @@ impl TileTerrain {
             is_deferred: self.deferred_for.is_some(),
             palette: self.palette.clone(),
             material: self.material.clone(),
+            color_map_tint: self.color_map_tint,
             water_material: self.water_material.clone(),
             cliff_styles,
             cliff_revision: self.cliff_revision,

@@ -1,4 +1,5 @@
 mod cliffs;
+mod colors;
 mod commit;
 mod conforming;
 mod deferring;
@@ -114,6 +115,10 @@ pub struct TileTerrain {
     #[export]
     #[var(set, hint = RESOURCE_TYPE, hint_string = "BaseMaterial3D,ShaderMaterial")]
     water_material: Option<Gd<Material>>,
+    /// How much of the colour map the painted layers and tiles take, from 0 to 1. At 0 they hide it, and at 1 they keep only their grain.
+    #[export(range = (0.0, 1.0, 0.01))]
+    #[var(set)]
+    pub color_map_tint: f32,
     /// Cells along the side of each mesh. Small chunks make edits cheaper, and large ones take fewer draw calls.
     #[export(range = (8.0, 256.0, 1.0, suffix = "cells"))]
     #[var(set)]
@@ -216,6 +221,7 @@ setters! { TileTerrain;
     set_max_walkable_slope(max_walkable_slope: f64) => within("max_walkable_slope", max_walkable_slope, 0.0..=90.0);
     set_material(material: Option<Gd<Material>>) => Ok(material);
     set_water_material(water_material: Option<Gd<Material>>) => Ok(water_material);
+    set_color_map_tint(color_map_tint: f32) => within("color_map_tint", color_map_tint, 0.0..=1.0);
     set_chunk_size(chunk_size: i64) => within("chunk_size", chunk_size, 8..=256);
     set_render_layers(render_layers: i64) => bit_mask(render_layers);
     set_cast_shadow(cast_shadow: i64) => within("cast_shadow", cast_shadow, 0..=3);

@@ -49,6 +49,7 @@ pub struct Build<'a> {
     pub is_deferred: bool,
     pub palette: Option<Gd<TileTerrainPalette>>,
     pub material: Option<Gd<Material>>,
+    pub color_map_tint: f32,
     pub water_material: Option<Gd<Material>>,
     pub cliff_styles: Vec<Option<Gd<CliffStyle>>>,
     /// Differs whenever a style does.
@@ -111,6 +112,7 @@ impl View {
         let drawn = map.filter(|_| problem.is_none() && build.parts > Parts::None);
         if let Some(map) = drawn {
             self.look.update(map, changes, build.palette.as_ref(), build.material.as_ref());
+            self.look.set_color_map_tint(build.color_map_tint);
             self.ground.meshes.set_material(self.look.material());
         }
         self.ground.update(drawn.filter(|_| build.parts >= Parts::Walls), changes, build);
