@@ -9,6 +9,7 @@
 #[cfg(target_endian = "big")]
 compile_error!("channels are hashed and stored as their little-endian bytes");
 
+pub mod bake;
 pub mod brush;
 pub mod building;
 pub mod cliff_grid;

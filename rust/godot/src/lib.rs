@@ -36,6 +36,7 @@ mod stamps;
 mod stroke;
 mod synchronizer;
 mod terrain;
+mod texture_array;
 mod triangles;
 mod view;
 mod watch;

@@ -83,7 +83,7 @@ impl Coats {
 }
 
 /// Later variations are rarer, as sheets keep their ornate ones last.
-fn chance_variation(cell: Cell) -> u8 {
+pub(crate) fn chance_variation(cell: Cell) -> u8 {
     let chance = shader_hash(cell.x, cell.z) >> 8;
     ((chance * chance * u32::from(VARIATION_COUNT)) >> 16) as u8
 }
@@ -95,7 +95,7 @@ fn cover(share: f64, at: DVec2) -> f64 {
 }
 
 /// `_highground_noise`, from -1 to 1.
-fn shader_noise(at: DVec2) -> f64 {
+pub(crate) fn shader_noise(at: DVec2) -> f64 {
     let corner = at.floor().as_ivec2();
     let within = at - at.floor();
     let value = |east, south| f64::from(shader_hash(corner.x + east, corner.y + south)) / 32768.0 - 1.0;

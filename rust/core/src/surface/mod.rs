@@ -17,6 +17,7 @@ mod water;
 
 pub use chunks::Chunking;
 pub use coats::Coats;
+pub(crate) use coats::{chance_variation, shader_noise};
 pub use collider::{COLLIDER_SIDE, Collider, HeightField};
 pub use mesh::Mesh;
 pub(crate) use mesh::{corner_normals, normal_between, sample_normal};

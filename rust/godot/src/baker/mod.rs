@@ -1,4 +1,16 @@
+mod array_file;
+mod colliders;
+mod destination;
+mod detach;
+mod gltf;
 mod job;
+mod materials;
+mod meshes;
+mod navigation;
+mod palette;
+mod props;
+mod stage;
+mod subject;
 
 use std::time::{Duration, Instant};
 

@@ -33,9 +33,15 @@ pub struct Look {
     rocks: Vec<Gd<ShaderMaterial>>,
     uniforms: BTreeMap<&'static str, Variant>,
     pub water: WaterLook,
+    is_for_baking: bool,
 }
 
 impl Look {
+    /// It makes materials even headless, and its texture arrays keep their images.
+    pub fn for_baking() -> Self {
+        Self { is_for_baking: true, ..Self::default() }
+    }
+
     pub fn material(&self) -> Option<Gd<Material>> {
         self.own.clone().map(Gd::upcast).or_else(|| self.custom.clone())
     }
@@ -97,6 +103,9 @@ impl Look {
 
     fn set_uniforms(&mut self, uniforms: Uniforms) {
         for (name, value) in uniforms {
+            if !self.is_for_baking {
+                crate::texture_array::release(&value);
+            }
             self.own
                 .iter_mut()
                 .chain(&mut self.rocks)
@@ -116,7 +125,7 @@ impl Look {
     fn choose_material(&mut self, custom: Option<&Gd<Material>>) {
         let mirror = custom.and_then(|custom| custom.clone().try_cast().ok());
         let mirror = mirror.map(|source| Mirror::new(source, is_set_by_terrain));
-        let needs_own = (custom.is_none() || mirror.is_some()) && can_draw();
+        let needs_own = (custom.is_none() || mirror.is_some()) && (self.is_for_baking || can_draw());
         let own = needs_own
             .then(|| if mirror.is_some() { ShaderMaterial::new_gd() } else { BuiltIn::Ground.material() });
         if own.is_some() || custom != self.custom.as_ref() {
@@ -126,6 +135,7 @@ impl Look {
                 mirror,
                 default_palette: self.default_palette.take(),
                 water: std::mem::take(&mut self.water),
+                is_for_baking: self.is_for_baking,
                 ..Self::default()
             };
             self.follow_custom_material();

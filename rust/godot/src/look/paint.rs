@@ -100,7 +100,7 @@ impl PaintTextures {
         // Room to spare, so that the array is made again only each time the painted area doubles.
         let capacity = (2 * images.len()).clamp(1, tiling.tiles().count());
         images.resize(capacity, &textures.image(Planes::default()));
-        textures.slices.create_from_images(&images);
+        crate::texture_array::fill(&mut textures.slices, &images);
         textures
     }
 

@@ -112,7 +112,7 @@ impl Arrays {
         }
         let [albedo, normals] = [albedos, normals].map(|images| {
             let mut array = Texture2DArray::new_gd();
-            array.create_from_images(&images);
+            crate::texture_array::fill(&mut array, &images);
             array
         });
         let largest = if sources.size > 0 { sources.size } else { MAX_TEXTURE_SIZE };

@@ -44,7 +44,7 @@ impl Sheets {
             mipmapped(piece, Format::RGBA8)
         };
         let mut pieces = Texture2DArray::new_gd();
-        pieces.create_from_images(&images.into_iter().map(scale).collect::<Array<_>>());
+        crate::texture_array::fill(&mut pieces, &images.into_iter().map(scale).collect::<Array<_>>());
         Self { pieces, slices }
     }
 

@@ -1,3 +1,4 @@
+mod baking;
 mod cliffs;
 mod colors;
 mod commit;
@@ -18,9 +19,10 @@ mod water;
 use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, OnceLock};
 
+pub use baking::Seen;
 pub use conforming::fit;
 pub use edits::Target;
-pub use finding::{in_world_of, under};
+pub use finding::{any_without_map, in_world_of, under};
 use godot::classes::notify::Node3DNotification;
 use godot::classes::{ArrayMesh, Material, MultiMesh, PhysicsMaterial};
 use godot::prelude::*;

@@ -170,7 +170,7 @@ impl TileTerrain {
             || self.navigation.built.site() != self.navigation_site()
     }
 
-    fn navigation_request(&self) -> Option<NavigationRequest> {
+    pub fn navigation_request(&self) -> Option<NavigationRequest> {
         let own = self.navigation_enabled.then(|| NavigationRequest {
             owner: self.base().instance_id(),
             agent_radius: self.navigation_agent_radius,

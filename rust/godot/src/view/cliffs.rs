@@ -9,12 +9,12 @@ use godot::classes::{ConvexPolygonShape3D, Material};
 use godot::prelude::*;
 use highground_core::cliff_grid::Underlay;
 use highground_core::dress::{Dressing, Finish, Geometry, Solid, Style};
-use highground_core::grid::Chunk;
+use highground_core::grid::{Area, Cells, Chunk};
 use highground_core::map::{Changes, Map};
 use highground_core::surface::Chunking;
 
 use super::Build;
-use super::bodies::Bodies;
+use super::bodies::{Bodies, Shape};
 use super::instances::{Meshes, Surface};
 use crate::cliff::{CliffStyle, Pieces};
 use crate::convert::{packed, packed_vectors};
@@ -45,6 +45,20 @@ pub struct Cliffs {
 }
 
 impl Cliffs {
+    /// For dressing a map without showing it.
+    pub fn with_styles(styles: Vec<Option<Gd<CliffStyle>>>, look: &mut Look) -> Self {
+        let mut cliffs = Self::default();
+        cliffs.start_afresh(
+            Some(Sources { styles, revision: 0, ground_material: None, has_colliders: false }),
+            look,
+        );
+        cliffs
+    }
+
+    pub fn style(&self, index: usize) -> &Gd<CliffStyle> {
+        &self.resources[index]
+    }
+
     pub fn update(&mut self, map: Option<&Map>, changes: Option<&Changes>, look: &mut Look, build: &Build) {
         let sources = map.map(|_| Sources {
             styles: build.cliff_styles.clone(),
@@ -61,19 +75,19 @@ impl Cliffs {
         let widened =
             changes.zip(underlay).map(|(changes, underlay)| Dressing::changes_over(underlay, map, changes));
         let changes = widened.as_ref().or(changes);
-        let styles = std::mem::take(&mut self.styles);
-        if styles.iter().any(|style| style.is_scripted) {
+        if self.styles.iter().any(|style| style.is_scripted) {
             // Scripts run on this thread alone.
             for chunk in Chunking::DRESSING.outdated(map.layout(), changes) {
-                let dressing = self.dress_by_script(underlay, map, chunk, &styles);
+                let dressing = self.dress(underlay, map, Chunking::DRESSING.cells(map.layout(), chunk));
                 self.show(chunk, dressing, look, build);
             }
         } else {
+            let styles = std::mem::take(&mut self.styles);
             let dress = |map: &Map, cells| Dressing::build_over(underlay, map, cells, &styles, |_, _| None);
             Chunking::DRESSING
                 .derive(map, changes, dress, |chunk, dressing| self.show(chunk, dressing, look, build));
+            self.styles = styles;
         }
-        self.styles = styles;
         self.bodies.flush();
     }
 
@@ -92,49 +106,30 @@ impl Cliffs {
         self.sources = sources;
     }
 
-    fn dress_by_script(
-        &mut self,
-        underlay: Option<&Underlay>,
-        map: &Map,
-        chunk: Chunk,
-        styles: &[Style],
-    ) -> Dressing {
+    /// On this thread, so with the pieces of scripts too.
+    pub fn dress(&mut self, underlay: Option<&Underlay>, map: &Map, cells: Area<Cells>) -> Dressing {
         let mut converted = BTreeMap::new();
-        Dressing::build_over(
-            underlay,
-            map,
-            Chunking::DRESSING.cells(map.layout(), chunk),
-            styles,
-            |style, slot| {
-                let mesh = CliffStyle::scripted_mesh(&self.resources[style], slot)?;
-                let piece = converted.entry(mesh.instance_id()).or_insert_with(|| {
-                    Arc::new(self.pieces.convert(&Model::of_mesh(mesh, Transform3D::IDENTITY), Vec3::ONE))
-                });
-                Some(piece.clone())
-            },
-        )
+        Dressing::build_over(underlay, map, cells, &self.styles, |style, slot| {
+            let mesh = CliffStyle::scripted_mesh(&self.resources[style], slot)?;
+            let piece = converted.entry(mesh.instance_id()).or_insert_with(|| {
+                Arc::new(self.pieces.convert(&Model::of_mesh(mesh, Transform3D::IDENTITY), Vec3::ONE))
+            });
+            Some(piece.clone())
+        })
     }
 
     fn show(&mut self, chunk: Chunk, dressing: Dressing, look: &mut Look, build: &Build) {
-        let surfaces = dressing
-            .surfaces
-            .iter()
-            .map(|(&finish, geometry)| surface(geometry, self.coating(finish, look, build)));
+        let surfaces = dressing.surfaces.iter().map(|(&finish, geometry)| {
+            surface(geometry, self.coating(finish, look, build.material.is_some()))
+        });
         let surfaces: Vec<Surface> = surfaces.collect();
         self.meshes.fill(chunk, surfaces, true);
-        let shapes = dressing.solids.iter().filter(|_| build.has_colliders).map(|solid| match solid {
-            Solid::Triangles(faces) => super::ground::triangles(faces, None),
-            Solid::Hull(points) => {
-                let mut shape = ConvexPolygonShape3D::new_gd();
-                shape.set_points(&packed_vectors(points));
-                (shape.upcast(), Transform3D::IDENTITY)
-            }
-        });
+        let shapes = dressing.solids.iter().filter(|_| build.has_colliders).map(solid_shape);
         self.bodies.set_shapes(chunk, shapes.collect());
     }
 
-    fn coating(&mut self, finish: Finish, look: &mut Look, build: &Build) -> Coating {
-        let ground = |look: &Look| (look.material(), build.material.is_none());
+    pub fn coating(&mut self, finish: Finish, look: &mut Look, has_own_ground: bool) -> Coating {
+        let ground = |look: &Look| (look.material(), !has_own_ground);
         let theirs = |material: Gd<Material>| (Some(material), false);
         match finish {
             Finish::Own(name) => (self.pieces.materials.get(&name).cloned(), false),
@@ -146,6 +141,17 @@ impl Cliffs {
                 let choose = || style.wall_material.clone().map_or_else(ours, theirs);
                 self.coatings.entry(finish).or_insert_with(choose).clone()
             }
+        }
+    }
+}
+
+pub fn solid_shape(solid: &Solid) -> Shape {
+    match solid {
+        Solid::Triangles(faces) => super::ground::triangles(faces, None),
+        Solid::Hull(points) => {
+            let mut shape = ConvexPolygonShape3D::new_gd();
+            shape.set_points(&packed_vectors(points));
+            (shape.upcast(), Transform3D::IDENTITY)
         }
     }
 }

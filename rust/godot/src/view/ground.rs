@@ -77,17 +77,28 @@ impl Ground {
             self.bodies.clear();
         }
         let Some(map) = map else { return };
-        let of_walls = |map: &Map, cells| Collider { field: None, triangles: walls(map, cells).faces() };
-        let build = if self.is_walls_only { of_walls } else { Collider::build };
+        let is_walls_only = self.is_walls_only;
+        let build = |map: &Map, cells| collider(map, cells, is_walls_only);
         Chunking::COLLIDERS.derive(map, changes, build, |chunk, collider| {
-            let old = self.bodies.shapes(chunk);
-            let field =
-                collider.field.map(|field| height_field(&field, old.first(), map.layout().cell_size()));
-            let rest = (!collider.triangles.is_empty()).then(|| triangles(&collider.triangles, old.last()));
-            self.bodies.set_shapes(chunk, field.into_iter().chain(rest).collect());
+            let shapes = collider_shapes(collider, self.bodies.shapes(chunk), map.layout().cell_size());
+            self.bodies.set_shapes(chunk, shapes);
         });
         self.bodies.flush();
     }
+}
+
+pub fn collider(map: &Map, cells: Area<Cells>, is_walls_only: bool) -> Collider {
+    match is_walls_only {
+        true => Collider { field: None, triangles: walls(map, cells).faces() },
+        false => Collider::build(map, cells),
+    }
+}
+
+/// Refills the `old` shapes where it can.
+pub fn collider_shapes(collider: Collider, old: &[Shape], cell_size: f32) -> Vec<Shape> {
+    let field = collider.field.map(|field| height_field(&field, old.first(), cell_size));
+    let rest = (!collider.triangles.is_empty()).then(|| triangles(&collider.triangles, old.last()));
+    field.into_iter().chain(rest).collect()
 }
 
 fn walls(map: &Map, cells: Area<Cells>) -> Mesh {

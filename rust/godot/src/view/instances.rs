@@ -103,6 +103,12 @@ impl Surface {
         mesh
     }
 
+    pub fn add_to(&self, mesh: &mut Gd<ArrayMesh>) {
+        let index = mesh.get_surface_count();
+        mesh.add_surface_from_arrays(PrimitiveType::TRIANGLES, &self.arrays);
+        self.material.as_ref().inspect(|material| mesh.surface_set_material(index, *material));
+    }
+
     pub fn with(mut self, kind: ArrayType, array: impl ToGodot) -> Self {
         self.arrays.set(kind.to_index(), &array.to_variant());
         self
@@ -156,9 +162,6 @@ impl Meshes {
         instance.set_material(self.material.as_ref());
         let Ok(mut mesh) = instance.base.clone().try_cast::<ArrayMesh>() else { return };
         mesh.clear_surfaces();
-        for (index, surface) in (0..).zip(surfaces) {
-            mesh.add_surface_from_arrays(PrimitiveType::TRIANGLES, &surface.arrays);
-            surface.material.inspect(|material| mesh.surface_set_material(index, material));
-        }
+        surfaces.for_each(|surface| surface.add_to(&mut mesh));
     }
 }

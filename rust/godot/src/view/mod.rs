@@ -10,13 +10,17 @@ mod prop_nodes;
 mod props;
 mod water;
 
-pub use bodies::BodySettings;
+pub use bodies::{BodySettings, Shape};
+pub use cliffs::{Cliffs, solid_shape};
 use godot::classes::Material;
 use godot::prelude::*;
+pub use ground::{collider, collider_shapes};
 use highground_core::cliff_grid::Underlay;
 use highground_core::grid::{Area, Cells, Frame};
 use highground_core::map::{Changes, HeightRange, Layout, Map};
 pub use instances::{Instance, InstanceSettings, Surface};
+pub use props::{fill_multimesh, new_multimesh};
+pub use water::surface as water_surface;
 
 use crate::cliff::CliffStyle;
 use crate::look::Look;

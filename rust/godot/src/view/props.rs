@@ -17,6 +17,7 @@ use super::instances::{Instance, InstanceSettings};
 use super::prop_nodes::PropNodes;
 use crate::convert::placement;
 use crate::prop::{Drawing, TerrainPropPalette};
+use crate::scene::Part;
 
 /// The palette as it was when the props were drawn.
 struct Stock {
@@ -136,12 +137,7 @@ impl Stock {
 impl Batch {
     fn new(drawing: &Drawing, settings: Option<&InstanceSettings>) -> Self {
         let instances = drawing.model.parts.iter().map(|part| {
-            let mut multimesh = MultiMesh::new_gd();
-            multimesh.set_transform_format(TransformFormat::TRANSFORM_3D);
-            // Compatibility takes a missing instance colour for black, and multiplies the mesh's own by it.
-            multimesh.set_use_colors(true);
-            multimesh.set_mesh(&part.mesh);
-            let mut instance = Instance::new(multimesh.upcast(), drawing.casts_shadow, settings);
+            let mut instance = Instance::new(new_multimesh(part).upcast(), drawing.casts_shadow, settings);
             instance.set_material(part.material.as_ref());
             let (far, fade) = (drawing.view_distance, VisibilityRangeFadeMode::DISABLED);
             RenderingServer::singleton().instance_geometry_set_visibility_range(
@@ -163,17 +159,29 @@ impl Batch {
         }
         for (instance, part) in self.instances.iter().zip(&drawing.model.parts) {
             let Ok(mut multimesh) = instance.base.clone().try_cast::<MultiMesh>() else { continue };
-            let rows = placed.iter().flat_map(|prop| {
-                let Transform3D { basis, origin } = placement(prop.transform) * part.transform;
-                let row =
-                    |at: usize| [basis.rows[at].x, basis.rows[at].y, basis.rows[at].z, origin.to_array()[at]];
-                [row(0), row(1), row(2), [1.0; 4]]
-            });
-            if placed.len() != self.placed.len() {
-                multimesh.set_instance_count(placed.len() as i32);
-            }
-            multimesh.set_buffer(&rows.collect::<Vec<_>>().as_flattened().into());
+            fill_multimesh(&mut multimesh, part, &placed);
         }
         self.placed = placed;
     }
+}
+
+pub fn new_multimesh(part: &Part) -> Gd<MultiMesh> {
+    let mut multimesh = MultiMesh::new_gd();
+    multimesh.set_transform_format(TransformFormat::TRANSFORM_3D);
+    // Compatibility takes a missing instance colour for black, and multiplies the mesh's own by it.
+    multimesh.set_use_colors(true);
+    multimesh.set_mesh(&part.mesh);
+    multimesh
+}
+
+pub fn fill_multimesh(multimesh: &mut Gd<MultiMesh>, part: &Part, placed: &[Placed]) {
+    let rows = placed.iter().flat_map(|prop| {
+        let Transform3D { basis, origin } = placement(prop.transform) * part.transform;
+        let row = |at: usize| [basis.rows[at].x, basis.rows[at].y, basis.rows[at].z, origin.to_array()[at]];
+        [row(0), row(1), row(2), [1.0; 4]]
+    });
+    if placed.len() as i32 != multimesh.get_instance_count() {
+        multimesh.set_instance_count(placed.len() as i32);
+    }
+    multimesh.set_buffer(&rows.collect::<Vec<_>>().as_flattened().into());
 }

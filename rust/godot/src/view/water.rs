@@ -35,7 +35,7 @@ impl Water {
     }
 }
 
-fn surface(mesh: &WaterMesh) -> Surface {
+pub fn surface(mesh: &WaterMesh) -> Surface {
     let count = mesh.positions.len();
     Surface::new(&mesh.positions, &vec![Vec3::Y; count], &mesh.indices)
         .with(ArrayType::TANGENT, PackedArray::from([1.0f32, 0.0, 0.0, 1.0].repeat(count)))

@@ -1,0 +1,55 @@
+//! The terrain's own shapes, on static bodies.
+
+use godot::classes::{CollisionShape3D, StaticBody3D};
+use godot::prelude::*;
+use highground_core::dress::Solid;
+use highground_core::grid::{Area, Chunks};
+use highground_core::surface::COLLIDER_SIDE;
+
+use super::job::Block;
+use super::stage::Stage;
+use super::subject::Source;
+use crate::view::{Parts, Shape, collider, collider_shapes, solid_shape};
+
+pub fn add_ground(stage: &mut Stage, source: &Source, block: Block) {
+    let (map, is_walls_only) = (&source.seen.map, source.seen.parts == Parts::Walls);
+    let shapes = block.cells.blocks::<Chunks>(COLLIDER_SIDE).iter().flat_map(|chunk| {
+        let cells = Area::of_block(chunk, COLLIDER_SIDE).intersection(block.cells);
+        collider_shapes(collider(map, cells, is_walls_only), &[], map.layout().cell_size())
+    });
+    add_body(stage, source, &block.name("Ground"), source.seen.collision_layer, shapes);
+}
+
+pub fn add_dressing(stage: &mut Stage, source: &Source, block: Block, solids: &[Solid]) {
+    add_body(
+        stage,
+        source,
+        &block.name("Cliffs"),
+        source.seen.collision_layer,
+        solids.iter().map(solid_shape),
+    );
+}
+
+pub fn add_body(
+    stage: &mut Stage,
+    source: &Source,
+    name: &str,
+    layer: u32,
+    shapes: impl Iterator<Item = Shape>,
+) {
+    let mut shapes = shapes.peekable();
+    if !stage.options.has_colliders || !source.seen.has_colliders || shapes.peek().is_none() {
+        return;
+    }
+    let mut body = StaticBody3D::new_alloc();
+    body.set_collision_layer(layer);
+    body.set_collision_mask(source.seen.collision_mask);
+    body.set_physics_material_override(source.seen.physics_material.as_ref());
+    stage.add(source, "Colliders", name, &body);
+    for (number, (shape, transform)) in (1..).zip(shapes) {
+        let mut node = CollisionShape3D::new_alloc();
+        node.set_shape(&shape);
+        node.set_transform(transform);
+        stage.adopt(&body, &format!("Shape_{number}"), &node);
+    }
+}

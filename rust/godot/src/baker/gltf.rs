@@ -1,0 +1,118 @@
+//! glTF, which has no shaders: ordinary materials stand in for them.
+
+use glam::Vec3;
+use godot::classes::base_material_3d::{Flags, TextureParam, Transparency};
+use godot::classes::gltf_document::RootNodeMode;
+use godot::classes::image::Format as Pixels;
+use godot::classes::mesh::ArrayType;
+use godot::classes::{
+    GltfDocument, GltfState, Image, ImageTexture, Marshalls, Material, ShaderMaterial, StandardMaterial3D,
+};
+use godot::global::Error as Code;
+use godot::prelude::*;
+use highground_core::bake::{Atlas, paint};
+use highground_core::surface::WaterMesh;
+
+use super::destination::{Destination, Format};
+use super::materials::{Coat, Kind};
+use super::meshes::Part;
+use super::stage::Stage;
+use super::subject::Source;
+use crate::convert::packed;
+use crate::report::Outcome;
+use crate::view::{Surface, water_surface};
+
+const ROUGHNESS: f32 = 0.9;
+/// The built-in water's, with the alpha that it has in linear light.
+const WATER_COLORS: [(&str, Color); 2] = [
+    ("shallow_color", Color::from_rgba(0.1, 0.53, 0.56, 0.68)),
+    ("deep_color", Color::from_rgba(0.07, 0.26, 0.42, 0.97)),
+];
+
+/// Paints the parts that have shaders into one texture, whose pixels are `texel` metres wide.
+pub fn replace_shaders(source: &mut Source, name: &str, parts: &mut [Part], texel: f32) {
+    let has_shader =
+        |part: &&mut Part| part.coat.material.as_ref().is_some_and(|it| it.is_class("ShaderMaterial"));
+    let mut shaded: Vec<_> =
+        parts.iter_mut().filter(has_shader).filter_map(|it| Some((it.shading?, it))).collect();
+    if shaded.is_empty() {
+        return;
+    }
+    let surfaces: Vec<_> = shaded.iter().map(|(shading, part)| (&part.geometry, *shading)).collect();
+    let atlas = Atlas::of(&surfaces.iter().map(|it| it.0).collect::<Vec<_>>(), texel);
+    let (seen, materials) = source.with_materials();
+    let pixels = paint(&seen.map, materials.palette(seen, texel), &atlas, &surfaces);
+
+    let (mut image, mut texture) = (Image::new_gd(), ImageTexture::new_gd());
+    image.set_data(atlas.size.x, atlas.size.y, false, Pixels::RGB8, &pixels.into());
+    texture.set_image(&image);
+    texture.set_name(name);
+    let mut material = StandardMaterial3D::new_gd();
+    material.set_name(name);
+    material.set_texture(TextureParam::ALBEDO, &texture);
+    material.set_flag(Flags::USE_TEXTURE_REPEAT, false);
+    material.set_roughness(ROUGHNESS);
+    for (number, (_, part)) in shaded.iter_mut().enumerate() {
+        part.geometry = atlas.apply(number, &part.geometry, |vertex, place| vertex.uv = place);
+        part.coat = Coat { material: Some(material.clone().upcast()), kind: Kind::Painted };
+    }
+}
+
+/// A shader's water becomes glossy and clear, with its depth in the vertices' colours.
+pub fn water(stage: &mut Stage, water: &WaterMesh, material: Gd<Material>) -> (Surface, Gd<Material>) {
+    let shaded = match material.try_cast::<ShaderMaterial>() {
+        Ok(shaded) => shaded,
+        // Other programs would take the depths for colours.
+        Err(plain) => return (water_surface(water).with(ArrayType::COLOR, Variant::nil()), plain),
+    };
+    let [shallow, deep] =
+        WATER_COLORS.map(|(name, usual)| shaded.get_shader_parameter(name).try_to().unwrap_or(usual));
+    let depths: Vec<f32> =
+        water.corner_depths.iter().enumerate().map(|(at, depths)| depths[at % 4]).collect();
+    let color = |depth: &f32| {
+        let color = shallow.lerp(deep, (2.0 * depth / 1.3).min(1.0).into());
+        color.with_alpha(1.0 - (1.0 - color.a).max(0.0).powf(1.6)).srgb_to_linear()
+    };
+    let surface = Surface::new(&water.positions, &vec![Vec3::Y; depths.len()], &water.indices);
+    let plain = stage.plain_water.get_or_insert_with(|| {
+        let mut plain = StandardMaterial3D::new_gd();
+        plain.set_name("Water");
+        plain.set_transparency(Transparency::ALPHA);
+        plain.set_flag(Flags::ALBEDO_FROM_VERTEX_COLOR, true);
+        plain.set_roughness(0.12);
+        plain.upcast()
+    });
+    (surface.with(ArrayType::COLOR, packed(&depths, color)), plain.clone())
+}
+
+pub fn encode(stage: &Stage, to: &Destination, format: Format) -> Outcome<Vec<u8>> {
+    let failed = || to.refusal("Godot could not turn the scene into glTF", Code::ERR_CANT_CREATE);
+    let (mut document, state) = (GltfDocument::new_gd(), GltfState::new_gd());
+    document.set_root_node_mode(RootNodeMode::KEEP_ROOT);
+    if document.append_from_scene(&stage.root, &state) != Code::OK {
+        return Err(failed());
+    }
+    let nodes: std::collections::HashMap<_, _> = (0..)
+        .zip(state.get_nodes().iter_shared())
+        .filter_map(|(at, it)| Some((state.get_scene_node(at)?.instance_id(), it)))
+        .collect();
+    for (sharer, first) in &stage.sharers {
+        if let (Some(sharer), Some(first)) =
+            (nodes.get(&sharer.instance_id()), nodes.get(&first.instance_id()))
+        {
+            sharer.clone().set_mesh(first.get_mesh());
+        }
+    }
+    let binary = document.generate_buffer(&state).to_vec();
+    if format == Format::Glb { Some(binary).filter(|it| !it.is_empty()) } else { as_text(&binary) }
+        .ok_or_else(failed)
+}
+
+/// A GLB as a `.gltf` with its buffer inside it, so that one file is replaced.
+fn as_text(binary: &[u8]) -> Option<Vec<u8>> {
+    let length = u32::from_le_bytes(*binary.get(12..)?.first_chunk()?) as usize;
+    let (json, rest) = binary.get(20..)?.split_at_checked(length)?;
+    let buffer = Marshalls::singleton().raw_to_base64(&rest.get(8..).unwrap_or_default().into());
+    let with_uri = format!("\"buffers\":[{{\"uri\":\"data:application/octet-stream;base64,{buffer}\",");
+    Some(str::from_utf8(json).ok()?.replacen("\"buffers\":[{", &with_uri, 1).into_bytes())
+}
