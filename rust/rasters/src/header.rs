@@ -1,4 +1,4 @@
-use crate::{Format, error::Result, limits};
+use crate::{ByteOrder, Format, RawFormat, error::Result, limits};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Header {
@@ -12,6 +12,8 @@ pub struct Header {
     pub void: Option<f64>,
     /// Metres between samples, eastwards and southwards.
     pub cell_size: Option<[f64; 2]>,
+    /// How a raw file is being read.
+    pub raw: Option<(RawFormat, ByteOrder)>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -33,7 +35,7 @@ impl Header {
         values: Values,
     ) -> Result<Self> {
         let [width, height] = limits::size(width, height)?;
-        Ok(Self { format, width, height, channels, values, void: None, cell_size: None })
+        Ok(Self { format, width, height, channels, values, void: None, cell_size: None, raw: None })
     }
 
     /// The number of values in a row.

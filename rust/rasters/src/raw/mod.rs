@@ -34,7 +34,10 @@ pub fn open<'a>(mut source: Source<'a>, file_name: &str, hints: &Hints) -> Resul
     let likely_width = stated_size.map(|[width, _]| width).or(size::square_side(count));
     let order = hints.byte_order.map_or_else(|| guess_order(&excerpts, sample, likely_width), Ok)?;
     let size = stated_size.map_or_else(|| size::guess(count, &excerpts.values(sample, order)), Ok)?;
-    plain::open(source, Header::new(Format::Raw, size, 1, sample.values())?, 0, sample, order)
+    let formats = [RawFormat::U8, RawFormat::U16, RawFormat::I16, RawFormat::F32];
+    let raw = formats.into_iter().find(|&format| sample_of(format) == sample).map(|format| (format, order));
+    let header = Header { raw, ..Header::new(Format::Raw, size, 1, sample.values())? };
+    plain::open(source, header, 0, sample, order)
 }
 
 fn sample_of(format: RawFormat) -> Sample {
