@@ -3,7 +3,7 @@ use std::{fmt::Display, io};
 /// Why a file could not be read or written. The text is a clause to follow the file's name and a colon.
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
-    #[error("it is not a picture or height file of a known type")]
+    #[error("it is not a picture or height file of a known type; if it holds bare samples, set `raw_format`")]
     UnknownFormat,
     #[error("the file is cut short: it holds less than its header claims")]
     Truncated,
@@ -25,6 +25,14 @@ pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
 impl Error {
     pub(crate) fn damaged(cause: impl Display) -> Self {
         Self::Damaged(cause.to_string().trim_end_matches(['.', '\n']).to_owned())
+    }
+
+    pub(crate) fn bad_run() -> Self {
+        Self::damaged("a compressed row does not fit its width")
+    }
+
+    pub(crate) fn bad_index() -> Self {
+        Self::damaged("its palette is too short")
     }
 
     pub(crate) fn unsupported(what: impl Display) -> Self {

@@ -4,17 +4,33 @@
 
 #![forbid(unsafe_code)]
 
+mod asc;
+mod dds;
+mod earth;
 mod error;
+mod exr;
 mod format;
+mod hdr;
 mod header;
+mod hgt;
 mod hints;
+mod jpeg;
 mod limits;
+mod pack_bits;
 mod plain;
+mod planar;
 mod png;
+mod pnm;
+mod psd;
 mod raw;
 mod reading;
+mod recognising;
 mod sample;
+mod sgi;
 mod source;
+mod text;
+mod tga;
+mod tiff;
 mod writing;
 
 pub use error::Error;

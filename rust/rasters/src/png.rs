@@ -77,7 +77,7 @@ pub fn write(sink: &mut dyn Sink, mut picture: Picture) -> Result<()> {
     encoder.set_depth(if picture.depth == Depth::U16 { BitDepth::Sixteen } else { BitDepth::Eight });
     let mut writer = encoder.write_header().map_err(unwritable)?;
     let mut stream = writer.stream_writer_with_size(1 << 16).map_err(unwritable)?;
-    picture.write_rows(&mut stream, ByteOrder::Big, |_| ())?;
+    picture.write_rows(&mut stream, ByteOrder::Big)?;
     stream.finish().map_err(unwritable)?;
     writer.finish().map_err(unwritable)
 }

@@ -3,7 +3,7 @@ use std::{
     panic::{AssertUnwindSafe, catch_unwind},
 };
 
-use crate::{Error, Format, Header, Hints, error::Result, source::Source};
+use crate::{Error, Format, Header, Hints, error::Result, recognising, source::Source};
 
 pub trait Raster {
     fn header(&self) -> &Header;
@@ -33,22 +33,22 @@ fn open_source<'a>(mut source: Source<'a>, file_name: &str, hints: &Hints) -> Re
     if source.len == 0 {
         return Err(Error::damaged("it is empty"));
     }
-    let (header, decoder) = without_panics(|| match recognise(&mut source, file_name, hints)? {
+    let (header, decoder) = without_panics(|| match recognising::format(&mut source, file_name, hints)? {
+        Format::Asc => crate::asc::open(source),
+        Format::Dds => crate::dds::open(source),
+        Format::Exr => crate::exr::open(source, hints),
+        Format::Hdr => crate::hdr::open(source),
+        Format::Hgt => crate::hgt::open(source, file_name),
+        Format::Jpeg => crate::jpeg::open(source),
         Format::Png => crate::png::open(source),
+        Format::Pnm => crate::pnm::open(source),
+        Format::Psd => crate::psd::open(source),
         Format::Raw => crate::raw::open(source, file_name, hints),
-        other => Err(Error::unsupported(other.name())),
+        Format::Sgi => crate::sgi::open(source),
+        Format::Tga => crate::tga::open(source),
+        Format::Tiff => crate::tiff::open(source),
     })?;
     Ok(Box::new(Rows { header, decoder: Some(decoder), next: 0 }))
-}
-
-fn recognise(source: &mut Source, file_name: &str, _: &Hints) -> Result<Format> {
-    let mut start = vec![0; source.len.min(8) as usize];
-    source.read_at(0, &mut start)?;
-    source.rewind()?;
-    if start.starts_with(b"\x89PNG") {
-        return Ok(Format::Png);
-    }
-    Format::from_file_name(file_name).ok_or(Error::UnknownFormat)
 }
 
 struct Rows<'a> {

@@ -30,6 +30,25 @@ impl<'a> Source<'a> {
         Ok(())
     }
 
+    pub fn array<const N: usize>(&mut self) -> Result<[u8; N]> {
+        let mut bytes = [0; N];
+        self.read_exact(&mut bytes)?;
+        Ok(bytes)
+    }
+
+    /// An unsigned number of `len` bytes.
+    pub fn big_endian(&mut self, len: usize) -> Result<u64> {
+        let mut bytes = [0; 8];
+        self.read_exact(&mut bytes[8 - len..])?;
+        Ok(u64::from_be_bytes(bytes))
+    }
+
+    pub fn big_endian_table(&mut self, offset: u64, count: u64, entry_len: usize) -> Result<Vec<u64>> {
+        self.require(offset + count * entry_len as u64)?;
+        self.go_to(offset)?;
+        (0..count).map(|_| self.big_endian(entry_len)).collect()
+    }
+
     pub fn read_at(&mut self, offset: u64, bytes: &mut [u8]) -> Result<()> {
         self.go_to(offset)?;
         Ok(self.read_exact(bytes)?)

@@ -71,7 +71,7 @@ pub(crate) struct Picture<'a> {
     pub height: u32,
     pub channels: usize,
     pub depth: Depth,
-    row: &'a mut dyn FnMut(u32, &mut [f32]),
+    pub row: &'a mut dyn FnMut(u32, &mut [f32]),
 }
 
 impl Picture<'_> {
@@ -83,8 +83,19 @@ impl Picture<'_> {
         })
     }
 
-    /// Writes the rows interleaved and uncompressed, after `arrange` has had each.
-    pub fn write_rows(
+    /// Writes the rows interleaved and uncompressed.
+    pub fn write_rows(&mut self, sink: &mut dyn Write, order: ByteOrder) -> Result<()> {
+        self.write_arranged(sink, order, |_| ())
+    }
+
+    pub fn write_rows_blue_first(&mut self, sink: &mut dyn Write) -> Result<()> {
+        let channels = self.channels;
+        self.write_arranged(sink, ByteOrder::Little, |values| {
+            values.chunks_mut(channels).for_each(|pixel| pixel[..channels.min(3)].reverse());
+        })
+    }
+
+    fn write_arranged(
         &mut self,
         sink: &mut dyn Write,
         order: ByteOrder,
@@ -114,8 +125,12 @@ fn encode(sink: &mut dyn Sink, format: Format, mut picture: Picture) -> Result<(
     limits::size(picture.width.into(), picture.height.into())?;
     match format {
         Format::Png => crate::png::write(sink, picture)?,
-        Format::Raw => picture.write_rows(sink, ByteOrder::Little, |_| ())?,
-        _ => return Err(Error::unsupported(format!("writing {name} files"))),
+        Format::Dds => crate::dds::write(sink, picture)?,
+        Format::Exr => crate::exr::write(sink, picture)?,
+        Format::Jpeg => crate::jpeg::write(sink, picture)?,
+        Format::Psd => crate::psd::write(sink, picture)?,
+        Format::Tga => crate::tga::write(sink, picture)?,
+        _ => picture.write_rows(sink, ByteOrder::Little)?,
     }
     Ok(sink.flush()?)
 }
