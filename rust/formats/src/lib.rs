@@ -9,9 +9,12 @@ pub mod delta_bytes;
 mod envelope;
 pub mod fog_bytes;
 pub mod grid_bytes;
+pub mod images;
 pub mod map_bytes;
 mod reader;
 pub mod sync;
+pub mod texture_sets;
+pub mod unity;
 pub mod w3e;
 
 use std::fmt;

@@ -10,7 +10,7 @@ use godot::classes::{DirAccess, FileAccess, Os, ProjectSettings};
 use godot::global::{Error as Code, error_string};
 use godot::prelude::*;
 use godot::tools::GFile;
-use highground_formats::atomic;
+use highground_formats::{atomic, images};
 
 use crate::report::{Outcome, Refusal};
 
@@ -64,4 +64,13 @@ pub fn problem(path: &str, cause: impl Display) -> Refusal {
 
 pub fn refusal(path: &str, cause: impl Display, code: Code) -> Refusal {
     Refusal::File { path: path.into(), cause: cause.to_string(), code }
+}
+
+impl From<images::Error> for Refusal {
+    fn from(error: images::Error) -> Self {
+        match error {
+            images::Error::Rule(rule) => rule.into(),
+            images::Error::File { path, cause } => problem(&path, cause),
+        }
+    }
 }

@@ -6,6 +6,8 @@ use godot::classes::Os;
 use godot::global::Error as Code;
 use godot::prelude::*;
 use highground_core::Error;
+use highground_core::progress::Progress;
+use highground_formats::images::Audience;
 
 use crate::report::{Outcome, Refusal, attempt_with_code};
 
@@ -49,7 +51,9 @@ impl Job {
         {
             let mut state = self.state();
             if state.is_running {
-                return Err(Refusal::State("it is busy with an earlier call; use one object for each thread"));
+                return Err(Refusal::State(
+                    "it is busy with an earlier call; use one object for each thread",
+                ));
             }
             *state = State { is_running: true, ..State::default() };
         }
@@ -95,6 +99,11 @@ impl Task {
             self.announce(ratio);
         }
         !self.job.state().is_cancelled
+    }
+
+    /// Runs work that reports through an [`Audience`].
+    pub fn heard<T>(&self, work: impl FnOnce(Audience) -> T) -> T {
+        work(Audience { progress: Progress::new(&|ratio| self.reach(ratio)), note: &|note| self.note(note) })
     }
 
     /// Handlers run on the main thread, so that they may touch nodes.

@@ -45,6 +45,18 @@ impl Splat {
         Self { weights: [FULL as u8, 0, 0, 0], layers: layer.0.into() }
     }
 
+    /// From each layer's weight between 0 and 1. If they add up to more than 1 they are scaled to fit.
+    pub(crate) fn of_weights(weights: [f32; LAYER_COUNT]) -> Self {
+        let mut shares = Shares([0; LAYER_COUNT + 1]);
+        for (share, weight) in shares.0.iter_mut().zip(weights) {
+            *share = (weight * FULL as f32 + 0.5) as u32;
+        }
+        if shares.0.iter().sum::<u32>() > FULL {
+            rescale(&mut shares.0, FULL);
+        }
+        shares.strongest()
+    }
+
     /// The painted layers and their weights.
     pub fn layers(self) -> impl Iterator<Item = (Layer, u8)> {
         (0..KEPT_LAYERS)

@@ -1,3 +1,4 @@
+mod aside;
 mod blocks;
 mod generating;
 mod queries;

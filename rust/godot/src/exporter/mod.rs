@@ -1,8 +1,17 @@
+mod heights;
+
 use godot::global::Error as Code;
 use godot::prelude::*;
+pub use heights::remember_range;
+use highground_core::export::Subject;
+use highground_core::map::Layer;
+use highground_formats::atomic;
+use highground_formats::images::{Audience, Export};
 
 use crate::data::TileTerrainData;
-use crate::job::Job;
+use crate::files;
+use crate::job::{Job, code};
+use crate::report::{Outcome, Refusal, required};
 
 /// Writes a map's heights, holes, masks, colour and normals as images.
 ///
@@ -36,6 +45,10 @@ pub struct TerrainExporter {
     /// Has masks and splat maps hold what shows, ground tiles and all. Otherwise they hold the soft paint alone.
     #[var]
     include_tiles: bool,
+    /// Has normal maps hold the ground's slopes too. Otherwise they hold only what the map's normal map adds.
+    #[var]
+    #[init(val = true)]
+    include_slopes: bool,
     /// Has green point down in normal maps, as for DirectX.
     #[var]
     directx_normals: bool,
@@ -50,22 +63,25 @@ impl TerrainExporter {
     /// Writes a pixel for each sample: 16 bits in `.png`, `.raw` or `.r16`, or floats in `.exr` or `.r32`. Raw files have the low byte first.
     #[func(gd_self)]
     fn export_heights(this: Gd<Self>, path: GString, data: Option<Gd<TileTerrainData>>) -> Code {
-        let _ = (this, path, data);
-        Code::ERR_UNAVAILABLE
+        Self::run(&this, "export_heights", |audience| {
+            heights::export(&this, &path.to_string(), &required("data", data)?, audience)
+        })
     }
 
     /// Writes a mask that is black over holes. This and the other images may be `.png`, `.tga`, `.jpg`, `.dds` or `.psd`.
     #[func(gd_self)]
     fn export_holes(this: Gd<Self>, path: GString, data: Option<Gd<TileTerrainData>>) -> Code {
-        let _ = (this, path, data);
-        Code::ERR_UNAVAILABLE
+        Self::export_image(&this, "export_holes", &path, data, |it| {
+            Ok(Subject::Holes { by_sample: it.holes_by_sample })
+        })
     }
 
     /// Writes the weight of `layer` as grey, a pixel for each paint texel.
     #[func(gd_self)]
     fn export_mask(this: Gd<Self>, path: GString, data: Option<Gd<TileTerrainData>>, layer: i64) -> Code {
-        let _ = (this, path, data, layer);
-        Code::ERR_UNAVAILABLE
+        Self::export_image(&this, "export_mask", &path, data, |it| {
+            Ok(Subject::Weights { layers: vec![Layer::new(layer)?], with_tiles: it.include_tiles })
+        })
     }
 
     /// Writes the weights of four layers, from `first_layer` on, as red, green, blue and alpha.
@@ -76,22 +92,23 @@ impl TerrainExporter {
         data: Option<Gd<TileTerrainData>>,
         #[opt(default = 0)] first_layer: i64,
     ) -> Code {
-        let _ = (this, path, data, first_layer);
-        Code::ERR_UNAVAILABLE
+        Self::export_image(&this, "export_splat_map", &path, data, |it| {
+            Ok(Subject::Weights { layers: Export::four_layers(first_layer)?, with_tiles: it.include_tiles })
+        })
     }
 
     /// Writes the colour map.
     #[func(gd_self)]
     fn export_colors(this: Gd<Self>, path: GString, data: Option<Gd<TileTerrainData>>) -> Code {
-        let _ = (this, path, data);
-        Code::ERR_UNAVAILABLE
+        Self::export_image(&this, "export_colors", &path, data, |_| Ok(Subject::Colors { with_alpha: true }))
     }
 
     /// Writes the normals that light the ground: its slopes, with the normal map if it has one.
     #[func(gd_self)]
     fn export_normals(this: Gd<Self>, path: GString, data: Option<Gd<TileTerrainData>>) -> Code {
-        let _ = (this, path, data);
-        Code::ERR_UNAVAILABLE
+        Self::export_image(&this, "export_normals", &path, data, |it| {
+            Ok(Subject::Normals { with_slopes: it.include_slopes, directx: it.directx_normals })
+        })
     }
 
     /// Returns why the last call failed, or an empty string.
@@ -117,4 +134,30 @@ impl TerrainExporter {
     fn cancel(&self) {
         self.job.cancel();
     }
+}
+
+impl TerrainExporter {
+    fn run(this: &Gd<Self>, method: &str, body: impl FnOnce(Audience) -> Outcome<()>) -> Code {
+        let job = this.bind().job.clone();
+        code(job.run(this.clone().upcast(), &format!("TerrainExporter.{method}"), |task| task.heard(body)))
+    }
+
+    fn export_image(
+        this: &Gd<Self>,
+        method: &str,
+        path: &GString,
+        data: Option<Gd<TileTerrainData>>,
+        subject: impl FnOnce(&Self) -> Outcome<Subject>,
+    ) -> Code {
+        Self::run(this, method, |audience| {
+            let (path, subject) = (path.to_string(), subject(&this.bind())?);
+            let map = TileTerrainData::readable_map(&required("data", data)?)?;
+            write(&path, &Export::image(&map, &path, subject, audience)?)
+        })
+    }
+}
+
+fn write(path: &str, export: &Export) -> Outcome<()> {
+    atomic::replace(&files::writable(path)?, |file| export.write(file))
+        .map_err(|error| error.downcast().map_or_else(|error| files::unwritten(path, &error), Refusal::Rule))
 }

@@ -1,5 +1,6 @@
 mod heightmap;
 mod images;
+mod sources;
 mod warcraft;
 
 use godot::global::Error as Code;

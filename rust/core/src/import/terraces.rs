@@ -1,0 +1,86 @@
+//! Smoothing heights that were rounded to whole steps. Ever wider blurs are tried, and each is taken only where
+//! it could have been what was rounded. So gentle slopes lose their stairs, and crags and plains keep their shape.
+
+use std::ops::Range;
+
+use super::Plane;
+use crate::error::Result;
+use crate::progress::Progress;
+use crate::workers;
+
+const RADII: [usize; 7] = [1, 1, 2, 4, 8, 16, 32];
+/// How far one value depends on others: two blurs at each radius.
+const REACH: usize = 128;
+const TILE: usize = 512;
+/// Under half a step, so that a smoothed value still rounds to its source.
+const LEEWAY: f32 = 0.49;
+/// A blur that oversteps the leeway by this many steps, on average, is not taken at all.
+const MISFIT: f32 = 0.04;
+
+/// `plane` must hold multiples of `step`, and no voids.
+pub fn smooth_terraces(plane: &mut Plane, step: f32, progress: Progress) -> Result<()> {
+    let [width, height] = plane.size();
+    let tiles = |side: usize| (0..side).step_by(TILE).map(move |start| start..side.min(start + TILE));
+    let columns: Vec<_> = tiles(width).collect();
+    for rows in tiles(height) {
+        let smoothed = workers::map(&columns, |columns| smooth_tile(plane, step, columns, &rows));
+        for (columns, tile) in columns.iter().zip(smoothed) {
+            for (row, values) in plane.rows[rows.clone()].iter_mut().zip(tile.chunks_exact(columns.len())) {
+                row[columns.clone()].copy_from_slice(values);
+            }
+        }
+        progress.reach(rows.end, height)?;
+    }
+    Ok(())
+}
+
+fn smooth_tile(plane: &Plane, step: f32, columns: &Range<usize>, rows: &Range<usize>) -> Vec<f32> {
+    let grown = |it: &Range<usize>, side: usize| it.start.saturating_sub(REACH)..side.min(it.end + REACH);
+    let (all_columns, all_rows) = (grown(columns, plane.size()[0]), grown(rows, plane.size()[1]));
+    let width = all_columns.len();
+    let window = plane.rows[all_rows.clone()].iter().flat_map(|row| &row[all_columns.clone()]);
+    let source: Vec<f32> = window.map(|value| (value / step).round()).collect();
+    let (mut values, mut sums) = (source.clone(), Vec::new());
+    for radius in RADII {
+        let mut blurred = values.clone();
+        blur(&mut blurred, width, radius, &mut sums);
+        let excess = |(blurred, source): (&f32, &f32)| ((blurred - source).abs() - 0.5).max(0.0);
+        let mut misfit: Vec<f32> = blurred.iter().zip(&source).map(excess).collect();
+        blur(&mut misfit, width, radius, &mut sums);
+        for (((value, blurred), misfit), source) in values.iter_mut().zip(blurred).zip(misfit).zip(&source) {
+            let trust = (1.0 - misfit / MISFIT).max(0.0);
+            *value = (*value + (blurred - *value) * trust).max(source - LEEWAY).min(source + LEEWAY);
+        }
+    }
+    let inner = values.chunks_exact(width).skip(rows.start - all_rows.start).take(rows.len());
+    let inner = inner.flat_map(|row| &row[columns.start - all_columns.start..][..columns.len()]);
+    inner.map(|value| value * step).collect()
+}
+
+/// A box blur that narrows towards the edges, so that an even slope stays even.
+fn blur(values: &mut [f32], width: usize, radius: usize, sums: &mut Vec<f64>) {
+    let height = values.len() / width;
+    let span = |at: usize, side: usize| {
+        let reach = radius.min(at).min(side - 1 - at);
+        (at - reach, at + reach + 1)
+    };
+    // The sum of everything above and to the left of each corner.
+    sums.resize((width + 1) * (height + 1), 0.0);
+    for (y, row) in values.chunks_exact(width).enumerate() {
+        let (above, below) = sums[y * (width + 1)..].split_at_mut(width + 1);
+        let mut running = 0.0;
+        for ((sum, above), &value) in below[1..].iter_mut().zip(&above[1..]).zip(row) {
+            running += f64::from(value);
+            *sum = above + running;
+        }
+    }
+    for (y, row) in values.chunks_exact_mut(width).enumerate() {
+        let (top, bottom) = span(y, height);
+        let (above, below) = (&sums[top * (width + 1)..], &sums[bottom * (width + 1)..]);
+        for (x, value) in row.iter_mut().enumerate() {
+            let (left, right) = span(x, width);
+            let sum = below[right] - below[left] - above[right] + above[left];
+            *value = (sum / ((right - left) * (bottom - top)) as f64) as f32;
+        }
+    }
+}

@@ -1,0 +1,50 @@
+//! Long work on a copy of the map, from any thread, while the map itself stays in use.
+
+use godot::prelude::*;
+use highground_core::edit;
+use highground_core::map::Map;
+
+use super::{TileTerrainData, announce_edit};
+use crate::job::is_main_thread;
+use crate::report::{Outcome, Refusal};
+
+impl TileTerrainData {
+    /// A snapshot.
+    pub fn readable_map(this: &Gd<Self>) -> Outcome<Map> {
+        let data = this.bind();
+        if data.is_unreadable() { Err(Refusal::Unreadable) } else { Ok(data.map.read().clone()) }
+    }
+
+    /// Runs `change` on a copy, and if it succeeds repeats it on the map, keeping what was edited meanwhile.
+    pub fn edit_aside<T>(this: &Gd<Self>, change: impl FnOnce(&mut Map) -> Outcome<T>) -> Outcome<T> {
+        let before = Self::readable_map(this)?;
+        let mut after = before.clone();
+        let value = change(&mut after)?;
+        let shared = this.bind().shared_map();
+        let (_, changed) = shared.edit(|map| {
+            if !map.layout().has_grids_of(before.layout()) {
+                return Err(Refusal::State("the map's size or paint resolution changed meanwhile"));
+            }
+            if map.is_same(&before) {
+                *map = after;
+                return Ok(());
+            }
+            Ok(edit::replay(map, &before, &after)?)
+        })?;
+        if changed && is_main_thread() {
+            announce_edit(this.clone().upcast());
+        } else if changed {
+            // Terrains listen, and nodes belong to the main thread.
+            this.clone().call_deferred("_announce_edit", &[]);
+        }
+        Ok(value)
+    }
+}
+
+#[godot_api(secondary)]
+impl TileTerrainData {
+    #[func(gd_self)]
+    fn _announce_edit(this: Gd<Self>) {
+        announce_edit(this.upcast());
+    }
+}

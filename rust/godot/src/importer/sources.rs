@@ -1,0 +1,68 @@
+//! Opening images as the settings say.
+
+use std::io;
+
+use godot::classes::{FileAccess, ResourceLoader};
+use godot::global::Error as Code;
+use godot::prelude::*;
+use godot::tools::GFile;
+use highground_core::error::within;
+use highground_core::import::Flips;
+use highground_core::map::MAX_SIDE;
+use highground_formats::images::{ByteOrder, Hints, ImageFile, RawFormat};
+
+use super::TerrainImporter;
+use crate::files;
+use crate::report::Outcome;
+
+/// In the order of their constants.
+pub const RAW_FORMATS: [RawFormat; 4] = [RawFormat::U8, RawFormat::U16, RawFormat::I16, RawFormat::F32];
+pub const BYTE_ORDERS: [ByteOrder; 2] = [ByteOrder::Little, ByteOrder::Big];
+
+impl TerrainImporter {
+    pub(super) fn image_file(&self, path: &str) -> Outcome<ImageFile<'static>> {
+        let side = |side| within("each side of raw_size", side, 1..=MAX_SIDE).map(|side| side as u32);
+        let hints = Hints {
+            raw_size: match self.raw_size {
+                Vector2i::ZERO => None,
+                size => Some([side(size.x)?, side(size.y)?]),
+            },
+            raw_format: automatic("raw_format", self.raw_format, &RAW_FORMATS)?,
+            byte_order: automatic("byte_order", self.byte_order, &BYTE_ORDERS)?,
+            channel_name: Some(self.channel_name.to_string()).filter(|name| !name.is_empty()),
+        };
+        open(path)?;
+        Ok(ImageFile { path: path.into(), hints, source: &reopen })
+    }
+
+    pub(super) fn flips(&self) -> Flips {
+        Flips { x: self.flip_x, y: self.flip_y }
+    }
+}
+
+/// The item that a constant stands for, where 0 is "automatic".
+pub fn automatic<T: Copy>(name: &'static str, value: i64, items: &[T]) -> Outcome<Option<T>> {
+    let number = within(name, value, 0..=items.len() as i64)? as usize;
+    Ok(number.checked_sub(1).map(|index| items[index]))
+}
+
+/// The other way from [`automatic`].
+pub fn constant<T: PartialEq>(item: Option<T>, items: &[T]) -> i64 {
+    items.iter().position(|it| Some(it) == item.as_ref()).map_or(0, |index| index as i64 + 1)
+}
+
+fn open(path: &str) -> Outcome<GFile> {
+    if path.starts_with("res://")
+        && !FileAccess::file_exists(path)
+        && ResourceLoader::singleton().exists(path)
+    {
+        let cause = "an exported game has only the texture that was made from it; \
+                     in the Import dock, set it to \"Keep File\"";
+        return Err(files::refusal(path, cause, Code::ERR_FILE_NOT_FOUND));
+    }
+    files::open(path)
+}
+
+fn reopen(path: &str) -> io::Result<GFile> {
+    files::open(path).map_err(|_| io::Error::other("it could not be opened again"))
+}
