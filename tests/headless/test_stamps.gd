@@ -185,6 +185,7 @@ func test_a_preview_follows_its_mesh_and_its_order_and_goes_with_its_node():
 	plots[1].add_child(house)
 	for plot in plots:
 		plot.preview = true
+		plot.auto_apply = false
 		add_child(plot)
 	for step in [
 		[func(): pass, 3.45],

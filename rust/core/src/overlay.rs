@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use crate::grid::{Area, PageIndex, Samples};
 use crate::map::{Layout, Map, PAGE_SIDE, Scale};
-use crate::roads::Stamp;
+use crate::roads::{Roads, Stamp};
 
 /// A change that is laid over the map afresh whenever the ground under it changes.
 pub trait Modifier: Send + Sync {
@@ -32,6 +32,8 @@ pub struct Overlay {
     modifiers: Sheet<u64>,
     /// Their heights lie over them, because they aim at the final ground.
     preview_heights: Sheet<PreviewKey>,
+    previews: BTreeMap<PreviewKey, Arc<Stamp>>,
+    roads: Vec<Arc<Stamp>>,
 }
 
 /// Modifiers, applied in the order of their keys.
@@ -60,9 +62,43 @@ impl Overlay {
 
     /// Shows the map as applying `stamp` would leave it, or with `None` ends that.
     pub fn set_preview(&mut self, key: PreviewKey, stamp: Option<&Arc<Stamp>>) {
-        let (marks, heights) = stamp.map(|stamp| stamp.modifiers().into()).unzip();
-        self.preview_marks.set(key.clone(), marks);
-        self.preview_heights.set(key, heights);
+        let earlier = match stamp {
+            Some(stamp) => self.previews.insert(key.clone(), stamp.clone()),
+            None => self.previews.remove(&key),
+        };
+        self.preview_marks.set(key.clone(), stamp.map(Stamp::marks));
+        self.preview_heights.set(key.clone(), stamp.map(|it| it.heights(self.roads_before(&key))));
+        earlier.iter().chain(stamp).filter(|it| it.is_road()).for_each(|road| self.respare(road));
+    }
+
+    /// Adds or removes a road whose bed other stamps spare while the map holds it.
+    pub fn set_road(&mut self, road: &Arc<Stamp>, is_known: bool) {
+        self.roads.retain(|it| !Arc::ptr_eq(it, road));
+        self.roads.extend(is_known.then(|| road.clone()));
+        self.respare(road);
+    }
+
+    pub fn roads(&self) -> &[Arc<Stamp>] {
+        &self.roads
+    }
+
+    pub fn has_previews(&self) -> bool {
+        !self.previews.is_empty()
+    }
+
+    fn roads_before(&self, key: &PreviewKey) -> Roads {
+        let previewed =
+            self.previews.range::<PreviewKey, _>(..key).map(|(_, it)| it).filter(|it| it.is_road());
+        Roads { previewed: previewed.cloned().collect(), known: self.roads.clone() }
+    }
+
+    /// After `road` has come or gone, which changes the previews only where it lies.
+    fn respare(&mut self, road: &Stamp) {
+        let mut areas = Vec::from_iter(self.preview_heights.layout().map(|it| road.area(&it)));
+        for (key, stamp) in &self.previews {
+            let heights = stamp.heights(self.roads_before(key));
+            self.preview_heights.amend(key.clone(), Some(heights), std::mem::take(&mut areas));
+        }
     }
 
     /// `map` with this overlay's scale and corners, but no modifiers.
@@ -93,9 +129,13 @@ impl Overlay {
 }
 
 impl<K: Ord> Sheet<K> {
-    fn set(&mut self, key: K, modifier: Option<Box<dyn Modifier>>) {
+    fn layout(&mut self) -> Option<Layout> {
         let cache = self.cache.get_mut().unwrap_or_else(PoisonError::into_inner);
-        let layout = cache.as_ref().map(|cache| *cache.base.layout());
+        cache.as_ref().map(|cache| *cache.base.layout())
+    }
+
+    fn set(&mut self, key: K, modifier: Option<Box<dyn Modifier>>) {
+        let layout = self.layout();
         let both = modifier.iter().chain(self.modifiers.get(&key));
         let areas = both.filter_map(|modifier| Some(modifier.area(layout.as_ref()?))).collect();
         self.amend(key, modifier, areas);

@@ -25,6 +25,8 @@ const MAX_BLUR: i32 = 12;
 pub(super) struct Goal {
     pub height: f64,
     pub weight: f64,
+    /// How far it is from the target, or `None` in the bed.
+    pub away: Option<f64>,
 }
 
 /// The target's heights at a sample, less the offset.
@@ -51,6 +53,11 @@ type Facet = [DVec3; 3];
 
 impl<'a> Bed<'a> {
     pub fn goals(target: &'a Conform, seen: &Map, samples: Area<Samples>) -> Patch<Option<Goal>, Samples> {
+        let mut bed = Self::under(target, seen, samples);
+        Patch { area: samples, values: samples.iter().map(|sample| bed.goal(sample)).collect() }
+    }
+
+    pub fn under(target: &'a Conform, seen: &Map, samples: Area<Samples>) -> Self {
         // Cells off the map count too, so that a terrain that adjoins it gets the same edge.
         let (layout, cells) = (*seen.layout(), samples.touching_cells());
         let mut bed = Self {
@@ -70,7 +77,12 @@ impl<'a> Bed<'a> {
                 facets.iter().for_each(|facet| bed.sink_under(cell, facet, part.clone()));
             });
         });
-        Patch { area: samples, values: samples.iter().map(|sample| bed.goal(sample)).collect() }
+        bed
+    }
+
+    /// `None` for a sample that is not in the bed.
+    pub fn height(&mut self, sample: Sample) -> Option<f64> {
+        self.sinking.get(sample).map(|sinking| self.heights(sample).continued - sinking)
     }
 
     fn sink_under(&mut self, cell: Cell, &[a, b, c]: &Facet, part: Vec<DVec3>) {
@@ -99,15 +111,15 @@ impl<'a> Bed<'a> {
     }
 
     fn goal(&mut self, sample: Sample) -> Option<Goal> {
-        if let Some(sinking) = self.sinking.get(sample) {
-            return Some(Goal { height: self.heights(sample).continued - sinking, weight: 1.0 });
+        if let Some(height) = self.height(sample) {
+            return Some(Goal { height, weight: 1.0, away: None });
         }
         let (falloff, cell) = (self.target.fit.falloff, f64::from(self.layout.cell_size()));
         let away =
             self.target.whole.distance(self.layout.position(sample).0, falloff).filter(|&it| it < falloff)?;
         // The bed reaches about a cell past the target. A fade that began inside it would leave a row of teeth.
         let weight = if away <= cell { 1.0 } else { 1.0 - smoothstep((away - cell) / (falloff - cell)) };
-        Some(Goal { height: self.blurred(sample, away / cell), weight })
+        Some(Goal { height: self.blurred(sample, away / cell), weight, away: Some(away) })
     }
 
     /// The nearest height jumps midway between the legs of a hairpin. Its average over `radius` cells does not.

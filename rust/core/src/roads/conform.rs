@@ -2,9 +2,9 @@
 
 use super::bed::Bed;
 use super::feet::feet;
-use crate::edit::{Aim, Region, Selection, sculpt};
+use crate::edit::{Aim, Region, Selection, sculpt, smoothstep};
 use crate::error::{Error, Result, distance};
-use crate::grid::{Area, PageIndex, Samples};
+use crate::grid::{Area, PageIndex, Sample, Samples};
 use crate::map::{self, Layout, MAX_CALL_AREA, Map, PAGE_SIDE};
 use crate::solids::Triangle;
 use crate::triangle_tree::TriangleTree;
@@ -58,7 +58,7 @@ impl Conform {
     /// `seen` is the map under its overlay, whose levels count too.
     pub fn apply(&self, map: &mut Map, seen: &Map) -> Result<()> {
         let pages = affordable_pages(&self.whole, map.layout(), self.reach(map.layout()))?;
-        pages.into_iter().try_for_each(|page| self.press(map, seen, page))
+        pages.into_iter().try_for_each(|page| self.press(map, seen, page, &[]))
     }
 
     /// How far from the triangles the ground may move.
@@ -67,22 +67,49 @@ impl Conform {
     }
 
     /// It reads levels, ramps and water just outside the page, but no heights.
-    pub(super) fn press(&self, map: &mut Map, seen: &Map, page: PageIndex) -> Result<()> {
+    ///
+    /// It lifts no ground through `roads`, and its falloff leaves their beds alone.
+    pub(super) fn press(&self, map: &mut Map, seen: &Map, page: PageIndex, roads: &[&Self]) -> Result<()> {
         let layout = *map.layout();
         let samples = Area::<Samples>::of_block(page, PAGE_SIDE);
         let [low, high] = [samples.start, samples.last()].map(|it| layout.position(it).0);
         let selection = Selection::new(Region::square(low.midpoint(high), (high.x - low.x) / 2.0)?, 0.0)?;
         let aim = Aim::new(map, seen, &selection)?;
-        let goals = Bed::goals(self, seen, samples.intersection(layout.samples()));
+        let samples = samples.intersection(layout.samples());
+        let (mut goals, mut ceilings) = (Bed::goals(self, seen, samples), vec![None; samples.count()]);
+        let mut beds: Vec<_> = roads.iter().map(|&road| (road, Bed::under(road, seen, samples))).collect();
+        for ((sample, goal), ceiling) in samples.iter().zip(&mut goals.values).zip(&mut ceilings) {
+            let Some(goal) = goal else { continue };
+            let mut share: f64 = 1.0;
+            for (road, bed) in &mut beds {
+                let height = bed.height(sample);
+                *ceiling = ceiling.iter().copied().chain(height).reduce(f64::min);
+                // Under a bridge there is no bed to keep.
+                if let Some(away) = goal.away.filter(|_| road.fit.mode != Mode::Cut) {
+                    share = share.min(height.map_or_else(|| road.leeway(&layout, sample, away), |_| 0.0));
+                }
+            }
+            goal.weight *= share;
+        }
         sculpt(map, &selection, 1.0, |sample, height| {
             let Some(goal) = goals.get(sample) else { return height };
             let moved = height * (1.0 - goal.weight) + aim.sculpted_for(sample, goal.height) * goal.weight;
+            let ceiling = ceilings[samples.position_of(sample)];
+            let moved = ceiling.map_or(moved, |it| moved.min(aim.sculpted_for(sample, it).max(height)));
             match self.fit.mode {
                 Mode::Both => moved,
                 Mode::Cut => moved.min(height),
                 Mode::Fill => moved.max(height),
             }
         })
+    }
+
+    /// How much of its effect a falloff has beside this road's bed, `away` metres from its own target.
+    fn leeway(&self, layout: &Layout, sample: Sample, away: f64) -> f64 {
+        let cell = f64::from(layout.cell_size());
+        let limit = self.reach(layout).min(away + cell);
+        let distance = self.whole.distance(layout.position(sample).0, limit).filter(|&it| it < limit);
+        distance.map_or(1.0, |it| if it <= cell { 0.0 } else { smoothstep((it - cell) / (limit - cell)) })
     }
 }
 

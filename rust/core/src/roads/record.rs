@@ -50,6 +50,19 @@ impl Record {
         keys.any(|key| *key != 0 && self.aliases.binary_search(key).is_ok())
     }
 
+    pub fn erase(&self, map: &mut Map) {
+        let near = self.around(map, SEARCH).blocks::<Pages>(PAGE_SIDE);
+        let is_own = |key: &u32| self.aliases.binary_search(key).is_ok();
+        for page in near.iter() {
+            if map.page(page).and_then(|it| it.values::<Stamps>()).is_some_and(|it| it.iter().any(is_own)) {
+                map.update::<Stamps>(
+                    Area::of_block(page, PAGE_SIDE),
+                    |_, key| if is_own(&key) { 0 } else { key },
+                );
+            }
+        }
+    }
+
     /// In the free cell that is nearest to the anchor.
     pub fn write(&self, map: &mut Map) -> Result<()> {
         let mut cells = (0..=SPREAD).flat_map(|reach| self.around(map, reach).iter());

@@ -35,6 +35,8 @@ pub struct Coat {
 pub struct Stamp {
     work: Work,
     record: Record,
+    is_road: bool,
+    pub(super) placement: DAffine3,
 }
 
 #[derive(Debug)]
@@ -60,6 +62,8 @@ impl Stamp {
         Ok(Self {
             record: Record::new(effect.numbers().into_iter().chain(corners), placement, low.midpoint(high)),
             work,
+            is_road: matches!(effect, Effect::Surface(..)),
+            placement,
         })
     }
 
@@ -71,22 +75,55 @@ impl Stamp {
         self.record.is_in(map)
     }
 
-    /// Writes it into `map`, unless it is there already or lies beside it. `seen` is the map under its overlay.
-    pub fn apply(&self, map: &mut Map, seen: &Map) -> Result<()> {
+    pub fn is_road(&self) -> bool {
+        self.is_road
+    }
+
+    /// Writes it into `map`, unless it is there already or lies beside it. `seen` is the map under its overlay. It
+    /// spares the beds of those of `roads` that the map holds.
+    pub fn apply(&self, map: &mut Map, seen: &Map, roads: &[Arc<Self>]) -> Result<()> {
         if self.is_applied(map) || !self.touches(map.layout()) {
             return Ok(());
         }
         let pages = affordable_pages(self.work.tree(), map.layout(), self.reach(map.layout()))?;
+        let area = self.area(map.layout());
+        let held = roads.iter().filter(|it| it.reaches(map.layout(), area) && it.is_applied(map));
+        let roads: Vec<_> = held.map(Arc::as_ref).collect();
         self.record.write(map)?;
         pages.into_iter().try_for_each(|page| {
             self.mark(map, page);
-            self.shape(map, seen, page)
+            self.shape(map, seen, page, &roads)
         })
     }
 
-    /// What it would do to the stored map's paint and holes, and to the heights that are seen.
-    pub(crate) fn modifiers(self: &Arc<Self>) -> [Box<dyn Modifier>; 2] {
-        [false, true].map(|shapes| Box::new(Preview { stamp: self.clone(), shapes }) as _)
+    /// Takes its record out of `map`, and leaves the ground.
+    pub fn forget(&self, map: &mut Map) {
+        self.record.erase(map);
+    }
+
+    /// What it would do to the stored map's paint and holes.
+    pub(crate) fn marks(self: &Arc<Self>) -> Box<dyn Modifier> {
+        Box::new(Preview { stamp: self.clone(), roads: None })
+    }
+
+    /// What it would do to the heights that are seen.
+    pub(crate) fn heights(self: &Arc<Self>, roads: Roads) -> Box<dyn Modifier> {
+        Box::new(Preview { stamp: self.clone(), roads: Some(roads) })
+    }
+
+    pub(super) fn road(&self) -> Option<&Conform> {
+        match &self.work {
+            Work::Ground(conform, _) if self.is_road => Some(conform),
+            _ => None,
+        }
+    }
+
+    pub(super) fn reaches(&self, layout: &Layout, samples: Area<Samples>) -> bool {
+        !self.area(layout).intersection(samples).is_empty()
+    }
+
+    fn is_near(&self, layout: &Layout, page: PageIndex) -> bool {
+        self.work.tree().is_near(layout, Area::single(page), self.reach(layout))
     }
 
     fn reach(&self, layout: &Layout) -> f64 {
@@ -98,14 +135,16 @@ impl Stamp {
         }
     }
 
-    fn area(&self, layout: &Layout) -> Area<Samples> {
+    pub(crate) fn area(&self, layout: &Layout) -> Area<Samples> {
         let ([low, high], reach) = (self.work.tree().bounds(), self.reach(layout));
         layout.between(Local(low.xz() - reach), Local(high.xz() + reach))
     }
 
-    fn shape(&self, map: &mut Map, seen: &Map, page: PageIndex) -> Result<()> {
+    fn shape(&self, map: &mut Map, seen: &Map, page: PageIndex, roads: &[&Self]) -> Result<()> {
+        let near = roads.iter().filter(|it| it.is_near(map.layout(), page));
+        let roads: Vec<_> = near.filter_map(|it| it.road()).collect();
         match &self.work {
-            Work::Ground(conform, _) => conform.press(map, seen, page),
+            Work::Ground(conform, _) => conform.press(map, seen, page, &roads),
             Work::Hole(_) => Ok(()),
         }
     }
@@ -156,9 +195,17 @@ impl Effect {
     }
 }
 
+/// The roads whose beds a preview spares.
+pub(crate) struct Roads {
+    pub previewed: Vec<Arc<Stamp>>,
+    /// These count while the map holds them.
+    pub known: Vec<Arc<Stamp>>,
+}
+
 struct Preview {
     stamp: Arc<Stamp>,
-    shapes: bool,
+    /// `None` for its paint and holes.
+    roads: Option<Roads>,
 }
 
 impl Modifier for Preview {
@@ -168,12 +215,12 @@ impl Modifier for Preview {
 
     fn apply(&self, map: &mut Map, part: Area<Samples>) {
         let page = part.start.block(PAGE_SIDE);
-        if !self.stamp.work.tree().is_near(map.layout(), Area::single(page), self.stamp.reach(map.layout())) {
+        if !self.stamp.is_near(map.layout(), page) {
             return;
         }
-        match self.shapes {
-            true => self.stamp.shape(map, &map.clone(), page).expect("one page is never too much"),
-            false => self.stamp.mark(map, page),
-        }
+        let Some(Roads { previewed, known }) = &self.roads else { return self.stamp.mark(map, page) };
+        let held = known.iter().filter(|it| it.is_near(map.layout(), page) && it.is_applied(map));
+        let roads: Vec<_> = previewed.iter().chain(held).map(Arc::as_ref).collect();
+        self.stamp.shape(map, &map.clone(), page, &roads).expect("one page is never too much");
     }
 }

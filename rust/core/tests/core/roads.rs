@@ -45,7 +45,7 @@ fn points_on(triangles: &[Triangle]) -> impl Iterator<Item = DVec3> {
 }
 
 /// The least and the most that the triangles stand above the ground.
-fn clearance(map: &Map, triangles: &[Triangle]) -> [f64; 2] {
+pub fn clearance(map: &Map, triangles: &[Triangle]) -> [f64; 2] {
     let gaps = points_on(triangles).filter_map(|it| Some(it.y - query::height(map, Local::under(it))?));
     gaps.fold([f64::INFINITY, f64::NEG_INFINITY], |[low, high], gap| [low.min(gap), high.max(gap)])
 }

@@ -3,14 +3,14 @@ use std::sync::Arc;
 use glam::{DAffine3, DVec2, DVec3};
 use highground_core::edit::{self, Step};
 use highground_core::grid::{Area, Cell, Local};
-use highground_core::map::{Map, Stamps};
+use highground_core::map::{Heights, Map, Stamps};
 use highground_core::overlay::Overlay;
 use highground_core::roads::{Coat, Effect, Stamp};
 use highground_core::{query, solids};
 use proptest::prelude::*;
 
 use crate::random::{block, cases, circle, edited, edits, flat, layer, step};
-use crate::roads::{FIT, hills, road};
+use crate::roads::{FIT, clearance, hills, road};
 
 fn street() -> Stamp {
     let effect = Effect::Surface(FIT, Some(Coat { layer: layer(5), falloff: 2.0 }));
@@ -28,12 +28,18 @@ fn plot(at: DVec3, effect: Effect) -> Stamp {
 
 fn applied(map: &Map, stamp: &Stamp) -> Map {
     let mut stamped = map.clone();
-    stamp.apply(&mut stamped, map).unwrap();
+    stamp.apply(&mut stamped, map, &[]).unwrap();
+    stamped
+}
+
+fn together(map: &Map, stamps: &[Arc<Stamp>]) -> Map {
+    let mut stamped = map.clone();
+    stamps.iter().for_each(|stamp| stamp.apply(&mut stamped, map, stamps).unwrap());
     stamped
 }
 
 fn check_preview(overlay: &Overlay, map: &Map, stamps: &[Arc<Stamp>]) {
-    let mut stamped = stamps.iter().fold(map.clone(), |map, stamp| applied(&map, stamp));
+    let mut stamped = together(map, stamps);
     stamped.update::<Stamps>(map.layout().cells(), |_, _| 0);
     assert_eq!(overlay.view(map).content_hash(), stamped.content_hash());
 }
@@ -92,8 +98,36 @@ fn stamps_in_one_place_are_all_recorded_until_the_cells_run_out() {
     let stamp = |y: i32| plot(DVec3::new(1.0, y.into(), 1.0), Effect::Model(FIT, None));
     let map = (0..4).fold(flat(3, 3, 1.0), |map, y| applied(&map, &stamp(y)));
     assert!((0..4).all(|y| stamp(y).is_applied(&map)));
-    assert!(stamp(4).apply(&mut map.clone(), &map).unwrap_err().to_string().contains("full"));
+    assert!(stamp(4).apply(&mut map.clone(), &map, &[]).unwrap_err().to_string().contains("full"));
     assert!((query::height(&map, Local::new(1.0, 1.0)).unwrap() - 2.95).abs() < 1e-6);
+}
+
+#[test]
+fn no_stamp_lifts_the_ground_through_a_road_or_undermines_it_with_its_falloff() {
+    let lanes = [
+        road(&[[30.0, -6.0, 60.0], [100.0, 8.0, 66.0]], 4.0),
+        road(&[[60.0, -7.0, 30.0], [66.0, 8.0, 100.0]], 4.0),
+    ];
+    let lane = |at: usize| Stamp::new(&lanes[at], DAffine3::IDENTITY, Effect::Surface(FIT, None)).unwrap();
+    let house = |x, y| plot(DVec3::new(x, y, 68.5), Effect::Model(FIT, None));
+    let stamps = [lane(0), lane(1), house(84.0, 12.0), house(36.0, -12.0)].map(Arc::new);
+    let (map, mut overlay) = (hills(130, 130), Overlay::default());
+    let stamped = together(&map, &stamps);
+    for lane in &lanes {
+        let [least, most] = clearance(&stamped, lane);
+        assert!(least > 0.049 && most < 1.5, "{least} {most}");
+    }
+    for at in (0..4).rev() {
+        overlay.set_preview(vec![at as i64], Some(&stamps[at]));
+        check_preview(&overlay, &map, &stamps[at..]);
+    }
+    // A road that the map holds already counts as one that is previewed.
+    overlay.set_preview(vec![0], None);
+    let held = applied(&map, &stamps[0]);
+    overlay.view(&held);
+    overlay.set_road(&stamps[0], true);
+    let heights = |map: &Map| map.read::<Heights>(map.layout().samples()).values;
+    assert!(heights(&overlay.view(&held)) == heights(&stamped));
 }
 
 /// Never change these: saved games hold such keys, and peers must agree on the ground.

@@ -58,12 +58,12 @@ pub struct TerrainFoundation {
     #[export]
     #[var(get, set)]
     terrain: PhantomVar<Option<Gd<TileTerrain>>>,
-    /// If `true`, a game calls `apply` once, at the end of the frame in which this node is ready.
+    /// If `true`, a game calls `apply` once, at the end of the frame in which this node is ready. If that fails, or the terrain has no map yet, it is applied when a change makes that possible.
     #[export]
     #[var(set)]
     #[init(val = true)]
     auto_apply: bool,
-    /// While `true`, a game shows this stamp as the editor does: the ground follows it, and the map is left alone. It is then not applied by itself.
+    /// While `true`, a game shows this stamp as the editor does: the ground follows it, and the map is left alone. With `auto_apply`, it is applied when this is turned off.
     #[export]
     #[var(set)]
     preview: bool,

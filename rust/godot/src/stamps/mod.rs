@@ -3,6 +3,7 @@
 mod api;
 mod foundation;
 mod hole;
+mod known;
 mod life;
 mod preview;
 mod recipe;

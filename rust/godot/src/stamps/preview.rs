@@ -8,6 +8,7 @@ use highground_core::overlay::PreviewKey;
 use highground_core::roads::{Effect, Stamp};
 use highground_core::solids::Triangle;
 
+use super::known::KnownRoad;
 use super::recipe::{self, Recipe, Source};
 use crate::link::Link;
 use crate::report::Outcome;
@@ -35,6 +36,7 @@ struct Laid {
     stamp: Arc<Stamp>,
     /// `None` while the map holds the stamp itself.
     key: Option<PreviewKey>,
+    _known: Option<KnownRoad>,
 }
 
 impl Preview {
@@ -68,7 +70,13 @@ impl Preview {
                 Some(laid) => laid,
                 None => {
                     let stamp = Arc::new(Stamp::new(&read.triangles, made_of.0, made_of.1)?);
-                    Laid { terrain: link, made_of, stamp, key: None }
+                    Laid {
+                        terrain: link,
+                        made_of,
+                        _known: KnownRoad::new(&terrain, &stamp),
+                        stamp,
+                        key: None,
+                    }
                 }
             };
             laid.show_as((!laid.stamp.is_applied(&map)).then(|| place_in_tree(node)));

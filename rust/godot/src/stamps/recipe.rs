@@ -105,6 +105,9 @@ impl Recipe {
             Effect::Hole => 0.0,
         };
         let found = terrain::under(&candidates, (self.transform()? * bounds).grow(reach as f32));
+        if found.is_empty() && !self.terrain.is_set() && terrain::any_without_map(&self.space) {
+            return Err(Refusal::NoData);
+        }
         let none = Refusal::State("there is no terrain under it; move it over one, and check `terrain`");
         Some(found).filter(|it| !it.is_empty()).ok_or(none)
     }
@@ -116,7 +119,7 @@ impl Recipe {
         Ok(DAffine3::from_cols(x, y, z, frame.to_local(global.translation)))
     }
 
-    fn transform(&self) -> Outcome<Transform3D> {
+    pub fn transform(&self) -> Outcome<Transform3D> {
         let transform = crate::scene::global_transform(&self.space);
         match transform.is_finite() && transform.basis.determinant() != 0.0 {
             true => Ok(transform),

@@ -1,12 +1,14 @@
 use godot::classes::mesh::ArrayType;
 use godot::classes::node::InternalMode;
 use godot::classes::notify::Node3DNotification;
-use godot::classes::{ArrayMesh, IPath3D, Material, Mesh, MeshInstance3D, Path3D, StandardMaterial3D};
+use godot::classes::{
+    ArrayMesh, Engine, IPath3D, Material, Mesh, MeshInstance3D, Path3D, StandardMaterial3D,
+};
 use godot::global::Error as Code;
 use godot::prelude::*;
 use highground_core::error::distance;
 use highground_core::grid::Local;
-use highground_core::roads::{self, Effect, Knot, Ribbon};
+use highground_core::roads::{self, Effect, Knot, Remains, Ribbon, Support};
 use highground_core::{map, query};
 
 use super::api::stamp_api;
@@ -21,7 +23,10 @@ use crate::view::Surface;
 const SURFACE_NAME: &str = "_Ribbon";
 const ASPHALT: Color = Color::from_rgb(0.27, 0.27, 0.28);
 
-/// A road along a curve. The ground of a `TileTerrain` is cut and filled to carry it, and never shows through it.
+/// The last ribbon, with the path and the UV scale that it was made of.
+type Made = ((Path, f64), Option<Gd<ArrayMesh>>);
+
+/// A road along a curve. The ground of a `TileTerrain` is cut and filled to carry it, and never shows through it. In a game its ribbon gives way where that ground is dug away, unless `mode` is `CONFORM_CUT`.
 ///
 /// In the editor the terrain follows it, and the map is left alone. A game writes it into the map once, in tree order with the other stamps, and the map records that.
 #[derive(GodotClass)]
@@ -30,9 +35,12 @@ pub struct TerrainRoad {
     base: Base<Path3D>,
     state: life::State,
     terrain_link: Link<TileTerrain>,
-    /// The last ribbon, with the path and the UV scale that it was made of.
-    made: Option<((Path, f64), Option<Gd<ArrayMesh>>)>,
+    made: Option<Made>,
     is_draw_queued: bool,
+    /// In a game, once a map holds it.
+    remains: Option<Remains>,
+    /// The global boxes in which the ground has changed since `remains` was brought up to date.
+    stale: Vec<Aabb>,
 
     /// From edge to edge. The road is level from side to side: the curve's tilts are ignored.
     #[export(range = (0.1, 32.0, 0.1, or_greater, suffix = "m"))]
@@ -67,12 +75,12 @@ pub struct TerrainRoad {
     #[export]
     #[var(get, set)]
     terrain: PhantomVar<Option<Gd<TileTerrain>>>,
-    /// If `true`, a game calls `apply` once, at the end of the frame in which this node is ready.
+    /// If `true`, a game calls `apply` once, at the end of the frame in which this node is ready. If that fails, or the terrain has no map yet, it is applied when a change makes that possible.
     #[export]
     #[var(set)]
     #[init(val = true)]
     auto_apply: bool,
-    /// While `true`, a game shows this stamp as the editor does: the ground follows it, and the map is left alone. It is then not applied by itself.
+    /// While `true`, a game shows this stamp as the editor does: the ground follows it, and the map is left alone. With `auto_apply`, it is applied when this is turned off.
     #[export]
     #[var(set)]
     preview: bool,
@@ -138,7 +146,7 @@ impl TerrainRoad {
         attempt("TerrainRoad.create_ribbon", || Ok(mesh_of(&Ribbon::along(&points, width, uv_scale)?)))
     }
 
-    /// Returns this road's mesh in its own space, drawn or not, or `null` while the curve has no length.
+    /// Returns this road's mesh in its own space, whole and drawn or not, or `null` while the curve has no length.
     #[func]
     pub fn get_ribbon(&mut self) -> Option<Gd<ArrayMesh>> {
         let made_of = (self.path(), self.uv_scale);
@@ -177,11 +185,77 @@ impl TerrainRoad {
         self.changed();
     }
 
+    #[func(gd_self)]
+    fn _draw_ribbon(mut this: Gd<Self>) {
+        let mut road = this.bind_mut();
+        let mesh = road.ribbon_visible.then(|| road.get_ribbon()).flatten();
+        (road.is_draw_queued, road.remains) = (false, None);
+        road.show(mesh);
+        drop(road);
+        if Engine::singleton().is_editor_hint() || !this.is_inside_tree() {
+            return;
+        }
+        let (stamps, method) = (life::stamps(&this).unwrap_or_default(), this.callable("_on_committed"));
+        life::make_known(&mut this, &stamps);
+        for (mut terrain, _) in stamps.into_iter().filter(|(it, _)| !it.is_connected("committed", &method)) {
+            terrain.connect("committed", &method);
+        }
+        // Deferred once more, so that the roads that cross it are known too.
+        this.call_deferred("_give_way", &[]);
+    }
+
     #[func]
-    fn _draw_ribbon(&mut self) {
-        let mesh = self.ribbon_visible.then(|| self.get_ribbon()).flatten().map(Gd::upcast::<Mesh>);
-        let material = self.material.clone();
-        self.is_draw_queued = false;
+    fn _on_committed(&mut self, area: Aabb) {
+        self.stale.push(area);
+        if self.stale.len() == 1 {
+            self.base_mut().call_deferred("_give_way", &[]);
+        }
+    }
+
+    #[func]
+    fn _give_way(&mut self) {
+        let stale = std::mem::take(&mut self.stale);
+        if !self.ribbon_visible || !self.base().is_inside_tree() {
+            return;
+        }
+        let grounds: Vec<_> = (self.state.known.iter())
+            .filter_map(|known| {
+                let terrain = known.terrain.get()?;
+                let seen = Target::of(&terrain).ok()?.seen;
+                known.stamp.is_applied(&seen).then(|| (seen, known.stamp.clone(), terrain.bind().roads()))
+            })
+            .collect();
+        let supports: Vec<_> =
+            grounds.iter().map(|(map, road, others)| Support { map, road, others }).collect();
+        let is_fresh = self.remains.is_none();
+        if is_fresh && !supports.is_empty() {
+            self.remains = self.path().ribbon(self.uv_scale).ok().map(Remains::of);
+        }
+        let global = self.base().get_global_transform();
+        let is_stale = |[low, high]: [glam::DVec3; 2]| {
+            let own = global * Aabb::new(vector3(low), vector3(high - low));
+            let from_above = |it: Aabb| {
+                Rect2::new(Vector2::new(it.position.x, it.position.z), Vector2::new(it.size.x, it.size.z))
+            };
+            is_fresh
+                || supports.is_empty()
+                || stale.iter().any(|&it| from_above(it).intersects(from_above(own)))
+        };
+        let Some(remains) = &mut self.remains else { return };
+        if remains.update(&supports, is_stale) {
+            let mesh = match remains.ribbon() {
+                Some(left) => (!left.indices.is_empty()).then(|| mesh_of(&left)),
+                None => self.get_ribbon(),
+            };
+            self.show(mesh);
+        }
+        self.remains.take_if(|_| supports.is_empty());
+    }
+}
+
+impl TerrainRoad {
+    fn show(&mut self, mesh: Option<Gd<ArrayMesh>>) {
+        let (mesh, material) = (mesh.map(Gd::upcast::<Mesh>), self.material.clone());
         let mut base = self.base_mut();
         let mut surface = base.try_get_node_as::<MeshInstance3D>(SURFACE_NAME).unwrap_or_else(|| {
             let mut surface = MeshInstance3D::new_alloc();
@@ -193,9 +267,7 @@ impl TerrainRoad {
         surface.set("material_override", &material.to_variant());
         base.update_gizmos();
     }
-}
 
-impl TerrainRoad {
     fn path(&self) -> Path {
         let curve = self.base().get_curve();
         let knots = curve.iter().flat_map(|curve| {

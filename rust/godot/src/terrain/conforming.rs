@@ -39,7 +39,7 @@ impl TileTerrain {
             // Anything at all would convert to an empty array.
             if target.get_type() == VariantType::PACKED_VECTOR3_ARRAY {
                 let faces: PackedVector3Array = target.to();
-                if faces.is_empty() || faces.len() % 3 != 0 {
+                if faces.is_empty() || !faces.len().is_multiple_of(3) {
                     return Err(Error::invalid(
                         "the number of points",
                         faces.len(),

@@ -13,14 +13,21 @@ pub(super) const GROUP: &str = "_highground_terrains";
 
 /// The terrains with a map in the node's world, in tree order, but for the floors of cliff maps.
 pub fn in_world_of(node: &Gd<Node3D>) -> Vec<Gd<TileTerrain>> {
+    members(node).into_iter().filter(|it| it.bind().map.is_some()).collect()
+}
+
+/// Whether a terrain in the node's world has yet to be given a map.
+pub fn any_without_map(node: &Gd<Node3D>) -> bool {
+    members(node).iter().any(|it| it.bind().map.is_none())
+}
+
+fn members(node: &Gd<Node3D>) -> Vec<Gd<TileTerrain>> {
     if !node.is_inside_tree() {
         return Vec::new();
     }
     let (world, members) = (node.get_world_3d(), node.get_tree().get_nodes_in_group(GROUP));
     let terrains = members.iter_shared().filter_map(|it| it.try_cast::<TileTerrain>().ok());
-    terrains
-        .filter(|it| it.bind().host.is_none() && it.bind().map.is_some() && it.get_world_3d() == world)
-        .collect()
+    terrains.filter(|it| it.bind().host.is_none() && it.get_world_3d() == world).collect()
 }
 
 /// Those of `terrains` that lie under or over a global box. Of several that are stacked at its centre, only the

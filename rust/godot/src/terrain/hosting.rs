@@ -66,6 +66,17 @@ impl TileTerrain {
         self.queue_update();
     }
 
+    pub fn set_road(&mut self, road: &Arc<roads::Stamp>, is_known: bool) {
+        self.overlay.set_road(road, is_known);
+        if self.overlay.has_previews() {
+            self.queue_update();
+        }
+    }
+
+    pub fn roads(&self) -> Vec<Arc<roads::Stamp>> {
+        self.overlay.roads().to_vec()
+    }
+
     /// The map as it is stored, with no overlay.
     pub fn own_map(&self) -> Outcome<Map> {
         Ok(self.map.as_ref().ok_or(Refusal::NoData)?.read().clone())
