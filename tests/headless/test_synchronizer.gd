@@ -126,6 +126,32 @@ func test_batches_wait_for_the_interval_or_a_flush_even_while_paused():
 	check_eq(client.get_meta("log"), [true])
 
 
+func test_a_client_s_own_edit_is_undone_without_a_signal():
+	var server := serve(hilly())
+	var client := join(hilly())
+	await agree(server, client)
+	dig(client)
+	check(client.is_synchronized() and bytes_of(client) != bytes_of(server))
+	await agree(server, client)
+	check_eq(client.get_meta("log"), [true])
+
+
+func test_a_building_is_stamped_by_the_server_alone():
+	var peers := [serve(hilly()), join(hilly())]
+	await agree(peers[0], peers[1])
+	var plots := []
+	for peer in peers:
+		var plot := TerrainFoundation.new()
+		plot.terrain = peer.get_parent()
+		plot.position = Vector3(20, 5, 20)
+		peer.add_sibling(plot)
+		plot.auto_apply = plot.multiplayer.is_server()
+		plots.append(plot)
+	await plots[0].applied
+	await agree(peers[0], peers[1])
+	check(plots[1].is_applied())
+
+
 func test_another_map_or_none_is_replaced():
 	var server := serve(hilly())
 	for terrain in [hilly(20), TileTerrain.new()]:

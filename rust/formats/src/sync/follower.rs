@@ -15,6 +15,8 @@ pub struct Follower {
     authority: PeerId,
     confirmed: Option<Map>,
     has_caught_up: bool,
+    /// Whether the peer's own map has been the authority's since it caught up.
+    has_agreed: bool,
     transfer: Option<(Heading, Vec<u8>)>,
     token: u64,
     next_status: f64,
@@ -28,6 +30,7 @@ impl Follower {
             authority,
             confirmed: None,
             has_caught_up: false,
+            has_agreed: false,
             transfer: None,
             token: 0,
             next_status: f64::MIN,
@@ -36,19 +39,21 @@ impl Follower {
         }
     }
 
+    /// An edit of its own does not count against it, as that is soon undone or confirmed.
     pub fn is_synchronized(&self, map: &Map) -> bool {
-        self.has_caught_up
-            && self.confirmed.as_ref().is_some_and(|it| it.content_hash() == map.content_hash())
+        let is_same = |it: &Map| it.content_hash() == map.content_hash();
+        self.has_caught_up && (self.has_agreed || self.confirmed.as_ref().is_some_and(is_same))
     }
 
     /// Its next status then tells the authority that it must catch up.
     pub fn lose_step(&mut self, bases: &mut Bases) {
         self.confirmed.take().inspect(|map| bases.remember(map));
-        (self.has_caught_up, self.next_status) = (false, f64::MIN);
+        (self.has_caught_up, self.has_agreed, self.next_status) = (false, false, f64::MIN);
     }
 
     pub fn update(&mut self, own: Option<&Map>, bases: &Bases, now: f64) -> Vec<Event> {
         let mut events = Vec::new();
+        self.has_agreed = own.is_some_and(|map| self.is_synchronized(map));
         let own = own.map(Map::content_hash);
         match self.confirmed.as_ref().filter(|it| Some(it.content_hash()) != own) {
             Some(confirmed) if now >= *self.differs_since.get_or_insert(now) + GRACE => {
@@ -120,6 +125,7 @@ impl Follower {
         };
         bytes.extend(piece.data);
         self.has_caught_up &= !heading.is_catch_up;
+        self.has_agreed &= self.has_caught_up;
         if !self.has_caught_up {
             events.push(Event::Progress { received: bytes.len(), length: heading.length });
         }

@@ -114,7 +114,7 @@ impl TerrainSynchronizer {
     #[signal]
     fn peer_synchronized(id: i64);
 
-    /// Returns `true` if the terrain has the map to play on: offline and on the authority any map, and on other peers the one that the authority last sent. It is `false` while connecting or catching up, and after losing the authority.
+    /// Returns `true` if the terrain has the map to play on: offline and on the authority any map, and on other peers the one that the authority last sent, or that with an edit of their own, which is soon undone. It is `false` while connecting or catching up, and after losing the authority.
     #[func]
     fn is_synchronized(&mut self) -> bool {
         let is_synchronized = self.has_the_map();
