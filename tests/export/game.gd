@@ -20,6 +20,7 @@ func _ready():
 	# Drawing every step of the walk in software would take minutes.
 	get_viewport().disable_3d = true
 	check_the_saved_map()
+	check_the_map_files()
 	await walk_to_the_cliff()
 	var uncratered := terrain.snapshot()
 	await fall_into_a_crater()
@@ -45,6 +46,17 @@ func check_the_saved_map():
 	var high := terrain.get_height(Vector3(48, 0, 30)) - Landscape.hills(48, 30)
 	check(absf(high - Landscape.CLIFF_LEVEL) < 0.001, "the plateau is %s high" % high)
 	check(terrain.get_layer(Landscape.SAND_CENTER) == Landscape.SAND, "the sand is gone")
+
+
+func check_the_map_files():
+	var expected := terrain.data.get_content_hash()
+	for file in ["map.terrain", "map.ron"]:
+		check(load("res://" + file).get_content_hash() == expected, file + " differs in the pack")
+		check(
+			terrain.data.get_size() == TileTerrainData.load_file("res://" + file).get_size(), file
+		)
+		check(load("res://" + file).save_file("user://" + file) == OK, file + " was not saved")
+		check(TileTerrainData.load_file("user://" + file).get_content_hash() == expected, file)
 
 
 func walk_to_the_cliff():

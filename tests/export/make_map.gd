@@ -34,4 +34,7 @@ func _initialize():
 	data.set_meta("grid", grid)
 
 	data.set_meta("hash_when_saved", data.get_content_hash())
+	var plain := TileTerrainData.from_bytes(data.to_bytes())
+	plain.save_file("res://map.terrain")
+	plain.save_file("res://map.ron")
 	quit(ResourceSaver.save(data, "res://map.res"))

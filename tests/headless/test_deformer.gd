@@ -252,7 +252,7 @@ func test_playing_alters_no_file_and_a_scene_can_start_afresh():
 
 func test_one_commit_brings_props_navigation_and_fog_up_to_date():
 	var terrain := add_walkable()
-	terrain.prop_palette = palette_of([{"mesh": BoxMesh.new()}])
+	terrain.prop_palette = palette_of([{"scene": scene_of(OmniLight3D.new())}])
 	var prop := terrain.add_prop(0, Vector3(20, 0, 20))
 	var fog := FogOfWarManager.new()
 	fog.terrain = terrain
@@ -269,8 +269,7 @@ func test_one_commit_brings_props_navigation_and_fog_up_to_date():
 	deformer.commit()
 	fog.update()
 	check_eq(fog.get_state(Vector3(30, 0, 20)), FogOfWarManager.STATE_EXPLORED)
-	check_eq(terrain.get_prop_transform(prop).origin.y, 6.0)
-	check_near(terrain._get_multimeshes()[0].get_aabb().get_center().y, 6.0, 1.0)
+	check_eq(terrain.get_prop_node(prop).global_position.y, 6.0)
 	await terrain.navigation_updated
 	check(path_length(Vector3(10, 0, 20), Vector3(30, 0, 20)) > 28)
 

@@ -31,6 +31,37 @@ func test_a_sleeping_body_settles_in_a_fresh_crater():
 	check(body.linear_velocity.length() < 0.05)
 
 
+func test_a_car_leaves_ruts_and_does_not_dig_itself_in():
+	var terrain := add_terrain(Vector2i(65, 257), 0.25)
+	var car := VehicleBody3D.new()
+	car.mass = 800
+	car.position = Vector3(8, 0.8, 4)
+	add_shape(car, box(Vector3(1.6, 0.5, 3)))
+	for corner in 4:
+		var wheel := VehicleWheel3D.new()
+		wheel.position = Vector3(2 * (corner % 2) - 1, -0.3, 2.4 * (corner >> 1) - 1.2)
+		wheel.wheel_radius = 0.4
+		wheel.use_as_traction = true
+		wheel.suspension_stiffness = 40
+		car.add_child(wheel)
+		var tyre := add_deformer(ball(0.5), Vector3.ZERO, wheel)
+		tyre.continuous = true
+		tyre.max_depth = 0.05
+		tyre.paint_needs_contact = true
+		tyre.auto_operations = TerrainDeformer.OPERATION_SUBTRACT | TerrainDeformer.OPERATION_PAINT
+	add_child(car)
+	car.engine_force = 500
+	await physics_frames(240)
+	check(car.position.z > 12, "it is at %s" % car.position)
+	check_near(terrain.get_height_range().x, -0.05, 0.0001)
+	check_near(
+		[7, 8, 9].map(func(x): return height(terrain, x, 8)).reduce(func(a, b): return a + b),
+		-0.1,
+		0.02
+	)
+	check_eq([7, 8, 9].map(func(x): return terrain.get_layer(Vector3(x, 0, 8))), [1, 0, 1])
+
+
 func test_deferred_colliders_catch_up_after_the_burst_and_wake_bodies():
 	var terrain := add_terrain(Vector2i(65, 33))
 	var body := add_body(Vector3(8, 0.5, 8))

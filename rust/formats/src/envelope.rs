@@ -27,10 +27,7 @@ impl Envelope {
     ) -> Result<T, Error> {
         let read_all = |mut reader: Reader<'a>| {
             let value = read(&mut reader)?;
-            match reader.0.len() {
-                0 => Ok(value),
-                extra => Err(Problem::Malformed(format!("{extra} bytes follow its last block"))),
-            }
+            reader.finish().map(|()| value)
         };
         self.content(bytes).and_then(read_all).map_err(|problem| Error { subject: self.subject, problem })
     }
@@ -45,12 +42,14 @@ impl Envelope {
         }
         let mut reader = Reader(content);
         reader.bytes(self.magic.len())?;
-        match reader.u32()? {
-            0 => Err(Problem::Malformed("its version is 0".into())),
-            version if version <= self.version => Ok(reader),
-            version => {
-                Err(Problem::Newer(format!("format {version}, where this one reads up to {}", self.version)))
-            }
-        }
+        check_version(reader.u32()?, self.version).map(|()| reader)
+    }
+}
+
+pub fn check_version(version: u32, latest: u32) -> Result<(), Problem> {
+    match version {
+        0 => Err(Problem::Malformed("its version is 0".into())),
+        _ if version <= latest => Ok(()),
+        _ => Err(Problem::Newer(format!("format {version}, where this one reads up to {latest}"))),
     }
 }

@@ -7,14 +7,18 @@ mod blocks;
 mod codec;
 pub mod delta_bytes;
 mod envelope;
+pub mod extras;
 pub mod fog_bytes;
 pub mod grid_bytes;
 pub mod images;
+mod height_codec;
 pub mod map_bytes;
+pub mod map_text;
 mod reader;
 pub mod sync;
 pub mod texture_sets;
 pub mod unity;
+pub mod terrain_file;
 pub mod w3e;
 
 use std::fmt;
@@ -34,6 +38,7 @@ pub enum Problem {
     Checksum,
     Malformed(String),
     Newer(String),
+    Io(String),
     TooLarge { limit: usize },
     OtherBase { needed: u64, found: u64, is_applied: bool },
     OtherKind { is_for_grid: bool },
@@ -51,6 +56,7 @@ impl fmt::Display for Error {
                 write!(f, "the {subject} is damaged or cut short: its checksum does not match")
             }
             Problem::Malformed(cause) => write!(f, "the {subject} is damaged: {cause}"),
+            Problem::Io(cause) => write!(f, "the {subject}'s file cannot be used: {cause}"),
             Problem::Newer(cause) => write!(
                 f,
                 "the {subject} was saved by a newer version of Highground ({cause}); update the addon to open it"
@@ -83,5 +89,11 @@ impl fmt::Display for Error {
 impl From<highground_core::Error> for Problem {
     fn from(error: highground_core::Error) -> Self {
         Self::Malformed(error.to_string())
+    }
+}
+
+impl From<std::io::Error> for Problem {
+    fn from(error: std::io::Error) -> Self {
+        Self::Io(error.to_string())
     }
 }

@@ -16,6 +16,13 @@ impl<'a> Reader<'a> {
         Ok(*field)
     }
 
+    pub fn finish(&self) -> Result<(), Problem> {
+        match self.0.len() {
+            0 => Ok(()),
+            extra => Err(Problem::Malformed(format!("{extra} bytes follow its last block"))),
+        }
+    }
+
     pub fn u16(&mut self) -> Result<u16, Problem> {
         self.array().map(u16::from_le_bytes)
     }

@@ -55,8 +55,15 @@ unsafe impl ExtensionLibrary for Highground {
         InitLevel::Scene
     }
 
+    fn on_stage_init(stage: InitStage) {
+        if stage == InitStage::Scene {
+            data::resource_formats::register();
+        }
+    }
+
     fn on_stage_deinit(stage: InitStage) {
         if stage == InitStage::Scene {
+            data::resource_formats::unregister();
             // A thread that outlived the library would crash the editor when it reloads it.
             highground_core::workers::stop();
         }

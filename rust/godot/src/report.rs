@@ -24,6 +24,23 @@ pub enum Refusal {
     File { path: String, cause: String, code: Code },
 }
 
+impl Refusal {
+    pub fn code(&self) -> Code {
+        match self {
+            Self::Rule(_) | Self::Null(..) => Code::ERR_INVALID_PARAMETER,
+            Self::Format(error) => match error.problem {
+                Problem::TooLarge { .. } => Code::ERR_OUT_OF_MEMORY,
+                Problem::OtherBase { .. } => Code::ERR_INVALID_DATA,
+                Problem::OtherKind { .. } => Code::ERR_INVALID_PARAMETER,
+                _ => Code::ERR_FILE_CORRUPT,
+            },
+            Self::File { code, .. } => *code,
+            Self::Unreadable => Code::ERR_FILE_CORRUPT,
+            Self::NoData | Self::State(_) => Code::ERR_UNCONFIGURED,
+        }
+    }
+}
+
 /// Runs a method's body, and logs why if it is refused.
 pub fn attempt<T>(method: &str, body: impl FnOnce() -> Outcome<T>) -> Option<T> {
     body().map_err(|refusal| log(method, &refusal)).ok()
@@ -33,18 +50,7 @@ pub fn attempt<T>(method: &str, body: impl FnOnce() -> Outcome<T>) -> Option<T> 
 pub fn attempt_with_code(method: &str, body: impl FnOnce() -> Outcome<()>) -> Code {
     let Err(refusal) = body() else { return Code::OK };
     log(method, &refusal);
-    match refusal {
-        Refusal::Rule(_) | Refusal::Null(..) => Code::ERR_INVALID_PARAMETER,
-        Refusal::Format(error) => match error.problem {
-            Problem::TooLarge { .. } => Code::ERR_OUT_OF_MEMORY,
-            Problem::OtherBase { .. } => Code::ERR_INVALID_DATA,
-            Problem::OtherKind { .. } => Code::ERR_INVALID_PARAMETER,
-            _ => Code::ERR_FILE_CORRUPT,
-        },
-        Refusal::File { code, .. } => code,
-        Refusal::Unreadable => Code::ERR_FILE_CORRUPT,
-        Refusal::NoData | Refusal::State(_) => Code::ERR_UNCONFIGURED,
-    }
+    refusal.code()
 }
 
 /// Stores a property's new value, or logs why it was refused. Returns whether it was stored.

@@ -1,5 +1,5 @@
 extends RefCounted
-## A fixed run of every kind of edit. Its inputs come from integers, as the platform's sine may differ.
+## A fixed run of every kind of edit. It takes no sine, as the platform's may differ.
 
 ## Games rely on this staying the same, in every build and on any number of threads.
 const HASH := 1063079625324056594

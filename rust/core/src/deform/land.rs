@@ -1,5 +1,7 @@
 //! The ground that a solid meets, which may run on into other terrains.
 
+use std::sync::Arc;
+
 use glam::{DAffine3, DVec2, DVec3};
 
 use super::spans::Bounds;
@@ -16,6 +18,8 @@ pub struct Land {
     /// The map under its overlay.
     pub seen: Map,
     pub frame: Frame,
+    /// An earlier version of the map, and the most metres that may be dug below it.
+    pub limit: Option<(Arc<Map>, f64)>,
 }
 
 /// One of several lands, whose grid is carried on over the others. Each works the whole operation out and
@@ -64,18 +68,23 @@ impl Site<'_> {
         let read = if own.is_empty() { Area::EMPTY } else { own };
         let (steps, shores) = (Steps::read(seen, read), Shores::read(map, read));
         let [stored, shown] = [map, seen].map(|it| it.read::<Heights>(read));
+        let limit =
+            self.own.limit.as_ref().map(|(first, depth)| (first.read::<Heights>(read), *depth as f32));
         let on_map = |sample| {
             let height = f64::from(shown.get(sample))
                 + f64::from(steps.rise(sample)) * f64::from(layout.level_height());
-            let (sculpted, lowest) = (stored.get(sample), -map::MAX_HEIGHT);
+            let sculpted = stored.get(sample);
+            let lowest = limit
+                .as_ref()
+                .map_or(-map::MAX_HEIGHT, |(first, depth)| (first.get(sample) - depth).min(sculpted));
             let lift = height - f64::from(sculpted);
             Spot { height, lift, floor: f64::from(shores.allow(sample, sculpted, lowest)) + lift }
         };
         let spot = |sample| match own.contains(sample) {
             true => Some(on_map(sample)),
-            false => self.height_beyond(layout.position(sample)).map(|height| {
+            false => self.beyond(layout.position(sample)).map(|(height, depth)| {
                 let lift = if own.is_empty() { 0.0 } else { on_map(own.clamp(sample)).lift };
-                Spot { height, lift, floor: f64::NEG_INFINITY }
+                Spot { height, lift, floor: height - depth }
             }),
         };
         Patch { area, values: area.iter().map(spot).collect() }
@@ -98,12 +107,17 @@ impl Site<'_> {
         outcome.map(|()| map)
     }
 
-    /// The height of whichever land is at a place off this one's map.
-    pub fn height_beyond(&self, at: Local) -> Option<f64> {
+    /// The height of whichever land is at a place off this one's map, and how deep it may still be dug.
+    pub fn beyond(&self, at: Local) -> Option<(f64, f64)> {
         let global = self.own.frame.to_global(at.at_height(0.0));
         self.all.iter().find_map(|land| {
-            let height = query::height_over_holes(&land.seen, land.frame.under(global))?;
-            Some(height + land.frame.origin().y - self.own.frame.origin().y)
+            let of = |map: &Map| query::height_over_holes(map, land.frame.under(global));
+            let height = of(&land.seen)? + land.frame.origin().y - self.own.frame.origin().y;
+            let left = land
+                .limit
+                .as_ref()
+                .and_then(|(first, depth)| Some((of(&land.map)? - of(first)? + depth).max(0.0)));
+            Some((height, left.unwrap_or(f64::INFINITY)))
         })
     }
 }

@@ -2,7 +2,7 @@
 
 use glam::DVec3;
 
-use super::displace::displacement;
+use super::displace::{WIDENINGS, displaced};
 use super::imprint::Imprint;
 use super::land::{Ground, Site};
 use super::spread::distances;
@@ -75,8 +75,8 @@ impl Deformation {
     /// The corners of a global box round all that any operation may change, on cells of `cell_size` or less.
     pub fn reach(&self, cell_size: f64) -> [DVec3; 2] {
         let Settings { padding, paint_padding, paint_falloff, .. } = self.settings;
-        let margin =
-            padding.max(paint_padding + paint_falloff).max(self.rim_width(cell_size)) + 2.0 * cell_size;
+        let rim = self.rim_width(cell_size) * WIDENINGS.into_iter().fold(0.0, f64::max);
+        let margin = padding.max(paint_padding + paint_falloff).max(rim) + 2.0 * cell_size;
         // The grid may be turned.
         let [low, high] = self.path.bounds(&self.solid);
         let margin = Local::new(margin, margin).at_height(0.0) * std::f64::consts::SQRT_2;
@@ -89,8 +89,10 @@ impl Deformation {
             Operation::Paint => return self.paint(site),
             Operation::Add | Operation::Subtract => 0.0,
             Operation::Flatten | Operation::Smooth => settings.padding,
-            // With room for the cells round the rim's last samples.
-            Operation::Displace | Operation::Embrace => self.rim_reach(cell_size)? * cell_size + cell_size,
+            Operation::Displace => {
+                return displaced(site, &self.imprint(site, 0.0)?.spans, self.rim_reach(cell_size)?);
+            }
+            Operation::Embrace => self.rim_reach(cell_size)? * cell_size + cell_size,
         };
         let imprint = self.imprint(site, margin)?;
         let (spans, ground) = (&imprint.spans, &site.ground(imprint.spans.area));
@@ -98,10 +100,6 @@ impl Deformation {
             Operation::Add => site.reshaped(ground, |sample, height| height.max(spans.get(sample).top)),
             Operation::Subtract => {
                 site.reshaped(ground, |sample, height| height.min(spans.get(sample).bottom))
-            }
-            Operation::Displace => {
-                let rises = displacement(spans, ground, self.rim_reach(cell_size)?);
-                site.reshaped(ground, |sample, height| height + rises.get(sample))
             }
             Operation::Embrace => self.embrace(site, &imprint, ground, self.rim_reach(cell_size)?),
             Operation::Flatten => {
@@ -158,7 +156,7 @@ impl Deformation {
         let spans = Imprint::<Texels>::of(&self.solid, &self.path, site, settings.paint_fit, margin)?.spans;
         let touches = |texel| {
             let at = layout.position(texel);
-            let ground = query::height_over_holes(&site.own.seen, at).or_else(|| site.height_beyond(at));
+            let ground = query::height_over_holes(&site.own.seen, at).or_else(|| Some(site.beyond(at)?.0));
             ground.is_some_and(|ground| spans.get(texel).bottom <= ground + CONTACT_GAP)
         };
         let is_taken =

@@ -131,6 +131,14 @@ impl ChannelId {
         with_channel!(self, C => size_of::<<C as Channel>::Value>(), Props => size_of::<Prop>())
     }
 
+    /// A grid channel's indices on the map, and along the side of a page.
+    pub fn grid(self, layout: &Layout) -> Option<([usize; 2], usize)> {
+        fn of<S: Lattice>(layout: &Layout) -> ([usize; 2], usize) {
+            ([S::bounds(layout).width(), S::bounds(layout).depth()], S::page_side(layout) as usize)
+        }
+        with_channel!(self, C => Some(of::<<C as Channel>::Space>(layout)), Props => None)
+    }
+
     /// The number of this channel's values in one page; for props, the most.
     pub fn page_values(self, layout: &Layout) -> usize {
         with_channel!(

@@ -2,7 +2,7 @@
 
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::tree::{Content, Link, Span};
+use super::tree::{Content, Link, Node, Span};
 use super::{ChannelId, Map};
 use crate::grid::PageIndex;
 
@@ -29,6 +29,10 @@ impl Map {
         find_unequal([&self.tree.root, &other.tree.root], self.tree.span(), &mut pages);
         pages.sort_unstable();
         pages
+    }
+
+    pub(super) fn page_hash(&self, page: PageIndex) -> Option<u64> {
+        self.tree.leaf(page).map(hash_of)
     }
 
     /// A hash of the size and some channels alone. It goes through every page, but reads only changed blocks.
@@ -67,7 +71,10 @@ fn find_unequal(links: [&Link; 2], span: Span, pages: &mut Vec<PageIndex>) {
 }
 
 fn hash_below(link: &Link) -> u64 {
-    let Some(node) = link else { return 0 };
+    link.as_deref().map_or(0, hash_of)
+}
+
+fn hash_of(node: &Node) -> u64 {
     *node.hash.get_or_init(|| match &node.content {
         Content::Branch(children) => {
             xxh3_64(children.each_ref().map(|child| hash_below(child).to_le_bytes()).as_flattened())

@@ -13,6 +13,7 @@ mod range;
 mod relayout;
 mod splat;
 mod stack;
+mod summary;
 mod texel;
 mod tree;
 mod water;
@@ -34,6 +35,7 @@ pub use props::MAX_PAGE_PROPS;
 pub use range::HeightRange;
 pub use splat::{LAYER_COUNT, Layer, Splat};
 pub use stack::{Stack, VARIATION_COUNT};
+pub use summary::Summary;
 pub(crate) use texel::Mix;
 pub use texel::{Lean, Rgba};
 pub use water::Water;
@@ -175,7 +177,7 @@ impl Map {
     }
 
     /// Shares the page at `index` with `source`, a map of the same layout.
-    pub(crate) fn adopt_page(&mut self, source: &Self, index: PageIndex) {
+    pub fn adopt_page(&mut self, source: &Self, index: PageIndex) {
         self.tree.edit(index, |page| *page = source.page(index).cloned().unwrap_or_default());
     }
 

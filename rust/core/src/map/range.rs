@@ -74,6 +74,15 @@ impl Map {
             .bounds()
     }
 
+    pub(super) fn sculpted_range(&self) -> HeightRange {
+        self.relief().sculpted
+    }
+
+    pub(super) fn page_ranges(&self, page: PageIndex) -> [HeightRange; 3] {
+        let Relief { ground, sculpted, levels } = self.relief_of(self.tree.leaf(page), Span::page(page));
+        [ground, sculpted, levels]
+    }
+
     fn relief(&self) -> Relief {
         self.relief_of(self.tree.root.as_deref(), self.tree.span())
     }

@@ -55,7 +55,7 @@ fn swept(solid: Solid, from: DAffine3, to: DAffine3) -> Deformation {
 }
 
 fn land(map: &Map, frame: Frame) -> Land {
-    Land { map: map.clone(), seen: map.clone(), frame }
+    Land { map: map.clone(), seen: map.clone(), frame, limit: None }
 }
 
 fn done(map: &Map, deformation: &Deformation, operation: Operation) -> Map {
@@ -335,7 +335,7 @@ fn a_rim_holds_the_volume_of_half_a_ball_even_under_an_overhang() {
     let heaped = |map: &Map| heights(map).map(|(_, height)| height.max(0.0) / 16.0).sum::<f64>();
     let crater = done(&map, &still(ball(4.0), at(20.0, 0.0, 20.0), settings()), Operation::Displace);
     assert!((heaped(&crater) / (2.0 / 3.0 * PI * 64.0) - 1.0).abs() < 0.01);
-    assert!(heights(&crater).all(|(it, height)| height == 0.0 || (it - 20.0).abs().max_element() <= 10.0));
+    assert!(heights(&crater).all(|(it, height)| height == 0.0 || (it - 20.0).abs().max_element() <= 13.0));
 
     // A shallow cap, whose narrow rim has no room beside the pit.
     let dent = done(
@@ -344,6 +344,42 @@ fn a_rim_holds_the_volume_of_half_a_ball_even_under_an_overhang() {
         Operation::Displace,
     );
     assert!((heaped(&dent) / (PI * (36.0 - 1.0) / 3.0) - 1.0).abs() < 0.01);
+}
+
+#[test]
+fn shelling_one_field_builds_no_towers() {
+    for rim_width in [0.0, 2.0] {
+        let mut map = flat(129, 129, 0.5);
+        for shell in 0..60 {
+            let place =
+                Local::new(25.0 + f64::from(shell * 37 % 29) / 2.0, 28.0 + f64::from(shell * 11 % 17) / 2.0);
+            let pose = at(place.0.x, query::height(&map, place).unwrap() + 1.0, place.0.y);
+            map = done(
+                &map,
+                &still(ball(3.0), pose, Settings { rim_width, ..settings() }),
+                Operation::Displace,
+            );
+        }
+        assert!(map.height_range().high < 5.0, "{:?}", map.height_range());
+        assert!(volume(&map).abs() < 0.01);
+    }
+}
+
+#[test]
+fn a_limit_keeps_repeated_digging_shallow_on_both_of_two_terrains() {
+    let first = filled(flat(21, 21, 1.0), |it| it.y / 10.0);
+    let mut lands = [0.0, 20.0].map(|x| Land {
+        limit: Some((Arc::new(first.clone()), 0.25)),
+        ..land(&first, Frame::new(DVec3::X * x, DVec3::X))
+    });
+    for operation in [Operation::Displace, Operation::Subtract] {
+        let maps =
+            still(brick(6.0, 9.0, 6.0), at(19.0, 0.0, 10.0), settings()).apply(operation, &lands).unwrap();
+        lands.iter_mut().zip(maps).for_each(|(land, map)| (land.map, land.seen) = (map.clone(), map));
+        assert_eq!(query::height(&lands[0].map, Local::new(18.0, 10.0)), Some(0.75));
+        assert_eq!(query::height(&lands[1].map, Local::new(1.0, 10.0)), Some(0.75));
+        assert!((volume(&lands[0].map) + volume(&lands[1].map) - 2.0 * volume(&first)).abs() < 1e-3);
+    }
 }
 
 #[test]

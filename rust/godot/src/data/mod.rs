@@ -1,17 +1,18 @@
 mod aside;
 mod blocks;
+pub mod files;
 mod generating;
+mod layer_settings;
 mod queries;
+pub mod resource_formats;
 mod shared;
-
-use std::sync::{Arc, Weak};
 
 use glam::IVec2;
 use godot::classes::Engine;
 use godot::prelude::*;
 use highground_core::map::{Layout, Map};
 use highground_formats::map_bytes;
-pub use shared::SharedMap;
+pub use shared::{FirstMap, SharedMap};
 
 use crate::report::{Outcome, Refusal, attempt};
 
@@ -30,8 +31,9 @@ pub struct TileTerrainData {
     unreadable: Option<PackedByteArray>,
     /// The map before and after the last change of paint resolution, so that changing it back loses nothing.
     resampled: Option<[Map; 2]>,
-    /// The map that deformers go back to, for as long as any means to.
-    undeformed: Weak<Map>,
+    /// What deformers go back to, and what they measure their depth from.
+    pub undeformed: FirstMap,
+    pub undug: FirstMap,
 
     /// Metres between neighbouring samples. Setting it stretches the map; heights stay as they are.
     #[export(range = (0.05, 16.0, 0.001, or_greater, or_less, suffix = "m"))]
@@ -45,6 +47,12 @@ pub struct TileTerrainData {
     #[export(enum = (Coarse = 1, Medium = 2, Fine = 4))]
     #[var(get, set, usage_flags = [EDITOR])]
     paint_resolution: PhantomVar<i64>,
+    /// If `true`, a `.terrain` file rounds the sculpted heights to at most 65,536 steps, which makes it several times smaller. A step is at most 1/32,767 of their range. The map in memory is not changed.
+    #[export]
+    file_16_bit: bool,
+    /// They are kept as bytes, so that those of a newer version are saved back as they came.
+    #[var(rename = _layers, usage_flags = [STORAGE, INTERNAL])]
+    stored_layers: PackedByteArray,
     #[var(rename = _map, get = _get_map, set = _set_map, usage_flags = [STORAGE, INTERNAL])]
     stored_map: PhantomVar<PackedByteArray>,
 }
@@ -59,10 +67,13 @@ impl IResource for TileTerrainData {
             map: SharedMap::new(Map::new(layout)),
             unreadable: None,
             resampled: None,
-            undeformed: Weak::new(),
+            undeformed: FirstMap::default(),
+            undug: FirstMap::default(),
             cell_size: PhantomVar::default(),
             level_height: PhantomVar::default(),
             paint_resolution: PhantomVar::default(),
+            file_16_bit: false,
+            stored_layers: PackedByteArray::new(),
             stored_map: PhantomVar::default(),
         }
     }
@@ -178,14 +189,6 @@ impl TileTerrainData {
 
     pub fn stored(&self, encode: fn(&Map) -> Vec<u8>) -> PackedByteArray {
         self.unreadable.clone().unwrap_or_else(|| encode(&self.map.read()).into())
-    }
-
-    /// The map as it was before any deformer that will restore it changed it, which is `now` for the first.
-    pub fn undeformed(&mut self, now: &Map) -> Arc<Map> {
-        let earlier = self.undeformed.upgrade().filter(|it| it.layout().has_grids_of(now.layout()));
-        let map = earlier.unwrap_or_else(|| Arc::new(now.clone()));
-        self.undeformed = Arc::downgrade(&map);
-        map
     }
 
     pub fn is_unreadable(&self) -> bool {

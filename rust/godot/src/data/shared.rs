@@ -1,4 +1,4 @@
-use std::sync::{Arc, PoisonError, RwLock, RwLockReadGuard};
+use std::sync::{Arc, PoisonError, RwLock, RwLockReadGuard, Weak};
 
 use highground_core::map::Map;
 
@@ -27,5 +27,18 @@ impl SharedMap {
         let changed = !copy.is_same(&map);
         *map = copy;
         Ok((value, changed))
+    }
+}
+
+/// A map as it was when it was first asked for, for as long as anyone who asked holds it.
+#[derive(Default)]
+pub struct FirstMap(Weak<Map>);
+
+impl FirstMap {
+    pub fn get(&mut self, now: &Map) -> Arc<Map> {
+        let earlier = self.0.upgrade().filter(|it| it.layout().has_grids_of(now.layout()));
+        let map = earlier.unwrap_or_else(|| Arc::new(now.clone()));
+        self.0 = Arc::downgrade(&map);
+        map
     }
 }

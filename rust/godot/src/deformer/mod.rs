@@ -4,12 +4,14 @@ mod restoring;
 mod shapes;
 mod trail;
 
+use std::sync::Arc;
+
 use godot::classes::notify::Node3DNotification;
 use godot::classes::{Engine, Mesh, Shape3D};
 use godot::prelude::*;
 use highground_core::deform::{Fit, Settings};
 use highground_core::error::{distance, within};
-use highground_core::map::Layer;
+use highground_core::map::{Layer, Map};
 
 use crate::link::Link;
 use crate::scene::crossing;
@@ -27,6 +29,8 @@ pub struct TerrainDeformer {
     forms: shapes::Forms,
     trail: trail::Trail,
     ledger: restoring::Ledger,
+    /// What `max_depth` counts from. Each map remembers its own for as long as it is held here.
+    first_maps: Vec<Arc<Map>>,
     debug_view: debug_view::DebugView,
     /// The terrains that it has changed since its last `commit`.
     edited: Vec<Link<TileTerrain>>,
@@ -72,10 +76,14 @@ pub struct TerrainDeformer {
     #[var(set)]
     #[init(val = 0.25)]
     embrace_depth: f64,
-    /// About how wide the rim of `displace` and the mound of `embrace` are. At 0 they suit the shape: three quarters of a ball's or a wheel's diameter. They are at least 2 cells wide, and at most 256.
+    /// About how wide the rim of `displace` and the mound of `embrace` are. At 0 they suit the shape: three quarters of a ball's or a wheel's diameter. They are from 2 to 256 cells wide, and a rim that would be too steep is made up to 3.5 times as wide.
     #[export(range = (0.0, 16.0, 0.01, or_greater, suffix = "m"))]
     #[var(set)]
     rim_width: f64,
+    /// If above 0, it lowers the ground by no more than this in all, however often it works there, so that a wheel does not dig itself in. That counts from the ground as it was when the first deformer with a limit began on this map.
+    #[export(range = (0.0, 4.0, 0.001, or_greater, suffix = "m"))]
+    #[var(set)]
+    max_depth: f64,
 
     /// The palette's layer that `paint` lays on, from 0 to 15.
     #[export_group(name = "Paint", prefix = "paint_")]
@@ -186,6 +194,7 @@ setters! { TerrainDeformer;
     set_smooth_strength(smooth_strength: f64) => within("smooth_strength", smooth_strength, 0.0..=1.0);
     set_embrace_depth(embrace_depth: f64) => within("embrace_depth", embrace_depth, 0.0..=1.0);
     set_rim_width(rim_width: f64) => distance("rim_width", rim_width);
+    set_max_depth(max_depth: f64) => distance("max_depth", max_depth);
     set_paint_layer(paint_layer: i64) => Layer::new(paint_layer).map(|_| paint_layer);
     set_paint_opacity(paint_opacity: f64) => within("paint_opacity", paint_opacity, 0.0..=1.0);
     set_paint_fit(paint_fit: i64) => within("paint_fit", paint_fit, 0..=1);
@@ -265,6 +274,7 @@ impl TerrainDeformer {
     fn exit_world(&mut self) {
         self.debug_view = Default::default();
         self.trail.reset();
+        self.first_maps.clear();
         let ledger = std::mem::take(&mut self.ledger);
         let _base = self.base_mut();
         ledger.restore();

@@ -1,5 +1,7 @@
 //! Carrying out operations. Nothing is bound while terrains are edited, so their signals may call back.
 
+use std::sync::Arc;
+
 use godot::prelude::*;
 use highground_core::deform::{Deformation, Land, Operation, Path};
 use highground_core::map::Map;
@@ -12,6 +14,9 @@ use crate::link::Link;
 use crate::report::{Outcome, Refusal, attempt};
 use crate::terrain::{self, Target, TileTerrain};
 use crate::triangles::affine;
+
+/// A game that keeps replacing its maps must not fill the memory with old ones.
+const REMEMBERED_MAPS: usize = 16;
 
 /// A deformation, and the terrains that it falls on.
 pub(super) struct Job {
@@ -137,6 +142,7 @@ impl TerrainDeformer {
             map: it.data.bind().shared_map().read().clone(),
             seen: it.seen.clone(),
             frame: it.frame,
+            limit: None,
         };
         Ok(Job { deformation, terrains, lands: targets.iter().map(land).collect(), targets })
     }
@@ -148,7 +154,8 @@ impl TerrainDeformer {
             this.trail.hold(shapes.pose);
             if this.continuous { this.trail.sweep_to(shapes.pose) } else { shapes.pose }
         };
-        let Job { deformation, terrains, targets, lands } = Self::job(&this, &shapes, from)?;
+        let Job { deformation, terrains, targets, mut lands } = Self::job(&this, &shapes, from)?;
+        this.bind_mut().limit_depth(&targets, &mut lands);
         let maps = deformation.apply(operation, &lands)?;
         // A locked map must refuse before any other changes.
         targets.iter().try_for_each(|target| TileTerrainData::edit(&target.data, |_| Ok(())))?;
@@ -170,6 +177,18 @@ impl TerrainDeformer {
             Self::commit(this);
         }
         Ok(())
+    }
+
+    fn limit_depth(&mut self, targets: &[Target], lands: &mut [Land]) {
+        let mut held = if self.max_depth > 0.0 { std::mem::take(&mut self.first_maps) } else { Vec::new() };
+        for (target, land) in targets.iter().zip(lands).filter(|_| self.max_depth > 0.0) {
+            let first = target.data.clone().bind_mut().undug.get(&land.map);
+            held.retain(|other| !Arc::ptr_eq(other, &first));
+            held.insert(0, first.clone());
+            land.limit = Some((first, self.max_depth));
+        }
+        held.truncate(REMEMBERED_MAPS);
+        self.first_maps = held;
     }
 
     fn note_edit(&mut self, terrain: &Gd<TileTerrain>, target: &Target, [before, after]: [&Map; 2]) {

@@ -18,7 +18,7 @@ impl Ledger {
             .retain(|(other, traces)| if *other == link { traces.fit(after) } else { other.get().is_some() });
         let known = self.0.iter().position(|(other, _)| *other == link);
         let at = known.unwrap_or_else(|| {
-            self.0.push((link, Traces::new(data.clone().bind_mut().undeformed(before))));
+            self.0.push((link, Traces::new(data.clone().bind_mut().undeformed.get(before))));
             self.0.len() - 1
         });
         self.0[at].1.note(before, after);
