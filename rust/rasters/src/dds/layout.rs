@@ -27,7 +27,7 @@ impl Layout {
             _ if !matches!(bits, 8 | 16 | 24 | 32) => vec![],
             _ if flags & IS_RGB != 0 && colours[1..] != [0, 0] => colours.to_vec(),
             // Some writers give grey the masks of a 32-bit pixel.
-            _ if flags & IS_GREY != 0 && u64::from(colours[0]) >> bits != 0 => {
+            _ if flags & IS_GREY != 0 && u64::from(colours[0] | alpha) >> bits != 0 => {
                 return Ok(Self::Samples(Sample::U8, bits as usize / 8));
             }
             _ if flags & (IS_RGB | IS_GREY) != 0 => vec![colours[0]],

@@ -79,11 +79,13 @@ fn guess_sample(len: u64, excerpts: &Excerpts) -> Result<Sample> {
     let least = GUESSED.map(step).into_iter().fold(f64::INFINITY, f64::min);
     // Eight bits stretched to sixteen repeat each byte.
     let stretched = least > 0.0 && excerpts.pairs().all(|[first, second]| first == second);
+    // Land grows less alike with distance, so a longer step that does better at all is telling.
+    let allowance = |sample| if sample == Sample::F32 { 1.25 } else { 1.08 };
     let mut likely = GUESSED.to_vec();
     likely.retain(|&sample| {
         let alike = match stretched && len >= ENOUGH_TO_JUDGE {
             true => sample == Sample::U16,
-            false => len < ENOUGH_TO_JUDGE || step(sample) <= least * 1.25,
+            false => len < ENOUGH_TO_JUDGE || step(sample) <= least * allowance(sample),
         };
         let sane = |order| excerpts.values(sample, order).share_of_heights() > 0.98;
         alike

@@ -1,0 +1,9 @@
+mod bad_input;
+mod handmade;
+mod memory;
+mod others_files;
+mod picture;
+mod raw;
+mod samples;
+mod text;
+mod writing;
