@@ -8,14 +8,15 @@ use crate::error::Result;
 use crate::progress::Progress;
 use crate::workers;
 
-const RADII: [usize; 7] = [1, 1, 2, 4, 8, 16, 32];
+/// Each blur's radius, and the mean overstep of the leeway, in steps, at which it is not taken at all. The last
+/// few round off the creases that the leeway leaves.
+const BLURS: [(usize, f32); 9] =
+    [(1, 0.05), (2, 0.03), (4, 0.02), (8, 0.01), (16, 0.006), (32, 0.003), (4, 0.02), (2, 0.04), (1, 0.08)];
 /// How far one value depends on others: two blurs at each radius.
-const REACH: usize = 128;
+const REACH: usize = 140;
 const TILE: usize = 512;
 /// Under half a step, so that a smoothed value still rounds to its source.
 const LEEWAY: f32 = 0.49;
-/// A blur that oversteps the leeway by this many steps, on average, is not taken at all.
-const MISFIT: f32 = 0.04;
 
 /// `plane` must hold multiples of `step`, and no voids.
 pub fn smooth_terraces(plane: &mut Plane, step: f32, progress: Progress) -> Result<()> {
@@ -41,14 +42,14 @@ fn smooth_tile(plane: &Plane, step: f32, columns: &Range<usize>, rows: &Range<us
     let window = plane.rows[all_rows.clone()].iter().flat_map(|row| &row[all_columns.clone()]);
     let source: Vec<f32> = window.map(|value| (value / step).round()).collect();
     let (mut values, mut sums) = (source.clone(), Vec::new());
-    for radius in RADII {
+    for (radius, most_misfit) in BLURS {
         let mut blurred = values.clone();
         blur(&mut blurred, width, radius, &mut sums);
         let excess = |(blurred, source): (&f32, &f32)| ((blurred - source).abs() - 0.5).max(0.0);
         let mut misfit: Vec<f32> = blurred.iter().zip(&source).map(excess).collect();
         blur(&mut misfit, width, radius, &mut sums);
         for (((value, blurred), misfit), source) in values.iter_mut().zip(blurred).zip(misfit).zip(&source) {
-            let trust = (1.0 - misfit / MISFIT).max(0.0);
+            let trust = (1.0 - misfit / most_misfit).max(0.0);
             *value = (*value + (blurred - *value) * trust).max(source - LEEWAY).min(source + LEEWAY);
         }
     }

@@ -58,7 +58,7 @@ pub fn fill_voids(plane: &mut Plane, progress: Progress) -> Result<Voids> {
     } else {
         start_from_coarser(plane, &voids, progress.part(0.0, 0.3))?;
     }
-    let sweeps = (EFFORT / count).clamp(12, 200);
+    let sweeps = (EFFORT / count).clamp(12, 1000);
     for sweep in 0..sweeps {
         relax(plane, &voids);
         progress.part(0.3, 1.0).reach(sweep + 1, sweeps)?;

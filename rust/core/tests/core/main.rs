@@ -13,6 +13,7 @@ mod fog;
 mod fog_mask;
 mod fog_rule;
 mod generating;
+mod importing;
 mod map;
 mod minimap;
 mod navigation;
