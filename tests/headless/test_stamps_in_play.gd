@@ -96,6 +96,16 @@ func test_a_ribbon_gives_way_over_a_crater_and_is_the_same_in_a_loaded_game():
 	check_eq(drawn(road), road.get_ribbon(), "the ground is back")
 
 
+func test_no_sliver_sticks_out_of_a_crater_with_a_rim():
+	var terrain := add_terrain(Vector2i(65, 33))
+	var road := add_road()
+	await frames(2)
+	terrain.raise(rect(14.5, 10, 11, 12), 1.0)
+	terrain.raise(rect(17.5, 10, 5, 12), -2.0)
+	await frames(2)
+	check(covers(road, 13.2, 16.3) and not covers(road, 17.55, 16.3))
+
+
 func test_a_bridge_an_overpass_and_a_road_over_a_cliff_stay_whole():
 	var terrain := add_terrain(Vector2i(65, 65))
 	terrain.raise_cliff(rect(40, 10, 8, 12))

@@ -73,7 +73,8 @@ impl Remains {
         Self { pieces: squares.into_values().map(piece).collect(), whole }
     }
 
-    /// Redoes the pieces whose boxes `is_stale` picks, and returns whether any has changed.
+    /// Redoes the pieces whose boxes `is_stale` picks, and returns whether any has changed. A piece depends on the
+    /// ground within a cell of those that it touches.
     pub fn update(&mut self, supports: &[Support], is_stale: impl Fn([DVec3; 2]) -> bool) -> bool {
         let mut has_changed = false;
         for piece in self.pieces.iter_mut().filter(|piece| is_stale(piece.bounds)) {
@@ -115,19 +116,24 @@ impl Support<'_> {
         let points = shards.iter().flat_map(|shard| shard.points(ribbon));
         let [low, high] = box_round(points.map(|point| Local(in_cells(point)).at_height(0.0)));
         let around = corners(low.xz().floor().as_ivec2(), high.xz().ceil().as_ivec2());
-        let dug = self.dug(around.intersection(layout.samples()))?;
+        let dug = self.dug(around.grown(1).intersection(layout.samples()))?;
         let depth =
             |x, z| Some(Sample::new(x, z)).filter(|&it| dug.area.contains(it)).map_or(0.0, |it| dug.get(it));
         let mut left = Vec::new();
         for shard in shards {
             let place = |shares| in_cells(position(ribbon, shard.triangle, shares));
             shard.divide(&place, &mut |shard, start, end| {
-                if corners(start, end).intersection(dug.area).iter().all(|it| dug.get(it) <= DEPTH) {
+                let near = corners(start, end).grown(1).intersection(dug.area);
+                if near.iter().all(|it| dug.get(it) <= DEPTH) {
                     left.push(shard.clone());
                     return true;
                 }
                 if end - start != IVec2::ONE {
                     return false;
+                }
+                // Between a pit and its rim only a sliver would show, sticking out of the slope.
+                if near.iter().any(|it| dug.get(it) < -DEPTH) {
+                    return true;
                 }
                 left.extend(shard.cut(|shares| {
                     let within = place(shares) - start.as_dvec2();

@@ -232,8 +232,9 @@ impl TerrainRoad {
             self.remains = self.path().ribbon(self.uv_scale).ok().map(Remains::of);
         }
         let global = self.base().get_global_transform();
+        let cell = grounds.iter().map(|(map, ..)| map.layout().cell_size()).fold(0.0, f32::max);
         let is_stale = |[low, high]: [glam::DVec3; 2]| {
-            let own = global * Aabb::new(vector3(low), vector3(high - low));
+            let own = (global * Aabb::new(vector3(low), vector3(high - low))).grow(2.0 * cell);
             let from_above = |it: Aabb| {
                 Rect2::new(Vector2::new(it.position.x, it.position.z), Vector2::new(it.size.x, it.size.z))
             };
