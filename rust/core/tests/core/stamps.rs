@@ -34,7 +34,10 @@ fn applied(map: &Map, stamp: &Stamp) -> Map {
 
 fn together(map: &Map, stamps: &[Arc<Stamp>]) -> Map {
     let mut stamped = map.clone();
-    stamps.iter().for_each(|stamp| stamp.apply(&mut stamped, map, stamps).unwrap());
+    for stamp in stamps {
+        let seen = stamped.clone();
+        stamp.apply(&mut stamped, &seen, stamps).unwrap();
+    }
     stamped
 }
 
