@@ -1,6 +1,6 @@
 //! Opening images as the settings say.
 
-use std::io;
+use std::io::{self, BufReader};
 
 use godot::classes::{FileAccess, ResourceLoader};
 use godot::global::Error as Code;
@@ -63,6 +63,8 @@ fn open(path: &str) -> Outcome<GFile> {
     files::open(path)
 }
 
-fn reopen(path: &str) -> io::Result<GFile> {
-    files::open(path).map_err(|_| io::Error::other("it could not be opened again"))
+/// A `GFile` goes back to the engine for every look at its buffer, which makes text a hundred times slower.
+fn reopen(path: &str) -> io::Result<BufReader<GFile>> {
+    let file = files::open(path).map_err(|_| io::Error::other("it could not be opened again"))?;
+    Ok(BufReader::with_capacity(1 << 16, file))
 }
