@@ -30,7 +30,10 @@ func _ready():
 	await scout_the_plateau()
 	await build_on_a_cliff_map()
 	generate_land()
+	import_texture_sets()
+	export_and_import()
 	await lay_a_road()
+	bake_the_map()
 	check(ScriptedRun.new().play(self) == ScriptedRun.HASH, "the lockstep hash differs")
 	for path in OS.get_cmdline_user_args():
 		await check_the_picture(path)
@@ -180,6 +183,28 @@ func build_on_a_cliff_map():
 	map.free()
 
 
+func import_texture_sets():
+	var importer := TerrainImporter.new()
+	var packed := importer.import_textures("res://addons/highground/default_palette")
+	check(packed.layers.size() == 6 and packed.layers[0].normal_map, "the pack's textures are lost")
+
+	DirAccess.make_dir_recursive_absolute("user://unity")
+	var heights := FileAccess.open("user://unity/terrain.r16", FileAccess.WRITE)
+	for sample in 33 * 33:
+		heights.store_16(sample * 50)
+	heights.close()
+	var image := Image.create_empty(32, 32, false, Image.FORMAT_RGBA8)
+	image.fill(Color(1, 0, 0, 0))
+	image.save_png("user://unity/SplatAlpha 0.png")
+	image.save_png("user://unity/Clay_AlbedoSmoothness.png")
+	importer.unity_size = Vector3(32, 65.535, 32)
+	var data := importer.import_unity("user://unity")
+	check(absf(data.get_height(Vector3.ZERO) - 52.8) < 0.001, "Unity's north is not north")
+	check(importer.get_palette().layers[0].resource_name == "Clay", "Unity's layer is missing")
+	terrain.paint_color(TerrainRegion.circle(Vector3(2, 0, 2), 1.0), Color.RED)
+	check(terrain.get_color(Vector3(2, 0, 2)) == Color.RED, "the colour did not take")
+
+
 func generate_land():
 	var land := TileTerrain.new()
 	var noise := TerrainNoise.new()
@@ -194,6 +219,19 @@ func generate_land():
 	land.paint_auto(TerrainPaintRules.new())
 	check(land.get_layer(Vector3(36, 0, 32)) == 2, "the stamp's side is not rock")
 	land.free()
+
+
+func export_and_import():
+	var exporter := TerrainExporter.new()
+	var importer := TerrainImporter.new()
+	check(exporter.export_heights("user://heights.png", terrain.data) == OK, "nothing was exported")
+	var spot := Vector3(48, 0, 30)
+	var error := (
+		importer.import_file("user://heights.png").get_height(spot) - terrain.get_height(spot)
+	)
+	check(absf(error) < 0.001, "the heightmap is off by %s" % error)
+	importer.inspect("res://addons/highground/default_palette/dirt_albedo.png")
+	check("Keep File" in importer.get_error_message(), importer.get_error_message())
 
 
 func lay_a_road():
@@ -216,6 +254,18 @@ func lay_a_road():
 	check(absf(ground.get_height(Vector3(16, 0, -192)) - 0.95) < 0.001, "the road has no bed")
 	check(absf(ground.get_height(house.global_position) - 2.95) < 0.001, "the house floats")
 	ground.queue_free()
+
+
+func bake_the_map():
+	var baker := TerrainBaker.new()
+	baker.gltf_texture_size = 128
+	for path in ["user://baked.scn", "user://baked.glb"]:
+		check(baker.bake(terrain, path) == OK, "the bake failed: " + baker.get_error_message())
+	var baked: Node = load("user://baked.scn").instantiate()
+	var material: ShaderMaterial = baked.get_node("Ground").get_child(0).get_active_material(0)
+	var layers: int = material.get_shader_parameter("highground_albedo").get_layers()
+	check(layers > 1 and baked.has_node("Props"), "the baked scene lacks textures or props")
+	baked.free()
 
 
 func check_the_picture(path: String):

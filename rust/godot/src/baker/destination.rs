@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::fs;
 use std::io::{self, ErrorKind, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use godot::classes::resource_loader::CacheMode;
 use godot::classes::resource_saver::SaverFlags;
@@ -45,7 +45,7 @@ impl Destination {
             }
         };
         let on_disk = files::writable(path)?;
-        let local = ProjectSettings::singleton().localize_path(&*on_disk.to_string_lossy());
+        let local = ProjectSettings::singleton().localize_path(path);
         let this = Self { path: path.into(), local, on_disk, ending, format };
         if !this.on_disk.parent().is_some_and(|folder| folder.is_dir()) {
             return Err(files::unwritten(path, &ErrorKind::NotFound.into()));
@@ -75,14 +75,9 @@ impl Destination {
         if title.is_empty() { "Terrain".into() } else { title.to_string() }
     }
 
-    /// How the scene names its textures. Outside the project that is relative, so that the two can be moved into one.
+    /// How the scene names its textures. Godot 4.6 misreads a relative path in a binary scene.
     pub fn texture_prefix(&self) -> String {
-        let relative = format!("{}/{}_", self.folder_name(), self.ending);
-        if self.local.begins_with("res://") {
-            self.local.get_base_dir().path_join(&relative).to_string()
-        } else {
-            relative
-        }
+        self.local.get_base_dir().path_join(&format!("{}/{}_", self.folder_name(), self.ending)).to_string()
     }
 
     pub fn write(&self, bytes: &[u8]) -> Outcome<()> {
@@ -144,7 +139,7 @@ impl Destination {
     }
 
     /// The files in `folder` that a bake to this path has written.
-    fn textures_in(&self, folder: &PathBuf) -> Vec<PathBuf> {
+    fn textures_in(&self, folder: &Path) -> Vec<PathBuf> {
         let is_ours = |name: &str| {
             let hash = name.strip_prefix(&format!("{}_", self.ending)).and_then(|it| it.strip_suffix(ENDING));
             hash.is_some_and(|hash| u64::from_str_radix(hash, 16).is_ok())

@@ -4,7 +4,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use godot::classes::{
-    ClassDb, CompressedTexture2D, CompressedTexture2DArray, ImageTexture, Shader, ShaderInclude,
+    ClassDb, CompressedTexture2D, CompressedTexture2DArray, ImageTexture, ResourceLoader, Shader,
+    ShaderInclude,
 };
 use godot::prelude::*;
 use godot::register::info::PropertyUsageFlags;
@@ -190,7 +191,7 @@ fn inlined(code: &GString, path: &GString, included: &mut BTreeSet<String>) -> S
         let name = GString::from(name);
         let full =
             if name.is_absolute_path() { name } else { path.get_base_dir().path_join(&name).simplify_path() };
-        let exists = godot::classes::ResourceLoader::singleton().exists(&full);
+        let exists = ResourceLoader::singleton().exists(&full);
         let include = exists.then(|| try_load::<ShaderInclude>(&full).ok())??;
         let is_new = included.insert(include.get_path().to_string());
         Some(if is_new { inlined(&include.get_code(), &include.get_path(), included) } else { String::new() })

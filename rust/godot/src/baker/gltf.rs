@@ -1,6 +1,8 @@
 //! glTF, which has no shaders: ordinary materials stand in for them.
 
-use glam::Vec3;
+use std::collections::HashMap;
+
+use glam::{IVec2, Vec3};
 use godot::classes::base_material_3d::{Flags, TextureParam, Transparency};
 use godot::classes::gltf_document::RootNodeMode;
 use godot::classes::image::Format as Pixels;
@@ -8,7 +10,7 @@ use godot::classes::mesh::ArrayType;
 use godot::classes::{
     GltfDocument, GltfState, Image, ImageTexture, Marshalls, Material, ShaderMaterial, StandardMaterial3D,
 };
-use godot::global::Error as Code;
+use godot::global::{Error as Code, smoothstep};
 use godot::prelude::*;
 use highground_core::bake::{Atlas, paint};
 use highground_core::surface::WaterMesh;
@@ -23,10 +25,11 @@ use crate::report::Outcome;
 use crate::view::{Surface, water_surface};
 
 const ROUGHNESS: f32 = 0.9;
-/// The built-in water's, with the alpha that it has in linear light.
-const WATER_COLORS: [(&str, Color); 2] = [
+/// The built-in water's defaults, which a headless Godot does not tell.
+const WATER_COLORS: [(&str, Color); 3] = [
     ("shallow_color", Color::from_rgba(0.1, 0.53, 0.56, 0.68)),
     ("deep_color", Color::from_rgba(0.07, 0.26, 0.42, 0.97)),
+    ("foam_color", Color::from_rgba(0.88, 0.94, 0.95, 0.9)),
 ];
 
 /// Paints the parts that have shaders into one texture, whose pixels are `texel` metres wide.
@@ -43,14 +46,7 @@ pub fn replace_shaders(source: &mut Source, name: &str, parts: &mut [Part], texe
     let (seen, materials) = source.with_materials();
     let pixels = paint(&seen.map, materials.palette(seen, texel), &atlas, &surfaces);
 
-    let (mut image, mut texture) = (Image::new_gd(), ImageTexture::new_gd());
-    image.set_data(atlas.size.x, atlas.size.y, false, Pixels::RGB8, &pixels.into());
-    texture.set_image(&image);
-    texture.set_name(name);
-    let mut material = StandardMaterial3D::new_gd();
-    material.set_name(name);
-    material.set_texture(TextureParam::ALBEDO, &texture);
-    material.set_flag(Flags::USE_TEXTURE_REPEAT, false);
+    let mut material = textured(name, atlas.size, Pixels::RGB8, pixels);
     material.set_roughness(ROUGHNESS);
     for (number, (_, part)) in shaded.iter_mut().enumerate() {
         part.geometry = atlas.apply(number, &part.geometry, |vertex, place| vertex.uv = place);
@@ -58,31 +54,48 @@ pub fn replace_shaders(source: &mut Source, name: &str, parts: &mut [Part], texe
     }
 }
 
-/// A shader's water becomes glossy and clear, with its depth in the vertices' colours.
+/// A shader's water becomes glossy and clear. Its UV is its depth and its wetness, in a small texture of colours.
 pub fn water(stage: &mut Stage, water: &WaterMesh, material: Gd<Material>) -> (Surface, Gd<Material>) {
     let shaded = match material.try_cast::<ShaderMaterial>() {
         Ok(shaded) => shaded,
         // Other programs would take the depths for colours.
         Err(plain) => return (water_surface(water).with(ArrayType::COLOR, Variant::nil()), plain),
     };
-    let [shallow, deep] =
+    let depths: Vec<f32> = water.corner_depths.iter().enumerate().map(|(at, it)| it[at % 4]).collect();
+    let surface = Surface::new(&water.positions, &vec![Vec3::Y; depths.len()], &water.indices)
+        .with(ArrayType::TEX_UV, packed(&depths, |&depth| Vector2::new(depth, f32::from(depth > 0.0))));
+    (surface, stage.plain_water.get_or_insert_with(|| plain_water(&shaded)).clone())
+}
+
+/// As `water.gdshader` mixes its colours, but still.
+fn plain_water(shaded: &Gd<ShaderMaterial>) -> Gd<Material> {
+    const SIDE: i32 = 64;
+    let [shallow, deep, foam] =
         WATER_COLORS.map(|(name, usual)| shaded.get_shader_parameter(name).try_to().unwrap_or(usual));
-    let depths: Vec<f32> =
-        water.corner_depths.iter().enumerate().map(|(at, depths)| depths[at % 4]).collect();
-    let color = |depth: &f32| {
-        let color = shallow.lerp(deep, (2.0 * depth / 1.3).min(1.0).into());
-        color.with_alpha(1.0 - (1.0 - color.a).max(0.0).powf(1.6)).srgb_to_linear()
+    let color = |at: i32| {
+        let [depth, wetness] = [at % SIDE, at / SIDE].map(|it| f64::from(it) / f64::from(SIDE - 1));
+        let water = shallow.lerp(deep, smoothstep(0.0, 0.65, depth));
+        let clear = water.with_alpha(1.0 - (1.0 - water.a).max(0.0).powf(1.6));
+        let color = clear.lerp(foam, f64::from(foam.a) * (1.0 - smoothstep(0.75, 0.92, wetness)));
+        [color.r8(), color.g8(), color.b8(), color.a8()]
     };
-    let surface = Surface::new(&water.positions, &vec![Vec3::Y; depths.len()], &water.indices);
-    let plain = stage.plain_water.get_or_insert_with(|| {
-        let mut plain = StandardMaterial3D::new_gd();
-        plain.set_name("Water");
-        plain.set_transparency(Transparency::ALPHA);
-        plain.set_flag(Flags::ALBEDO_FROM_VERTEX_COLOR, true);
-        plain.set_roughness(0.12);
-        plain.upcast()
-    });
-    (surface.with(ArrayType::COLOR, packed(&depths, color)), plain.clone())
+    let pixels = (0..SIDE * SIDE).flat_map(color).collect();
+    let mut material = textured("Water", IVec2::splat(SIDE), Pixels::RGBA8, pixels);
+    material.set_transparency(Transparency::ALPHA);
+    material.set_roughness(0.2);
+    material.upcast()
+}
+
+fn textured(name: &str, size: IVec2, format: Pixels, pixels: Vec<u8>) -> Gd<StandardMaterial3D> {
+    let (mut image, mut texture) = (Image::new_gd(), ImageTexture::new_gd());
+    image.set_data(size.x, size.y, false, format, &pixels.into());
+    texture.set_image(&image);
+    texture.set_name(name);
+    let mut material = StandardMaterial3D::new_gd();
+    material.set_name(name);
+    material.set_texture(TextureParam::ALBEDO, &texture);
+    material.set_flag(Flags::USE_TEXTURE_REPEAT, false);
+    material
 }
 
 pub fn encode(stage: &Stage, to: &Destination, format: Format) -> Outcome<Vec<u8>> {
@@ -92,7 +105,7 @@ pub fn encode(stage: &Stage, to: &Destination, format: Format) -> Outcome<Vec<u8
     if document.append_from_scene(&stage.root, &state) != Code::OK {
         return Err(failed());
     }
-    let nodes: std::collections::HashMap<_, _> = (0..)
+    let nodes: HashMap<_, _> = (0..)
         .zip(state.get_nodes().iter_shared())
         .filter_map(|(at, it)| Some((state.get_scene_node(at)?.instance_id(), it)))
         .collect();

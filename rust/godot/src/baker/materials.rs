@@ -45,9 +45,7 @@ pub enum Kind {
 impl Materials {
     pub fn of(seen: &Seen) -> Self {
         let mut look = Look::for_baking();
-        // The palette itself may have let go of its images.
-        let palette =
-            seen.palette.clone().unwrap_or_else(TileTerrainPalette::load_default).duplicate_resource();
+        let palette = fresh_palette(seen);
         look.update(&seen.map, None, Some(&palette), seen.material.as_ref());
         look.set_color_map_tint(seen.color_map_tint);
         let cliffs = Cliffs::with_styles(seen.cliff_styles.clone(), &mut look);
@@ -98,11 +96,7 @@ impl Materials {
             let painted = self.look.material().and_then(|it| it.try_cast::<ShaderMaterial>().ok());
             let material = painted.unwrap_or_else(|| {
                 // The ground has a plain material, but a cliff's shader must be stood in for.
-                let mut palette = seen
-                    .palette
-                    .clone()
-                    .unwrap_or_else(TileTerrainPalette::load_default)
-                    .duplicate_resource();
+                let mut palette = fresh_palette(seen);
                 let mut material = ShaderMaterial::new_gd();
                 palette
                     .bind_mut()
@@ -114,4 +108,9 @@ impl Materials {
             palette::read(&material, seen, texel)
         })
     }
+}
+
+/// A copy, because the arrays of the palette itself may have let go of their images.
+fn fresh_palette(seen: &Seen) -> Gd<TileTerrainPalette> {
+    seen.palette.clone().unwrap_or_else(TileTerrainPalette::load_default).duplicate_resource()
 }

@@ -1,6 +1,6 @@
 //! The meshes of the ground, the cliffs, the roads and the water.
 
-use glam::{Vec3, Vec4};
+use glam::{Vec2, Vec3, Vec4};
 use godot::classes::geometry_instance_3d::GiMode;
 use godot::classes::mesh::ArrayType;
 use godot::classes::{ArrayMesh, MeshInstance3D};
@@ -133,7 +133,7 @@ fn surface(Geometry { vertices, indices }: &Geometry, kind: Kind, is_lightmapped
     if kind != Kind::Ground {
         surface = surface.with(ArrayType::TEX_UV, packed(vertices, |it| Vector2::new(it.uv.x, it.uv.y)));
     }
-    if is_lightmapped || (is_foreign && vertices.iter().any(|it| it.uv2 != glam::Vec2::ZERO)) {
+    if is_lightmapped || (is_foreign && vertices.iter().any(|it| it.uv2 != Vec2::ZERO)) {
         surface = surface.with(ArrayType::TEX_UV2, packed(vertices, |it| Vector2::new(it.uv2.x, it.uv2.y)));
     }
     if is_foreign {

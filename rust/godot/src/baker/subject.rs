@@ -54,19 +54,19 @@ impl Source {
 impl Subject {
     pub fn of(node: &Gd<Node3D>, options: &Options) -> Outcome<Self> {
         let terrain = AnyTerrain::of(&AnyTerrain::link(Some(node.clone()))?)?.0;
-        let mut walls = Vec::new();
+        let mut sources = Vec::new();
         for map in in_scene::<CliffMap>(node) {
             // This also lays its latest cells on the terrain.
             let is_over = map.get("terrain").try_to::<Gd<TileTerrain>>().is_ok_and(|it| it == terrain);
             if let Some(floor) = is_over.then(|| CliffMap::keeper(&map).ok()).flatten() {
-                walls.push(Source::of(&floor, Some(format!("{}_{}", map.get_name(), walls.len() + 1)))?);
+                sources.push(Source::of(&floor, Some(format!("{}_{}", map.get_name(), sources.len() + 1)))?);
             }
         }
-        walls.retain(|it| it.seen.parts > Parts::None);
-        walls.insert(0, Source::of(&terrain, None)?);
+        sources.retain(|it| it.seen.parts > Parts::None);
+        sources.insert(0, Source::of(&terrain, None)?);
         let roads = in_scene::<TerrainRoad>(node).into_iter().filter(|_| options.has_roads);
         Ok(Self {
-            sources: walls,
+            sources,
             roads: roads.filter_map(|road| road_on(&terrain, road)).collect(),
             walking: options.has_navigation.then(|| Walking::of(&terrain, node)).transpose()?,
         })

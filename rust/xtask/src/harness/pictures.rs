@@ -38,6 +38,15 @@ impl Picture {
 }
 
 pub fn require_alike(a: &Picture, b: &Picture) -> Result<()> {
+    require_within(a, b, MEAN_TOLERANCE, BLOCK_TOLERANCE)
+}
+
+/// For one renderer drawing the same thing twice. Only water, which moves, may differ much.
+pub fn require_same(a: &Picture, b: &Picture) -> Result<()> {
+    require_within(a, b, 0.5, 4.0)
+}
+
+fn require_within(a: &Picture, b: &Picture, mean_limit: f64, block_limit: f64) -> Result<()> {
     ensure!(a.width == b.width && a.pixels.len() == b.pixels.len(), "their sizes differ");
     let columns = a.width.div_ceil(BLOCK_SIZE);
     let rows = (a.pixels.len() / a.width).div_ceil(BLOCK_SIZE);
@@ -59,9 +68,9 @@ pub fn require_alike(a: &Picture, b: &Picture) -> Result<()> {
         blocks.iter().map(|(sums, count)| sums.map(f64::abs).into_iter().fold(0.0, f64::max) / count);
     let (block, worst) = by_block.enumerate().max_by(|a, b| a.1.total_cmp(&b.1)).context("they are empty")?;
     ensure!(
-        mean <= MEAN_TOLERANCE && worst <= BLOCK_TOLERANCE,
-        "they differ by {mean:.1} on average ({MEAN_TOLERANCE} allowed), and by {worst:.1} in the block at \
-         ({}, {}) ({BLOCK_TOLERANCE} allowed)",
+        mean <= mean_limit && worst <= block_limit,
+        "they differ by {mean:.1} on average ({mean_limit} allowed), and by {worst:.1} in the block at \
+         ({}, {}) ({block_limit} allowed)",
         block % columns * BLOCK_SIZE,
         block / columns * BLOCK_SIZE,
     );

@@ -1,5 +1,6 @@
 //! `cargo xtask test`: the suites, and what they share.
 
+mod baking;
 mod editor;
 mod export;
 mod headless;
@@ -30,6 +31,7 @@ pub const SUITES: &[Suite] = &[
     Suite { name: "headless", about: "tests/headless, with both physics engines", run: headless::run },
     Suite { name: "rendered", about: "tests/rendered, in all three renderers", run: rendered::run },
     Suite { name: "editor", about: "tests/editor, with a real mouse in a real editor", run: editor::run },
+    Suite { name: "baking", about: "Baked maps, in a project without the addon", run: baking::run },
     Suite { name: "export", about: "The packaged zip, in an exported game", run: export::run },
 ];
 

@@ -1,0 +1,27 @@
+extends "studio.gd"
+## Each picture's name starts with that of the live one that it must match.
+
+
+func test_the_valley():
+	add_scene("valley.scn")
+	await shoot("valley+headless")
+
+
+func test_the_valley_as_a_renderer_baked_it():
+	add_scene("valley_%s.tscn" % RenderingServer.get_current_rendering_method())
+	await shoot("valley+drawn")
+
+
+func test_the_fort():
+	add_scene("fort.tscn")
+	await shoot("fort+headless")
+
+
+func test_the_valley_as_gltf():
+	add_scene("valley.glb")
+	await shoot("valley+gltf")
+
+
+func test_the_fort_as_gltf():
+	add_scene("fort.gltf")
+	await shoot("fort+gltf")
