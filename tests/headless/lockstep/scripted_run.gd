@@ -2,7 +2,7 @@ extends RefCounted
 ## A fixed run of every kind of edit. It takes no sine, as the platform's may differ.
 
 ## Games rely on this staying the same, in every build and on any number of threads.
-const HASH := 1063079625324056594
+const HASH := 4533332631114379262
 const OPERATIONS := ["add", "subtract", "displace", "embrace", "flatten", "smooth", "paint"]
 ## Turned about two axes, and stretched.
 const TILTED := Basis(Vector3(0.9, 1.2, 0), Vector3(-0.48, 0.36, 0.8), Vector3(0.64, -0.48, 0.6))

@@ -51,7 +51,7 @@ pub struct TileTerrainData {
     #[export]
     file_16_bit: bool,
     /// They are kept as bytes, so that those of a newer version are saved back as they came.
-    #[var(rename = _layers, usage_flags = [STORAGE, INTERNAL])]
+    #[var(rename = _layers, get = _get_layers, set = _set_layers, usage_flags = [STORAGE, INTERNAL])]
     stored_layers: PackedByteArray,
     #[var(rename = _map, get = _get_map, set = _set_map, usage_flags = [STORAGE, INTERNAL])]
     stored_map: PhantomVar<PackedByteArray>,
@@ -153,6 +153,16 @@ impl TileTerrainData {
             Ok(())
         });
         self.resampled = resampled;
+    }
+
+    #[func]
+    fn _get_layers(&self) -> PackedByteArray {
+        self.stored_layers.clone()
+    }
+
+    #[func]
+    fn _set_layers(&mut self, bytes: PackedByteArray) {
+        self.stored_layers = bytes;
     }
 
     #[func]
