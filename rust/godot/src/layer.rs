@@ -97,7 +97,7 @@ impl TileTerrainLayer {
     const ROUGHNESS_SOURCE_ALPHA: i64 = 3;
     /// Roughness is packed into the alpha channel of `albedo`.
     #[constant]
-    const ROUGHNESS_SOURCE_ALBEDO_ALPHA: i64 = 4;
+    pub const ROUGHNESS_SOURCE_ALBEDO_ALPHA: i64 = 4;
     /// Roughness is packed into the alpha channel of `normal_map`.
     #[constant]
     const ROUGHNESS_SOURCE_NORMAL_ALPHA: i64 = 5;

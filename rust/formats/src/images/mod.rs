@@ -7,6 +7,7 @@ mod heightmap;
 mod pictures;
 mod range_file;
 mod survey;
+mod textures;
 mod values;
 
 pub use encoding::Encoding;

@@ -159,7 +159,7 @@ impl Reading {
     }
 }
 
-fn white(header: &Header) -> f32 {
+pub(super) fn white(header: &Header) -> f32 {
     match header.values {
         Values::Unsigned { max } => max as f32,
         Values::Signed => i16::MAX.into(),
@@ -167,7 +167,7 @@ fn white(header: &Header) -> f32 {
     }
 }
 
-fn fraction(value: f32, white: f32) -> f32 {
+pub(super) fn fraction(value: f32, white: f32) -> f32 {
     if value > 0.0 { (value / white).min(1.0) } else { 0.0 }
 }
 

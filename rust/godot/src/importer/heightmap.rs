@@ -44,7 +44,7 @@ impl TerrainImporter {
 }
 
 impl TerrainImporter {
-    fn heightmap_settings(&self) -> Outcome<Settings> {
+    pub(super) fn heightmap_settings(&self) -> Outcome<Settings> {
         let cliffs = if self.keep_remainder { Cliffs::WithRemainder } else { Cliffs::Flat };
         Ok(Settings {
             encoding: automatic("encoding", self.encoding, &Encoding::ALL)?,

@@ -1,6 +1,10 @@
+mod folder;
 mod heightmap;
 mod images;
 mod sources;
+mod storing;
+mod textures;
+mod unity;
 mod warcraft;
 
 use godot::global::Error as Code;
@@ -87,13 +91,23 @@ pub struct TerrainImporter {
     /// With `cliff_levels`, keeps what is left of each height as sculpted height. Otherwise every level is flat.
     #[var]
     keep_remainder: bool,
-    /// The most layers that splat maps may use, up to 16. Those that cover most are kept.
+    /// The most layers that splat maps may use, up to 16. Those that cover most are kept. It limits `import_textures` too.
     #[var]
     #[init(val = 16)]
     max_layers: i64,
     /// Whether green points down in normal maps, as for DirectX, Unreal and some of Unity's.
     #[var]
     directx_normals: bool,
+    /// Larger textures are shrunk to this many pixels a side, up to 4096, as they become layers.
+    #[var]
+    #[init(val = 2048)]
+    max_texture_size: i64,
+    /// For `import_unity`: Terrain Width, Height and Length, from Unity's terrain settings. At zero, `cell_size` and `height_scale` count instead.
+    #[var]
+    unity_size: Vector3,
+    /// For `import_unity`: the names of the layers in Unity's order, or empty to work that out.
+    #[var]
+    unity_layers: PackedStringArray,
 }
 
 /// What a file held.

@@ -4,12 +4,14 @@ mod sheets;
 mod swatches;
 mod uniforms;
 
+pub use arrays::MAX_TEXTURE_SIZE;
 use godot::classes::Engine;
 use godot::prelude::*;
 use highground_core::Error;
 use highground_core::error::within;
 use highground_core::map::LAYER_COUNT;
 use highground_core::minimap::Swatches;
+pub use pixels::unscaled_rgba;
 pub use uniforms::{UNIFORM_NAMES, Uniforms};
 
 use crate::convert;
@@ -17,7 +19,7 @@ use crate::layer::TileTerrainLayer;
 use crate::report::{assign, warn};
 use crate::shipped;
 use crate::watch::Watch;
-use arrays::{Arrays, MAX_TEXTURE_SIZE};
+use arrays::Arrays;
 
 const DEFAULT_PATH: &str = "res://addons/highground/default_palette/palette.tres";
 
