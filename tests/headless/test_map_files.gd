@@ -121,6 +121,9 @@ func test_the_layers_numbers_travel_with_the_map_if_asked():
 		load(temp_path("map." + extension)).apply_layer_settings(own)
 		check(own.layers[0].albedo != null and own.layers[0].tiling == 8, extension)
 		check_eq(settings.keys().map(own.layers[1].get), settings.values(), extension)
+	var importer := TerrainImporter.new()
+	check_eq(importer.import_file(temp_path("map.ron")).get_content_hash(), data.get_content_hash())
+	check_eq(importer.get_palette().layers[1].tiling, 2.5)
 	data.store_layer_settings(null)
 	check(not data.has_layer_settings())
 
