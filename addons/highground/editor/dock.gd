@@ -2,9 +2,10 @@
 extends PanelContainer
 ## The panel beside the 3D view: the toolbox, or the form for a new terrain or automatic paint.
 
-enum MapItem { NEW, MOVE_TO_FILE, MAKE_UNIQUE, PAINT }
+enum MapItem { NEW, MOVE_TO_FILE, MAKE_UNIQUE, PAINT, IMPORT, EXPORT, BAKE }
 
 const AutoPaintForm := preload("auto_paint_form.gd")
+const FileWindows := preload("files/windows.gd")
 const MapActions := preload("map_actions.gd")
 const Maps := preload("maps.gd")
 const NewTerrainForm := preload("new_terrain_form.gd")
@@ -27,6 +28,7 @@ var terrain: Node3D:
 var _form := NewTerrainForm.new()
 var _paint_form := AutoPaintForm.new()
 var _terrain_section := TerrainSection.new()
+var _file_windows := FileWindows.new()
 var _menu := MenuButton.new()
 var _map_size := Widgets.note()
 var _notice := VBoxContainer.new()
@@ -56,10 +58,12 @@ func _init() -> void:
 	scroll.horizontal_scroll_mode = ScrollContainer.SCROLL_MODE_DISABLED
 	scroll.add_child(column)
 	add_child(scroll)
+	add_child(_file_windows)
 
 	_build_menu()
 	_build_notice()
 	_form.closed.connect(_set_replacing.bind(false))
+	_form.import_wanted.connect(_on_map_item.bind(MapItem.IMPORT))
 	_paint_form.closed.connect(_set_painting.bind(false))
 	var history := EditorInterface.get_editor_undo_redo()
 	history.history_changed.connect(mark_stale)
@@ -91,6 +95,7 @@ func _has_terrain() -> bool:
 func _state() -> Array:
 	var state := [Maps.of(terrain), Maps.extent(terrain), terrain.cliff_styles.duplicate()]
 	if terrain is TileTerrain:
+		state.append(terrain.color_map_tint)
 		return state + [terrain.palette, terrain.prop_palette, terrain.sculpt_range]
 	state += [terrain.get_cell_size(), terrain.level_height, terrain.terrain]
 	if terrain.grid:
@@ -122,6 +127,12 @@ func _build_menu() -> void:
 	items.set_item_tooltip(-1, "Gives this terrain its own copy of the map.")
 	items.add_item("Paint automatically...", MapItem.PAINT)
 	items.set_item_tooltip(-1, "Paints the whole of a TileTerrain by its slopes and heights.")
+	items.add_item("Import...", MapItem.IMPORT)
+	items.set_item_tooltip(-1, "Heightmaps, masks, textures, and maps made elsewhere.")
+	items.add_item("Export...", MapItem.EXPORT)
+	items.set_item_tooltip(-1, "Heights, masks and colour as images, or the map as a file.")
+	items.add_item("Bake...", MapItem.BAKE)
+	items.set_item_tooltip(-1, "A plain scene or glTF that needs no addon.")
 	items.id_pressed.connect(_on_map_item)
 	toolbox.header.add_child(_menu)
 
@@ -147,6 +158,13 @@ func _on_map_item(item: MapItem) -> void:
 			MapActions.make_unique(terrain)
 		MapItem.PAINT:
 			_set_painting(true)
+		MapItem.IMPORT:
+			_set_replacing(false)
+			_file_windows.open_import(terrain)
+		MapItem.EXPORT:
+			_file_windows.open_export(terrain)
+		MapItem.BAKE:
+			_file_windows.open_bake(terrain)
 
 
 func _set_replacing(is_replacing: bool) -> void:
@@ -206,6 +224,8 @@ func _show_storage() -> void:
 	var can_move := data.is_built_in() and _can_save_edits
 	_menu.get_popup().set_item_disabled(MapItem.MOVE_TO_FILE, not can_move)
 	_menu.get_popup().set_item_disabled(MapItem.PAINT, terrain is CliffMap or not _can_save_edits)
+	for item: MapItem in [MapItem.IMPORT, MapItem.EXPORT]:
+		_menu.get_popup().set_item_disabled(item, terrain is CliffMap)
 	var new_item := "New grid..." if terrain is CliffMap else "New terrain..."
 	_menu.get_popup().set_item_text(MapItem.NEW, new_item)
 	_menu.tooltip_text = "The map is embedded." if data.is_built_in() else data.resource_path

@@ -8,17 +8,17 @@ const Palettes := preload("palettes.gd")
 
 
 ## A path that no file has: beside the scene, or at the project's root until the scene is saved.
-static func free_path(terrain: Node3D, ending: String = "") -> String:
+static func free_path(terrain: Node3D, ending: String = "", extension: String = "res") -> String:
 	var root := EditorInterface.get_edited_scene_root()
 	var scene := root.scene_file_path.get_basename()
 	if scene.is_empty():
 		scene = "res://" + root.name.to_snake_case().validate_filename()
 	var stem := "%s_%s%s" % [scene, terrain.name.to_snake_case().validate_filename(), ending]
-	var path := stem + ".res"
+	var path := "%s.%s" % [stem, extension]
 	var number := 1
 	while FileAccess.file_exists(path) or ResourceLoader.has_cached(path):
 		number += 1
-		path = "%s_%d.res" % [stem, number]
+		path = "%s_%d.%s" % [stem, number, extension]
 	return path
 
 
@@ -48,12 +48,42 @@ static func new_terrain(
 	if not _store(terrain, data, embed):
 		return false
 	var properties := {"data": data, "sculpt_range": sculpt_range}
-	if not terrain.palette:
-		properties.palette = Palettes.copy(Palettes.ground(terrain), "layers")
-	if not terrain.prop_palette:
-		properties.prop_palette = Palettes.copy(Palettes.props(terrain), "props")
-	_assign("New Terrain", terrain, properties).commit_action()
+	_assign("New Terrain", terrain, properties.merged(_missing_palettes(terrain))).commit_action()
 	return true
+
+
+## With a null `palette`, the terrain keeps its own.
+static func import_map(
+	action: String,
+	terrain: TileTerrain,
+	data: TileTerrainData,
+	palette: TileTerrainPalette,
+	embed: bool
+) -> bool:
+	if (palette and not _keep_palette(terrain)) or not _store(terrain, data, embed):
+		return false
+	# A sculpt range would stop the brushes on imported hills.
+	var properties := {"data": data, "sculpt_range": 0.0}
+	if palette:
+		properties.palette = palette
+	_assign(action, terrain, properties.merged(_missing_palettes(terrain))).commit_action()
+	return true
+
+
+static func replace_palette(
+	action: String, terrain: TileTerrain, palette: TileTerrainPalette
+) -> bool:
+	if not _keep_palette(terrain):
+		return false
+	_assign(action, terrain, {"palette": palette}).commit_action()
+	return true
+
+
+## Makes the terrain's map what `after` is.
+static func restore(action: String, terrain: TileTerrain, after: TerrainSnapshot) -> void:
+	var before := terrain.snapshot()
+	terrain.restore(after)
+	_record(action, terrain, before)
 
 
 static func new_grid(map: CliffMap, grid: CliffGrid, fits: bool, embed: bool) -> bool:
@@ -71,11 +101,7 @@ static func new_grid(map: CliffMap, grid: CliffGrid, fits: bool, embed: bool) ->
 static func paint_auto(terrain: TileTerrain, rules: TerrainPaintRules) -> void:
 	var before := terrain.snapshot()
 	terrain.paint_auto(rules)
-	if terrain.data.get_content_hash() != before.get_content_hash():
-		var history := Histories.begin("Paint Terrain Automatically", terrain)
-		history.add_do_method(terrain, "restore", terrain.snapshot())
-		history.add_undo_method(terrain, "restore", before)
-		history.commit_action(false)
+	_record("Paint Terrain Automatically", terrain, before)
 
 
 ## The copy is stored as the original is: in a file of its own, or embedded.
@@ -94,6 +120,32 @@ static func move_to_file(terrain: Node3D) -> void:
 		history.add_do_property(Maps.of(terrain), "resource_path", path)
 		history.add_undo_property(Maps.of(terrain), "resource_path", "")
 		history.commit_action(false)
+
+
+## Makes what has been done since `before` an undo step, if that is anything.
+static func _record(action: String, terrain: TileTerrain, before: TerrainSnapshot) -> void:
+	if terrain.data.get_content_hash() != before.get_content_hash():
+		var history := Histories.begin(action, terrain)
+		history.add_do_method(terrain, "restore", terrain.snapshot())
+		history.add_undo_method(terrain, "restore", before)
+		history.commit_action(false)
+
+
+## Copies of the default palettes, by property, for those that the terrain lacks.
+static func _missing_palettes(terrain: TileTerrain) -> Dictionary:
+	var properties := {}
+	if not terrain.palette:
+		properties.palette = Palettes.copy(Palettes.ground(terrain), "layers")
+	if not terrain.prop_palette:
+		properties.prop_palette = Palettes.copy(Palettes.props(terrain), "props")
+	return properties
+
+
+## A palette with no file gets a copy in one before it is replaced, as a map does.
+static func _keep_palette(terrain: TileTerrain) -> bool:
+	if not terrain.palette or not terrain.palette.is_built_in():
+		return true
+	return _write(Palettes.copy(terrain.palette, "layers"), free_path(terrain, "_replaced_palette"))
 
 
 ## Writes the files that replacing the terrain's map with `map` needs.

@@ -3,6 +3,7 @@ extends VBoxContainer
 ## Asks for a new map's preset and size, or for a CliffMap's new grid, and makes it.
 
 signal closed
+signal import_wanted
 
 const EditorView := preload("editor_view.gd")
 const HillsFields := preload("hills_fields.gd")
@@ -53,6 +54,9 @@ var _hills := HillsFields.new()
 var _embed := CheckBox.new()
 var _outcome := Widgets.note()
 var _cancel := Widgets.button("Cancel", "Keeps the map that is there.", closed.emit)
+var _import := Widgets.button(
+	"Import a file...", "Starts from a heightmap, or a map made elsewhere.", import_wanted.emit
+)
 
 
 func _init() -> void:
@@ -81,6 +85,7 @@ func _init() -> void:
 	buttons.add_child(Widgets.button("Create", "Gives the terrain a new map.", _create))
 	buttons.add_child(_cancel)
 	add_child(buttons)
+	add_child(_import)
 	_choose(PRESETS[0])
 
 
@@ -90,6 +95,7 @@ func show_terrain(terrain: Node3D) -> void:
 	_title.text = "New grid" if is_grid else "New terrain"
 	_presets.visible = not is_grid
 	_hills.visible = not is_grid
+	_import.visible = not is_grid
 	_cell_size.get_parent().visible = not is_grid
 	_fit.visible = Maps.under(terrain) != null
 	_cancel.visible = Maps.of(terrain) != null

@@ -48,13 +48,26 @@ static func layer_title(layer: TileTerrainLayer, index: int) -> String:
 	return layer.resource_name if layer and layer.resource_name else "Layer %d" % index
 
 
+static func layer_titles(terrain: TileTerrain) -> Array[String]:
+	var titles: Array[String] = []
+	for layer: TileTerrainLayer in ground(terrain).layers.slice(0, MOST_LAYERS):
+		titles.append(layer_title(layer, titles.size()))
+	return titles
+
+
 static func add_layers(terrain: TileTerrain, textures: Array[Resource]) -> bool:
-	var layers := ground(terrain).layers.duplicate()
+	var layers: Array[TileTerrainLayer] = []
 	for texture in textures:
 		var layer := TileTerrainLayer.new()
 		layer.resource_name = title_of(texture)
 		layer.albedo = texture
 		layers.append(layer)
+	return append_layers(terrain, layers)
+
+
+static func append_layers(terrain: TileTerrain, more: Array[TileTerrainLayer]) -> bool:
+	var layers := ground(terrain).layers.duplicate()
+	layers.append_array(more)
 	if not _has_room(layers, MOST_LAYERS, "layers"):
 		return false
 	_set_list("Add Terrain Layer", terrain, "palette", ground(terrain), "layers", layers)
@@ -67,7 +80,7 @@ static func add_props(terrain: TileTerrain, models: Array[Resource]) -> bool:
 	var open_scene := EditorInterface.get_edited_scene_root().scene_file_path
 	for model in models:
 		if open_scene and model.resource_path == open_scene:
-			return _refuse("A scene cannot be a prop in itself.")
+			return refuse("A scene cannot be a prop in itself.")
 		var prop := TerrainProp.new()
 		prop.resource_name = title_of(model)
 		prop.set("mesh" if model is Mesh else "scene", model)
@@ -126,10 +139,10 @@ static func _change(object: Object, property: String, value: Variant) -> void:
 
 
 static func _has_room(entries: Array, most: int, what: String) -> bool:
-	return entries.size() <= most or _refuse("A terrain has at most %d %s." % [most, what])
+	return entries.size() <= most or refuse("A terrain has at most %d %s." % [most, what])
 
 
-static func _refuse(reason: String) -> bool:
+static func refuse(reason: String) -> bool:
 	var message := reason + " Nothing was added."
 	EditorInterface.get_editor_toaster().push_toast(message, EditorToaster.SEVERITY_WARNING)
 	return false

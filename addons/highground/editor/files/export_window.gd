@@ -1,0 +1,164 @@
+@tool
+extends "job_window.gd"
+## Writes part of a TileTerrain's map as an image, or all of it as a map file.
+
+const Copies := preload("copies.gd")
+const Destinations := preload("destinations.gd")
+const ErrorCatcher := preload("error_catcher.gd")
+const MapActions := preload("../map_actions.gd")
+const Options := preload("export_options.gd")
+const Palettes := preload("../palettes.gd")
+
+const SPLAT_CHANNELS := 4
+
+
+func _init() -> void:
+	super()
+	name = "Export"
+	title = "Export a Terrain"
+	_fields.build(Options.OPTIONS)
+	_fields.set_choices("kind", Options.KINDS.map(func(it: Dictionary) -> String: return it.title))
+	_fields.control("path").mode = EditorFileDialog.FILE_MODE_SAVE_FILE
+
+
+func _on_opened() -> void:
+	var titles := Palettes.layer_titles(terrain)
+	var groups := []
+	for first in range(0, titles.size(), SPLAT_CHANNELS):
+		groups.append(", ".join(titles.slice(first, first + SPLAT_CHANNELS)))
+	_fields.set_choices("layer", titles)
+	_fields.set_choices("layers", groups)
+	var heights: Vector2 = terrain.data.get_height_range()
+	_fields.set_value("height_offset", floorf(heights.x))
+	_fields.set_value("height_scale", maxf(ceilf(heights.y) - floorf(heights.x), 1.0))
+	_suggest_path()
+
+
+func _on_changed(key: String) -> void:
+	if key == "kind":
+		_fields.set_value("format", 0)
+		_suggest_path()
+	Destinations.match_format(_fields, key, Options.extensions(_kind()))
+	super(key)
+
+
+func _show_options() -> void:
+	var extension: String = Options.extensions(_kind())[_fields.value("format")]
+	_fields.show_only(Options.shown(_kind(), extension, _fields.value("has_range")))
+	ok_button_text = "Replace" if FileAccess.file_exists(_path()) else "Export"
+
+
+## An image's preview is a real export, to a folder that goes away.
+func _start_preview() -> void:
+	if _kind().method:
+		var exporter := _exporter()
+		var work := _export_picture.bind(_export_call(exporter))
+		_worker.start(exporter, work, _on_previewed.bind(exporter))
+		return
+	var cells: Vector2i = terrain.data.get_size() - Vector2i.ONE
+	var fact := "All of the map: %d × %d cells, with their paint and props." % [cells.x, cells.y]
+	_preview.show_picture(Preview.picture_of(terrain))
+	_show_text([fact], Destinations.notes(_path()), _problem())
+
+
+func _on_previewed(image: Image, exporter: TerrainExporter) -> void:
+	if _worker.was_cancelled():
+		return
+	var facts := (
+		["%d × %d pixels, north up." % [image.get_width(), image.get_height()]] if image else []
+	)
+	if image and image.get_width() > Preview.SIDE * 2:
+		var shrink := Preview.SIDE * 2.0 / image.get_width()
+		image.resize(Preview.SIDE * 2, ceili(image.get_height() * shrink))
+	_preview.show_picture(image)
+	_show_text(facts, Destinations.notes(_path()), _problem() + exporter.get_error_message())
+
+
+func _run() -> void:
+	if _problem():
+		_finish([], [], _problem())
+	elif _kind().method:
+		var exporter := _exporter()
+		_worker.start(exporter, _export_call(exporter).bind(_path()), _on_exported.bind(exporter))
+	else:
+		var copy := Copies.of(terrain)
+		Fields.apply(_fields.shown_values(), copy)
+		if _fields.value("has_layers"):
+			copy.store_layer_settings(Palettes.ground(terrain))
+		_worker.start(null, _save.bind(copy, _path()), _on_written.bind([]))
+
+
+func _on_exported(error: Error, exporter: TerrainExporter) -> void:
+	if error == ERR_SKIP:
+		_finish_cancelled()
+	else:
+		_on_written(exporter.get_error_message(), exporter.get_report())
+
+
+func _on_written(error: String, report: Array) -> void:
+	_has_written = _has_written or error.is_empty()
+	_finish([] if error else ["Wrote %s." % _path()] + report, [], error)
+	_show_options()
+
+
+func _suggest_path() -> void:
+	var extensions := Options.extensions(_kind())
+	_fields.set_choices("format", Options.formats(_kind()))
+	var extension: String = extensions[_fields.value("format")]
+	_fields.set_value("path", MapActions.free_path(terrain, _kind().ending, extension))
+	Destinations.match_format(_fields, "path", extensions)
+
+
+func _exporter() -> TerrainExporter:
+	var exporter := TerrainExporter.new()
+	Fields.apply(_fields.shown_values(), exporter)
+	return exporter
+
+
+## Takes a path, and returns an Error.
+func _export_call(exporter: TerrainExporter) -> Callable:
+	var values := _fields.shown_values()
+	var arguments: Array = [Copies.of(terrain)]
+	if "layer" in values:
+		arguments.append(values.layer)
+	if "layers" in values:
+		arguments.append(values.layers * SPLAT_CHANNELS)
+	return _export.bind(Callable(exporter, _kind().method), arguments)
+
+
+func _kind() -> Dictionary:
+	return Options.KINDS[_fields.value("kind")]
+
+
+func _path() -> String:
+	return Destinations.full(_fields.value("path"))
+
+
+func _problem() -> String:
+	return Destinations.problem(terrain, _path(), Options.extensions(_kind()))
+
+
+static func _export(path: String, method: Callable, arguments: Array) -> Error:
+	return method.callv([path] + arguments)
+
+
+static func _export_picture(export: Callable) -> Image:
+	var folder := DirAccess.create_temp("highground")
+	var path := folder.get_current_dir().path_join("preview.png") if folder else ""
+	if path.is_empty() or export.call(path) != OK:
+		return null
+	var image := Image.load_from_file(path)
+	# A splat map's alpha is a layer like the others, and would hide them.
+	image.convert(Image.FORMAT_RGB8)
+	return image
+
+
+## Returns why it failed, or "".
+static func _save(data: TileTerrainData, path: String) -> String:
+	var catcher := ErrorCatcher.new()
+	OS.add_logger(catcher)
+	var error: Error = data.save_file(path)
+	OS.remove_logger(catcher)
+	if error == OK:
+		return ""
+	return catcher.message if catcher.message else error_string(error)

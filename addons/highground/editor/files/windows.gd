@@ -1,0 +1,28 @@
+@tool
+extends Node
+## Opens the import, export and bake dialogs. Each is made when first wanted, and keeps its options.
+
+const BakeWindow := preload("bake_window.gd")
+const ExportWindow := preload("export_window.gd")
+const ImportWindow := preload("import_window.gd")
+
+var _windows: Dictionary[GDScript, AcceptDialog] = {}
+
+
+func open_import(terrain: TileTerrain) -> void:
+	_open(ImportWindow, terrain)
+
+
+func open_export(terrain: TileTerrain) -> void:
+	_open(ExportWindow, terrain)
+
+
+func open_bake(terrain: Node3D) -> void:
+	_open(BakeWindow, terrain)
+
+
+func _open(kind: GDScript, terrain: Node3D) -> void:
+	if kind not in _windows:
+		_windows[kind] = kind.new()
+		add_child(_windows[kind])
+	_windows[kind].open(terrain)
