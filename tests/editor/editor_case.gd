@@ -24,6 +24,7 @@ var _reload_frame := INF
 
 
 func before_each():
+	await take_focus()
 	# A new dock, so that no case inherits another's settings.
 	if EditorInterface.is_plugin_enabled(PLUGIN):
 		EditorInterface.set_plugin_enabled(PLUGIN, false)

@@ -15,6 +15,14 @@ func _enter_tree():
 	get_tree().root.window_input.connect(_on_window_input)
 
 
+## With no window manager, Godot would take the focus on the first press. X reports that as a loss
+## and a gain, and the loss cancels the click.
+func take_focus():
+	var handle := DisplayServer.window_get_native_handle(DisplayServer.WINDOW_HANDLE)
+	_xdotool(["windowfocus", "--sync", handle])
+	await frames(2)
+
+
 func let_go():
 	for button in _held.keys():
 		await release(button)

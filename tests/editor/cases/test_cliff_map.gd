@@ -66,8 +66,6 @@ func press_button(title: String):
 func test_cliff_map_is_created_with_only_its_own_tools():
 	await add_empty_map()
 	await screenshot("editor_grid_form")
-	# An editor's very first click only gives its window the keyboard.
-	await click_at(place_in(dock(), dock().size * 0.9))
 	await enter("Width", 70)
 	await choose("Create")
 	check_eq(cliff_map.grid.size, Vector2i(70, 64))

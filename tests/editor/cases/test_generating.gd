@@ -13,8 +13,6 @@ func count_layers() -> Dictionary:
 
 func test_new_hills_are_painted_in_one_undo_step():
 	await add_empty_terrain()
-	# A fresh editor can lose its first click.
-	await click(control("Flat"))
 	await click(control("Landscape"))
 	check(not control("Hill seed").is_visible_in_tree(), "flat ground has no seed")
 	await enter("Width", 128)
