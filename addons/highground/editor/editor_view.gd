@@ -26,6 +26,10 @@ static func frame(terrain: Node3D) -> void:
 	var camera := view.get_camera_3d()
 	var extent := Maps.extent(terrain)
 	var middle := Maps.corner(terrain) * (Vector3(extent.x, 0.0, extent.y) / 2.0)
+	if terrain is TileTerrain:
+		# Imported land may lie far above the node.
+		var heights: Vector2 = terrain.get_height_range()
+		middle.y = (heights.x + heights.y) / 2.0
 	var narrowness := maxf(1.0, float(view.size.y) / view.size.x)
 	var offset := Maps.corner(terrain).basis * FRAMING * maxf(extent.x * narrowness, extent.y)
 	offset = offset.limit_length(camera.far / 2.0)

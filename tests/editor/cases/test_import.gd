@@ -78,6 +78,7 @@ func test_an_unclear_raw_file_names_the_option_that_decides():
 	check_report("does not exist")
 	await set_text("From", "user://strip.r16")
 	check_report('"Raw size"')
+	check(not shows("Encoding"))
 	check_eq(picture(), null)
 	await screenshot("editor_import_error")
 	await set_number("Raw size", 7)
@@ -90,7 +91,9 @@ func test_an_unclear_raw_file_names_the_option_that_decides():
 	check_report("must be a number")
 	check_eq(content(), before)
 	await set_text("Void value", "5")
+	await set_number("Height offset", 2000)
 	await import_in_one_step()
+	check(camera().global_position.y > 2000.0, "the view is not under the new ground")
 	check_eq(terrain.data.get_size(), Vector2i(7, 3))
 
 

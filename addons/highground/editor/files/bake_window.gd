@@ -102,7 +102,7 @@ func _on_finished(error: int, path: String) -> void:
 	if not _baker:
 		return
 	if error == OK:
-		_has_written = true
+		_note_written(path)
 		_finish(["Wrote %s." % path])
 	elif error == ERR_SKIP:
 		_finish_cancelled()

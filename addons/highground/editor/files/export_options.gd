@@ -2,6 +2,8 @@
 ## What the export dialog offers.
 
 const IMAGES := ["png", "tga", "jpg", "dds", "psd"]
+## Heights in 16 bits, which span a range.
+const STEPPED := ["png", "raw", "r16"]
 const METRES := {"min_value": -1e6, "max_value": 1e6, "step": 0.001, "suffix": "m"}
 const SPAN := {"min_value": 0.001, "max_value": 2e6, "step": 0.001, "suffix": "m"}
 

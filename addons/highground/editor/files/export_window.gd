@@ -43,8 +43,7 @@ func _on_changed(key: String) -> void:
 
 
 func _show_options() -> void:
-	var extension: String = Options.extensions(_kind())[_fields.value("format")]
-	_fields.show_only(Options.shown(_kind(), extension, _fields.value("has_range")))
+	_fields.show_only(Options.shown(_kind(), _extension(), _fields.value("has_range")))
 	ok_button_text = "Replace" if FileAccess.file_exists(_path()) else "Export"
 
 
@@ -67,6 +66,8 @@ func _on_previewed(image: Image, exporter: TerrainExporter) -> void:
 	var facts := (
 		["%d × %d pixels, north up." % [image.get_width(), image.get_height()]] if image else []
 	)
+	if _kind().method == "export_heights" and _extension() in Options.STEPPED:
+		facts += Array(exporter.get_report())
 	if image and image.get_width() > Preview.SIDE * 2:
 		var shrink := Preview.SIDE * 2.0 / image.get_width()
 		image.resize(Preview.SIDE * 2, ceili(image.get_height() * shrink))
@@ -96,7 +97,8 @@ func _on_exported(error: Error, exporter: TerrainExporter) -> void:
 
 
 func _on_written(error: String, report: Array) -> void:
-	_has_written = _has_written or error.is_empty()
+	if not error:
+		_note_written(_path())
 	_finish([] if error else ["Wrote %s." % _path()] + report, [], error)
 	_show_options()
 
@@ -104,8 +106,7 @@ func _on_written(error: String, report: Array) -> void:
 func _suggest_path() -> void:
 	var extensions := Options.extensions(_kind())
 	_fields.set_choices("format", Options.formats(_kind()))
-	var extension: String = extensions[_fields.value("format")]
-	_fields.set_value("path", MapActions.free_path(terrain, _kind().ending, extension))
+	_fields.set_value("path", MapActions.free_path(terrain, _kind().ending, _extension()))
 	Destinations.match_format(_fields, "path", extensions)
 
 
@@ -128,6 +129,10 @@ func _export_call(exporter: TerrainExporter) -> Callable:
 
 func _kind() -> Dictionary:
 	return Options.KINDS[_fields.value("kind")]
+
+
+func _extension() -> String:
+	return Options.extensions(_kind())[_fields.value("format")]
 
 
 func _path() -> String:

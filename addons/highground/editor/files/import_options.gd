@@ -38,6 +38,8 @@ const KINDS: Array[Dictionary] = [
 	{"title": "Texture sets", "mode": EditorFileDialog.FILE_MODE_OPEN_DIR},
 	{"title": "Unity terrain", "mode": EditorFileDialog.FILE_MODE_OPEN_ANY},
 ]
+## The kinds that are folders, and bring textures.
+const FOLDERS: Array[Kind] = [Kind.TEXTURES, Kind.UNITY]
 ## Files that can be only one kind.
 const KIND_OF_EXTENSION: Dictionary[String, Kind] = {
 	"w3e": Kind.WARCRAFT,
@@ -148,7 +150,7 @@ const OF_ONE_FILE: Dictionary[String, Variant] = {
 
 
 ## The keys of the options that apply. `value` gives an option's, and `found` is what the last
-## preview learnt: the keys of `TerrainImporter.inspect`, `has_failed` and `has_palette`.
+## preview learnt: the keys of `TerrainImporter.inspect`, `error` and `has_palette`.
 static func shown(
 	kind: Kind, is_new: bool, is_part: bool, value: Callable, found: Dictionary
 ) -> Array:
@@ -193,7 +195,7 @@ static func _of_heights(
 		"encoding":
 		(
 			found.get("channels", 1) > 1
-			or found.get("has_failed", false)
+			or "encoding" in found.get("error", "")
 			or value.call("encoding") != 0
 		),
 		"use_range_file": has_range,

@@ -8,7 +8,7 @@ const MapActions := preload("../map_actions.gd")
 const Options := preload("import_options.gd")
 const Palettes := preload("../palettes.gd")
 const Preview := preload("preview.gd")
-const TextureFolders := preload("../texture_folders.gd")
+const TextureStore := preload("texture_store.gd")
 
 ## The most cells a side that a terrain draws.
 const MOST_CELLS := 4096
@@ -70,10 +70,8 @@ static func notes(terrain: TileTerrain, job: Job) -> Array:
 static func keep(terrain: TileTerrain, job: Job) -> String:
 	var action: String = "Import " + Options.KINDS[job.kind].title
 	var palette := _palette(terrain, job)
-	if palette and job.kind in [Options.Kind.TEXTURES, Options.Kind.UNITY]:
-		var scene := EditorInterface.get_edited_scene_root().scene_file_path
-		var folder := (scene.get_base_dir() if scene else "res://").path_join(TextureFolders.STORE)
-		if job.importer.store_textures(palette, folder) != OK:
+	if palette and job.kind in Options.FOLDERS:
+		if job.importer.store_textures(palette, TextureStore.folder()) != OK:
 			return job.importer.get_error_message()
 	var is_kept := true
 	if job.is_new:

@@ -7,6 +7,7 @@ const Maps := preload("../maps.gd")
 const Options := preload("import_options.gd")
 const Palettes := preload("../palettes.gd")
 const Results := preload("import_results.gd")
+const TextureStore := preload("texture_store.gd")
 
 const NEW := "A new map"
 const WHOLE := "All of this map"
@@ -69,7 +70,7 @@ func _show_options() -> void:
 func _start_preview() -> void:
 	if _fields.value("path").is_empty():
 		_preview.show_picture(null)
-		_show_text(["Choose a %s." % ("folder" if _kind() >= Options.Kind.TEXTURES else "file")])
+		_show_text(["Choose a %s." % ("folder" if _kind() in Options.FOLDERS else "file")])
 	elif _missing_file():
 		_preview.show_picture(null)
 		_show_text([], [], _missing_file())
@@ -82,7 +83,7 @@ func _on_previewed(job: Job) -> void:
 	if _worker.was_cancelled():
 		return
 	var used := _fields.shown_values()
-	_found = job.found.merged({"has_failed": job.error != "", "has_palette": job.palette != null})
+	_found = job.found.merged({"error": job.error, "has_palette": job.palette != null})
 	_suggest_scale(job)
 	_show_options()
 	# What was learnt may have brought options with it.
@@ -97,7 +98,8 @@ func _on_previewed(job: Job) -> void:
 
 ## The preview comes first, because it may suggest a scale.
 func _is_ready_to_run() -> bool:
-	return not _is_stale
+	var has_textures: bool = _kind() in Options.FOLDERS and _found.get("has_palette", false)
+	return not _is_stale and (not has_textures or TextureStore.prepare())
 
 
 func _on_confirmed() -> void:

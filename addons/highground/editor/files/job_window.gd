@@ -117,6 +117,10 @@ func _finish(facts: Array, notes: Array = [], error: String = "") -> void:
 	_show_text(facts, notes, error)
 
 
+func _note_written(path: String) -> void:
+	_has_written = _has_written or path.begins_with("res://")
+
+
 func _finish_cancelled() -> void:
 	_finish(["Cancelled. Nothing was changed."])
 

@@ -13,7 +13,9 @@ var _text := RichTextLabel.new()
 
 func _init() -> void:
 	var frame := PanelContainer.new()
-	frame.add_theme_stylebox_override("panel", _editor_theme().get_stylebox("panel", "Tree"))
+	var backing := StyleBoxFlat.new()
+	backing.bg_color = _editor_theme().get_color("dark_color_2", "Editor")
+	frame.add_theme_stylebox_override("panel", backing)
 	_picture.name = "Picture"
 	_picture.custom_minimum_size = Vector2.ONE * Widgets.scaled(SIDE)
 	_picture.expand_mode = TextureRect.EXPAND_IGNORE_SIZE
@@ -27,6 +29,7 @@ func _init() -> void:
 	_text.size_flags_vertical = SIZE_EXPAND_FILL
 	_text.selection_enabled = true
 	_text.add_theme_stylebox_override("normal", StyleBoxEmpty.new())
+	_text.add_theme_constant_override("paragraph_separation", Widgets.scaled(4.0))
 	add_child(_text)
 
 
