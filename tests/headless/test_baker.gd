@@ -162,6 +162,19 @@ func test_bad_arguments_are_refused():
 	check_eq(files(), {})
 
 
+func test_gltf_is_padded_and_needs_a_mesh():
+	var terrain := add_map(false)
+	baker.gltf_texture_size = 64
+	for title in ["a", "ab", "abc", "abcd"]:
+		check_eq(baker.bake(terrain, temp_path(title + ".glb")), OK)
+		var bytes := FileAccess.get_file_as_bytes(temp_path(title + ".glb"))
+		check_eq(
+			[bytes.decode_u32(8), bytes.decode_u32(12) % 4, bytes.size() % 4], [bytes.size(), 0, 0]
+		)
+	baker.ground_enabled = false
+	refused(terrain, temp_path("map.gltf"), ERR_UNCONFIGURED, "there is no mesh to write")
+
+
 func test_a_map_over_the_limit_is_refused_before_any_work():
 	var terrain := TileTerrain.new()
 	terrain.data = TileTerrainData.create(Vector2i(2050, 2049))

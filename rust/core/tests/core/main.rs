@@ -1,5 +1,6 @@
 //! The core's tests, as one program so that it is linked once.
 
+mod baking;
 mod brushes;
 mod building;
 mod cliff_grid;

@@ -64,11 +64,14 @@ impl Detacher {
         let is_ours = resource.get_path().begins_with(ADDON);
         if let Some(images) = texture_array::images(&resource.to_variant()) {
             let (name, bytes) = array_file::encode(&images);
-            let (mut reference, path) =
-                (CompressedTexture2DArray::new_gd(), format!("{}{name}", self.prefix));
-            reference.set_path_cache(&path);
-            self.files.insert(path, bytes);
-            return Some(reference.upcast());
+            let path = format!("{}{name}", self.prefix);
+            let is_new = self.files.insert(path.clone(), bytes).is_none();
+            let mut known = self.known.values().map(|[_, copy]| copy).filter(|_| !is_new);
+            return known.find(|copy| copy.get_path().to_string() == path).cloned().or_else(|| {
+                let mut reference = CompressedTexture2DArray::new_gd();
+                reference.set_path_cache(&path);
+                Some(reference.upcast())
+            });
         }
         if let Ok(shader) = resource.clone().try_cast::<Shader>() {
             let mut included = BTreeSet::new();

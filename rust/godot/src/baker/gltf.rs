@@ -21,7 +21,7 @@ use super::meshes::Part;
 use super::stage::Stage;
 use super::subject::Source;
 use crate::convert::packed;
-use crate::report::Outcome;
+use crate::report::{Outcome, Refusal};
 use crate::view::{Surface, water_surface};
 
 const ROUGHNESS: f32 = 0.9;
@@ -116,16 +116,37 @@ pub fn encode(stage: &Stage, to: &Destination, format: Format) -> Outcome<Vec<u8
             sharer.clone().set_mesh(first.get_mesh());
         }
     }
-    let binary = document.generate_buffer(&state).to_vec();
-    if format == Format::Glb { Some(binary).filter(|it| !it.is_empty()) } else { as_text(&binary) }
-        .ok_or_else(failed)
+    let binary = document.generate_buffer(&state);
+    let (json, buffer) = chunks(binary.as_slice()).ok_or_else(failed)?;
+    if buffer.is_empty() {
+        return Err(Refusal::State("there is no mesh to write; turn on `ground_enabled` or another part"));
+    }
+    if format == Format::Glb {
+        return as_binary(json, buffer).ok_or_else(failed);
+    }
+    // The buffer goes inside, so that only one file is replaced.
+    let buffer = Marshalls::singleton().raw_to_base64(&buffer.into());
+    let with_uri = format!("\"buffers\":[{{\"uri\":\"data:application/octet-stream;base64,{buffer}\",");
+    Ok(json.replacen("\"buffers\":[{", &with_uri, 1).into_bytes())
 }
 
-/// A GLB as a `.gltf` with its buffer inside it, so that one file is replaced.
-fn as_text(binary: &[u8]) -> Option<Vec<u8>> {
+/// A GLB's JSON and its buffer.
+fn chunks(binary: &[u8]) -> Option<(&str, &[u8])> {
     let length = u32::from_le_bytes(*binary.get(12..)?.first_chunk()?) as usize;
     let (json, rest) = binary.get(20..)?.split_at_checked(length)?;
-    let buffer = Marshalls::singleton().raw_to_base64(&rest.get(8..).unwrap_or_default().into());
-    let with_uri = format!("\"buffers\":[{{\"uri\":\"data:application/octet-stream;base64,{buffer}\",");
-    Some(str::from_utf8(json).ok()?.replacen("\"buffers\":[{", &with_uri, 1).into_bytes())
+    Some((str::from_utf8(json).ok()?, rest.get(8..).unwrap_or_default()))
+}
+
+/// Godot's own leaves out the padding that the format asks for.
+fn as_binary(json: &str, buffer: &[u8]) -> Option<Vec<u8>> {
+    let mut binary = b"glTF\x02\0\0\0\0\0\0\0".to_vec();
+    for (kind, bytes, padding) in [(b"JSON", json.as_bytes(), b' '), (b"BIN\0", buffer, 0)] {
+        binary.extend((bytes.len().next_multiple_of(4) as u32).to_le_bytes());
+        binary.extend(kind);
+        binary.extend(bytes);
+        binary.resize(binary.len().next_multiple_of(4), padding);
+    }
+    let length = u32::try_from(binary.len()).ok()?;
+    binary[8..12].copy_from_slice(&length.to_le_bytes());
+    Some(binary)
 }
