@@ -217,6 +217,11 @@ impl TerrainImporter {
 /// Each kind of file has its arm.
 fn read(importer: &Gd<TerrainImporter>, path: &str, task: &Task) -> Outcome<Imported> {
     match GString::from(path).get_extension().to_lower().to_string().as_str() {
+        "terrain" | "ron" => {
+            let data = crate::data::files::load(path)?;
+            let palette = data.bind().stored_palette();
+            Ok(Imported { data, palette })
+        }
         "w3e" => warcraft::import(importer, path, task),
         "w3x" | "w3m" | "w3n" => warcraft::refuse_archive(path),
         _ => heightmap::import(importer, path, task),
