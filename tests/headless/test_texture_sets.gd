@@ -143,7 +143,8 @@ func test_it_runs_on_a_thread_and_can_be_cancelled():
 
 func test_photographed_textures():
 	if not samples_dir():
-		return skip("no samples")
+		skip("no samples")
+		return
 	var palette := importer.import_textures(samples_dir().path_join("textures"))
 	check_eq(names(palette), ["Ground037", "Rock023"])
 	var source := Image.load_from_file(samples_dir().path_join("textures/rock023_nrm_rgh.png"))
@@ -215,4 +216,5 @@ func test_unity_layers_by_their_files():
 
 	write_text("NewLayer.terrainlayer", (LAYER % ["dd", "{fileID: 0}"]).replace("0.25", "0,25"))
 	expect_error('NewLayer.terrainlayer": its m_Smoothness is "0,25"')
-	check_eq([importer.import_unity(folder), importer.get_palette()], [null, null])
+	check_eq(importer.import_unity(folder), null)
+	check_eq(importer.get_palette(), null)

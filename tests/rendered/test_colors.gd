@@ -107,7 +107,7 @@ func test_the_normal_map_leans_the_ground_and_counts_a_slope_once():
 
 func test_pictures_of_coloured_land():
 	var noise := TerrainNoise.new()
-	noise.height = 14
+	noise.height = 6
 	noise.feature_size = 90
 	var terrain := TileTerrain.new()
 	terrain.data = TileTerrainData.from_noise(Vector2i(161, 161), noise)
@@ -136,7 +136,7 @@ func test_pictures_of_coloured_land():
 	camera.projection = Camera3D.PROJECTION_PERSPECTIVE
 	camera.fov = 50.0
 	var target := Vector3(80, terrain.get_height(Vector3(80, 0, 112)), 112)
-	var views := {"far": Vector3(0, 60, 80), "close": Vector3(4, 6, 14)}
+	var views := {"far": Vector3(0, 42, 58), "close": Vector3(4, 11, 18)}
 	for view in views:
 		camera.look_at_from_position(target + views[view], target)
 		await draw()

@@ -20,7 +20,7 @@ const IMPORT_SETTINGS: &str = "[remap]\n\nimporter=\"texture\"\ntype=\"Compresse
 
 #[godot_api(secondary)]
 impl TerrainImporter {
-    /// Writes the colour and normal maps that `palette` holds itself as PNG files in `folder`, imports them, and has its layers refer to those. No file is overwritten. It works only in the editor, on the main thread.
+    /// Writes the colour and normal maps that `palette` holds itself as PNG files in `folder`, imports them, and has its layers refer to those. No file is overwritten. It works only in the editor, on the main thread, and for a folder that the FileSystem dock shows.
     #[func(gd_self)]
     fn store_textures(this: Gd<Self>, palette: Option<Gd<TileTerrainPalette>>, folder: GString) -> Code {
         code(Self::run(&this, "store_textures", |_| store(&required("palette", palette)?, &folder)))
@@ -39,6 +39,11 @@ fn store(palette: &Gd<TileTerrainPalette>, folder: &GString) -> Outcome<()> {
         || DirAccess::make_dir_recursive_absolute(&folder) != Code::OK
     {
         let cause = "it must be a folder of the project that can be written, such as res://textures";
+        return Err(files::refusal(&folder.to_string(), cause, Code::ERR_FILE_BAD_PATH));
+    }
+    if index.call("get_filesystem_path", vslice![folder.clone()]).try_to::<Gd<Object>>().is_err() {
+        let cause = "the editor does not know this folder yet; call EditorFileSystem.scan, await its \
+                     filesystem_changed, and try again";
         return Err(files::refusal(&folder.to_string(), cause, Code::ERR_FILE_BAD_PATH));
     }
 
