@@ -1,0 +1,3 @@
+#![no_main]
+
+highground_fuzz::raster_target!(Dds, [b'D', ..]);

@@ -1,0 +1,3 @@
+#![no_main]
+
+highground_fuzz::raster_target!(Exr, [0x76, ..]);

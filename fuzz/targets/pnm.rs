@@ -1,0 +1,3 @@
+#![no_main]
+
+highground_fuzz::raster_target!(Pnm, [b'P' | 0xef, ..]);
