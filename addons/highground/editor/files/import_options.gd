@@ -174,6 +174,8 @@ static func shown(
 	if "method" in KINDS[kind]:
 		var extension := path.get_extension().to_lower()
 		var is_raw: bool = extension in RAW or found.get("format") == "RAW"
+		# A file with another ending may hold bare samples too.
+		is_raw = is_raw or "`raw_" in found.get("error", "") or value.call("raw_format") != 0
 		keys += ["into", "flip_x", "flip_y"]
 		keys += ["area_start", "area_size"] if is_part else []
 		keys += ["raw_size", "raw_format", "byte_order"] if is_raw else []
