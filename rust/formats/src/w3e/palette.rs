@@ -37,7 +37,13 @@ impl Palette {
         let first = layers.len();
 
         let mut kept: Vec<usize> = (0..GROUND_COUNT).filter(|&index| uses[index] > 0).collect();
-        kept.sort_by_key(|&index| Reverse(uses[index]));
+        // Among those used equally, each finish takes its turn, so that the rest have something like them.
+        let turn = |index: usize| {
+            (0..index)
+                .filter(|&other| uses[other] > 0 && ground(other).finish == ground(index).finish)
+                .count()
+        };
+        kept.sort_by_cached_key(|&index| (Reverse(uses[index]), turn(index)));
         let dropped = kept.split_off(kept.len().min(LAYER_COUNT - first));
         // The game lays later ids on top.
         kept.sort_by_key(|&index| Reverse(index));
