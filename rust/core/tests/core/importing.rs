@@ -110,8 +110,8 @@ fn smoothed_terraces_are_near_the_true_ground_and_within_half_a_step() {
     let slope = |x: f32, y: f32| 20.0 + x / 23.0 + y / 70.0;
     let hills = |x: f32, y: f32| 50.0 + 6.0 * (x / 40.0).sin() * (y / 55.0).cos();
     let crags = |x: f32, y: f32| 100.0 + 40.0 * (x / 3.0).sin() * (y / 4.0).cos();
-    let grounds: [(&dyn Fn(f32, f32) -> f32, f32); 3] = [(&slope, 0.2), (&hills, 0.5), (&crags, 1.05)];
-    for (ground, share) in grounds {
+    let grounds: [fn(f32, f32) -> f32; 3] = [slope, hills, crags];
+    for (ground, share) in grounds.into_iter().zip([0.2, 0.5, 1.05]) {
         // Wider than a tile, so that a seam would show.
         let (truth, stairs) = (plane([700, 200], ground), plane([700, 200], |x, y| ground(x, y).round()));
         let mut smooth = stairs.clone();

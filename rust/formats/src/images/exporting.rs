@@ -65,7 +65,10 @@ impl<'a> Export<'a> {
             "r32" => (Format::Raw, Depth::F32),
             "exr" => (Format::Exr, Depth::F32),
             _ => {
-                return Err(Error::in_file(path, "heights must be written as .png, .raw, .r16, .r32 or .exr"));
+                return Err(Error::in_file(
+                    path,
+                    "heights must be written as .png, .raw, .r16, .r32 or .exr",
+                ));
             }
         };
         if let Some(Range { scale, offset }) = options.range {

@@ -51,13 +51,16 @@ pub fn export(
         }
         return write(path, &export);
     }
+    files::writable(path)?;
     // One inside the other, so that neither old file goes until both new ones are written.
     let both = atomic::replace(&files::writable(&beside)?, |file| {
         write!(file, "{}", export.range_file())?;
         file.flush()?;
         write(path, &export).map_err(io::Error::other)
     });
-    both.map_err(|error| {
-        error.downcast::<Refusal>().unwrap_or_else(|error| files::unwritten(&beside, &error))
+    both.map_err(|error| match error.downcast::<Refusal>() {
+        Ok(refusal) => refusal,
+        Err(error) if error.kind() == io::ErrorKind::NotFound => files::unwritten(path, &error),
+        Err(error) => files::unwritten(&beside, &error),
     })
 }
