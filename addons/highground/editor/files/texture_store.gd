@@ -13,9 +13,12 @@ static func folder() -> String:
 ## folder that no scan has found. A folder that cannot be made or found is for the import to report.
 static func prepare() -> bool:
 	var files := EditorInterface.get_resource_filesystem()
-	if not DirAccess.dir_exists_absolute(folder()):
-		if files.is_scanning():
-			return false
-		if DirAccess.make_dir_recursive_absolute(folder()) == OK:
-			files.scan()
-	return not files.is_scanning()
+	if files.is_scanning():
+		return false
+	# A scan ends a little before its result is taken in.
+	if files.get_filesystem_path(folder()) or FileAccess.file_exists(folder() + "/.gdignore"):
+		return true
+	if DirAccess.make_dir_recursive_absolute(folder()) != OK:
+		return true
+	files.scan()
+	return false
