@@ -65,6 +65,23 @@ func test_a_map_comes_back_whole_by_every_route():
 		check_eq([copies[0].resource_path, copies[1].resource_path], ["", paths[0]])
 
 
+## Never regenerate these: they stand for the maps that people have saved.
+func test_the_frozen_files_open_with_their_metadata():
+	for extension in EXTENSIONS:
+		var data := TileTerrainData.load_file("res://headless/frozen/titled_v1." + extension)
+		check_eq([data.resource_name, data.get_meta("_starts")], ["Ford", [Vector3(1, 2.5, 3), 7]])
+		check_eq(data.get_height(Vector3(1, 0, 1)), 0.25)
+
+
+func test_metadata_may_be_written_by_hand():
+	var text := FileAccess.get_file_as_string("res://headless/frozen/titled_v1.ron")
+	text = RegEx.create_from_string("metadata: .*").sub(text, "metadata: PLAIN,")
+	text = text.replace("PLAIN", JSON.stringify('{"type": "duel", "players": 2}'))
+	write(temp_path("map.ron"), text.to_utf8_buffer())
+	var data := TileTerrainData.load_file(temp_path("map.ron"))
+	check_eq([data.get_meta("type"), data.get_meta("players")], ["duel", 2.0])
+
+
 func test_a_scene_refers_to_the_file_and_a_reload_reads_it_again():
 	var path := temp_path("map.terrain")
 	var data := rich_map()

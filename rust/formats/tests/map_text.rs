@@ -60,6 +60,7 @@ fn it_reads_the_same_however_it_was_saved() {
     let utf16: Vec<u8> = format!("\u{feff}{VERSION_1}").encode_utf16().flat_map(u16::to_le_bytes).collect();
     let texts = [
         VERSION_1.replace('\n', "\r\n"),
+        VERSION_1.replace('\n', "\r"),
         VERSION_1.replace("triplanar: true", "TriPlanar: TRUE"),
         format!("\u{feff}\n\n  // A \"note\n/* and \" one */{VERSION_1}\n\n"),
         by_line(&|line| line.to_uppercase()),

@@ -105,7 +105,7 @@ fn plain(bytes: &[u8]) -> String {
         };
         let length = match rest.as_bytes() {
             [b'"', ..] => rest[1..].find(&mut closes).map(|end| end + 2),
-            [b'/', b'/', ..] => rest.find('\n'),
+            [b'/', b'/', ..] => rest.find(['\n', '\r']),
             [b'/', b'*', ..] => rest[2..].find("*/").map(|end| end + 4),
             _ => Some(1),
         };

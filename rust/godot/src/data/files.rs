@@ -16,6 +16,8 @@ use crate::files;
 use crate::report::{Outcome, Refusal, attempt, attempt_with_code};
 
 pub const EXTENSIONS: [&str; 2] = ["terrain", "ron"];
+/// The editor loads the script that this metadata names.
+const SCRIPT_KEY: &str = "_custom_type_script";
 const DEFAULT_MEGABYTES: i64 = 8192;
 /// How much of a text file is looked at for its first word.
 const START_BYTES: u64 = 1 << 16;
@@ -64,7 +66,7 @@ impl TileTerrainData {
 
     fn extras(&self) -> Outcome<Extras> {
         let (base, mut metadata) = (self.base(), VarDictionary::new());
-        for key in base.get_meta_list().iter_shared().filter(|key| !key.begins_with("_")) {
+        for key in base.get_meta_list().iter_shared().filter(|key| *key != SCRIPT_KEY) {
             let value = base.get_meta(&key);
             if holds_object(&value, 0) {
                 let name = format_args!("an object under \"{key}\"");
@@ -145,9 +147,12 @@ fn metadata(json: &str) -> Option<Vec<(StringName, Variant)>> {
     let mut parser = Json::new_gd();
     (parser.parse(json) == Code::OK).then_some(())?;
     (!names_a_class(&parser.get_data())).then_some(())?;
-    let entries = Json::to_native(&parser.get_data()).try_to::<VarDictionary>().ok()?;
+    let written = parser.get_data().try_to::<VarDictionary>().ok()?;
+    // A person would write plain JSON, with none of Godot's types.
+    let is_typed = written.get("type") == Some("Dictionary".to_variant());
+    let entries = if is_typed { Json::to_native(&written.to_variant()).try_to().ok()? } else { written };
     let name = |key: Variant| {
-        key.try_to::<GString>().ok().filter(|it| it.is_valid_identifier() && !it.begins_with("_"))
+        key.try_to::<GString>().ok().filter(|it| it.is_valid_identifier() && *it != SCRIPT_KEY)
     };
     entries.iter_shared().map(|(key, value)| Some((StringName::from(&name(key)?), value))).collect()
 }
