@@ -18,10 +18,16 @@ func test_the_fort():
 
 
 func test_the_valley_as_gltf():
-	add_scene("valley.glb")
-	await shoot("valley+gltf")
+	await shoot_gltf("valley.glb")
 
 
 func test_the_fort_as_gltf():
-	add_scene("fort.gltf")
-	await shoot("fort+gltf")
+	await shoot_gltf("fort.gltf")
+
+
+func shoot_gltf(file: String):
+	if RenderingServer.get_current_rendering_method() == "gl_compatibility":
+		skip("Compatibility takes glTF's linear vertex colours for sRGB")
+		return
+	add_scene(file)
+	await shoot(file.get_basename() + "+gltf")

@@ -8,9 +8,11 @@ use godot::classes::gltf_document::RootNodeMode;
 use godot::classes::image::Format as Pixels;
 use godot::classes::mesh::ArrayType;
 use godot::classes::{
-    GltfDocument, GltfState, Image, ImageTexture, Marshalls, Material, ShaderMaterial, StandardMaterial3D,
+    ArrayMesh, BaseMaterial3D, GltfDocument, GltfState, Image, ImageTexture, Marshalls, Material, Mesh,
+    ShaderMaterial, StandardMaterial3D,
 };
 use godot::global::{Error as Code, smoothstep};
+use godot::obj::IndexEnum;
 use godot::prelude::*;
 use highground_core::bake::{Atlas, paint};
 use highground_core::surface::WaterMesh;
@@ -22,9 +24,12 @@ use super::stage::Stage;
 use super::subject::Source;
 use crate::convert::packed;
 use crate::report::{Outcome, Refusal};
+use crate::scene;
 use crate::view::{Surface, water_surface};
 
 const ROUGHNESS: f32 = 0.9;
+/// Of the water's texture.
+const SIDE: i32 = 64;
 /// The built-in water's defaults, which a headless Godot does not tell.
 const WATER_COLORS: [(&str, Color); 3] = [
     ("shallow_color", Color::from_rgba(0.1, 0.53, 0.56, 0.68)),
@@ -54,6 +59,46 @@ pub fn replace_shaders(source: &mut Source, name: &str, parts: &mut [Part], texe
     }
 }
 
+/// glTF's vertex colours are always linear.
+pub fn make_colors_linear(part: &mut Part) {
+    if !has_srgb_colors(part.coat.material.clone()) {
+        return;
+    }
+    for vertex in &mut part.geometry.vertices {
+        let [r, g, b, a] = vertex.color.to_array();
+        let linear = Color::from_rgba(r, g, b, a).srgb_to_linear();
+        vertex.color = [linear.r, linear.g, linear.b, a].into();
+    }
+}
+
+/// As [`make_colors_linear`], for a prop's mesh.
+pub fn with_linear_colors(part: &scene::Part) -> Gd<Mesh> {
+    let material = |surface| part.material.clone().or_else(|| part.mesh.surface_get_material(surface));
+    let mut surfaces = 0..part.mesh.get_surface_count();
+    let mesh = part.mesh.clone().try_cast::<ArrayMesh>().ok();
+    let Some(mesh) = mesh.filter(|_| surfaces.any(|it| has_srgb_colors(material(it)))) else {
+        return part.mesh.clone();
+    };
+    let mut copy = ArrayMesh::new_gd();
+    copy.set_name(&mesh.get_name());
+    for surface in 0..mesh.get_surface_count() {
+        let mut arrays: VarArray = mesh.surface_get_arrays(surface).iter_shared().collect();
+        let colors = arrays.at(ArrayType::COLOR.to_index()).try_to::<PackedColorArray>().ok();
+        if let Some(colors) = colors.filter(|_| has_srgb_colors(material(surface))) {
+            let linear = packed(colors.as_slice(), |color| color.srgb_to_linear());
+            arrays.set(ArrayType::COLOR.to_index(), &linear.to_variant());
+        }
+        copy.add_surface_from_arrays(mesh.surface_get_primitive_type(surface), &arrays);
+        copy.surface_set_material(surface, mesh.surface_get_material(surface).as_ref());
+    }
+    copy.upcast()
+}
+
+fn has_srgb_colors(material: Option<Gd<Material>>) -> bool {
+    let plain = material.and_then(|it| it.try_cast::<BaseMaterial3D>().ok());
+    plain.is_some_and(|it| it.get_flag(Flags::SRGB_VERTEX_COLOR))
+}
+
 /// A shader's water becomes glossy and clear. Its UV is its depth and its wetness, in a small texture of colours.
 pub fn water(stage: &mut Stage, water: &WaterMesh, material: Gd<Material>) -> (Surface, Gd<Material>) {
     let shaded = match material.try_cast::<ShaderMaterial>() {
@@ -62,14 +107,17 @@ pub fn water(stage: &mut Stage, water: &WaterMesh, material: Gd<Material>) -> (S
         Err(plain) => return (water_surface(water).with(ArrayType::COLOR, Variant::nil()), plain),
     };
     let depths: Vec<f32> = water.corner_depths.iter().enumerate().map(|(at, it)| it[at % 4]).collect();
+    // On pixels' centres, for programs that repeat every texture.
+    let place = |&depth: &f32| {
+        (Vector2::new(depth, f32::from(depth > 0.0)) * (SIDE - 1) as f32 + Vector2::splat(0.5)) / SIDE as f32
+    };
     let surface = Surface::new(&water.positions, &vec![Vec3::Y; depths.len()], &water.indices)
-        .with(ArrayType::TEX_UV, packed(&depths, |&depth| Vector2::new(depth, f32::from(depth > 0.0))));
+        .with(ArrayType::TEX_UV, packed(&depths, place));
     (surface, stage.plain_water.get_or_insert_with(|| plain_water(&shaded)).clone())
 }
 
 /// As `water.gdshader` mixes its colours, but still.
 fn plain_water(shaded: &Gd<ShaderMaterial>) -> Gd<Material> {
-    const SIDE: i32 = 64;
     let [shallow, deep, foam] =
         WATER_COLORS.map(|(name, usual)| shaded.get_shader_parameter(name).try_to().unwrap_or(usual));
     let color = |at: i32| {

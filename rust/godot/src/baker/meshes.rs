@@ -104,6 +104,7 @@ fn add_lit(stage: &mut Stage, source: &mut Source, group: &str, name: &str, mut 
         parts.iter_mut().for_each(|part| part.coat = Coat { material: None, kind: Kind::Foreign });
     } else if let Some(texel) = stage.gltf_texel {
         gltf::replace_shaders(source, name, &mut parts, texel);
+        parts.iter_mut().for_each(gltf::make_colors_linear);
     }
     let rocks = parts.iter_mut().filter(|part| part.coat.kind == Kind::Rock);
     rocks.flat_map(|part| &mut part.geometry.vertices).for_each(|vertex| vertex.uv = vertex.uv2);

@@ -8,10 +8,10 @@ use godot::classes::{MeshInstance3D, MultiMeshInstance3D, Os};
 use godot::prelude::*;
 use highground_core::props::{Kinds, Placed};
 
-use super::colliders;
 use super::job::Block;
 use super::stage::Stage;
 use super::subject::Source;
+use super::{colliders, gltf};
 use crate::convert::placement;
 use crate::prop::{Drawing, TerrainProp};
 use crate::scene::{self, Model, local_transform};
@@ -143,7 +143,7 @@ impl Stock {
                 node
             } else {
                 let mut first = MeshInstance3D::new_alloc();
-                first.set_mesh(&part.mesh);
+                first.set_mesh(&gltf::with_linear_colors(part));
                 first.set_material_override(part.material.as_ref());
                 self.shown.push(first.clone());
                 first.upcast()
