@@ -98,9 +98,16 @@ fn a_mistake_is_named() {
         (row("paint", "1:200+2:200"), "sum to at most 255"),
         (row("tiles", "1+2+3+4"), "up to three layers"),
         (row("colors", "ffé00ff"), "8 hexadecimal digits"),
-        (row("lava", "1"), "newer version of Highground (channel lava"),
+        (
+            row("lava", "1"),
+            "\"lava\" is misspelt or from a newer version of Highground; this one has heights, levels",
+        ),
         (small("colour: 3"), "on line 3: Unexpected field named `colour`"),
-        (small("props: [(kind: 1, at: (500, 0))]"), "must be on the map"),
+        (
+            small("props: [(kind: 1, at: (500, 0))]"),
+            "the prop at (500.0, 0.0), it must be on the map's 99 x 2 cells",
+        ),
+        (small("<<<<<<< HEAD\n"), "line 3 begins a merge conflict"),
         (
             small("props: [(id: 1, kind: 1, at: (5, 0)), (id: 1, kind: 1, at: (6, 0))]"),
             "the only one with its id",

@@ -85,8 +85,12 @@ fn parse(bytes: &[u8]) -> Result<Document, Problem> {
     if let (Some("version"), Some(Ok(version))) = (words.next(), words.next().map(str::parse)) {
         check_version(version, VERSION)?;
     }
-    let document: Document = ron::from_str(&text)
-        .map_err(|error| Problem::Malformed(format!("on line {}: {}", error.span.start.line, error.code)))?;
+    let document: Document = ron::from_str(&text).map_err(|error| {
+        Problem::Malformed(match text.lines().position(|line| line.starts_with("<<<<<<<")) {
+            Some(line) => format!("line {} begins a merge conflict that has not been resolved", line + 1),
+            None => format!("on line {}: {}", error.span.start.line, error.code),
+        })
+    })?;
     check_version(document.version, VERSION).map(|()| document)
 }
 
@@ -133,7 +137,13 @@ fn build(document: Document, limit: usize) -> Result<(Map, Extras), Problem> {
     for (name, lines) in &document.channels {
         let is_it =
             |&&it: &&ChannelId| spelling(it).is_some_and(|(own, _)| own.eq_ignore_ascii_case(name.trim()));
-        let unknown = || Problem::Newer(format!("channel {name:.40}, unless that is misspelt"));
+        let unknown = || {
+            let known: Vec<_> = ChannelId::ALL.iter().filter_map(|&it| Some(spelling(it)?.0)).collect();
+            Problem::Malformed(format!(
+                "the channel \"{name:.40}\" is misspelt or from a newer version of Highground; this one has {}",
+                known.join(", ")
+            ))
+        };
         let channel = *ChannelId::ALL.iter().find(is_it).ok_or_else(unknown)?;
         lines.iter().try_for_each(|line| blocks.fill(channel, line))?;
     }
@@ -147,15 +157,24 @@ fn build(document: Document, limit: usize) -> Result<(Map, Extras), Problem> {
     Ok((map, extras))
 }
 
-fn add_props(map: &mut Map, listed: &[ListedProp]) -> highground_core::Result<()> {
+fn add_props(map: &mut Map, listed: &[ListedProp]) -> Result<(), Problem> {
     let (layout, mut named, mut unnamed) = (*map.layout(), Vec::new(), Vec::new());
     for &ListedProp { id, kind, at, turn, scale, lift } in listed {
         let cell_size = f64::from(layout.cell_size());
-        let prop = Prop::new(
-            &layout,
-            kind,
-            Pose { at: Local::new(at.0 * cell_size, at.1 * cell_size), turn, scale, lift },
-        )?;
+        let pose = Pose { at: Local::new(at.0 * cell_size, at.1 * cell_size), turn, scale, lift };
+        let prop = Prop::new(&layout, kind, pose).map_err(|error| {
+            let cause = match error {
+                highground_core::Error::Invalid { name: "at", .. } => {
+                    format!(
+                        "it must be on the map's {} x {} cells",
+                        layout.cells().width(),
+                        layout.cells().depth()
+                    )
+                }
+                other => other.to_string(),
+            };
+            Problem::Malformed(format!("for the prop at {at:?}, {cause}"))
+        })?;
         match id == no_id() {
             true => unnamed.push(prop),
             false => named.push(bytemuck::cast(PropRecord { id: id.to_le_bytes(), ..bytemuck::cast(prop) })),
@@ -164,7 +183,7 @@ fn add_props(map: &mut Map, listed: &[ListedProp]) -> highground_core::Result<()
     // Each of these goes through its page's list.
     highground_core::error::within("the number of props with no id", unnamed.len(), 0..=4096)?;
     map.exchange_props(&[], &named)?;
-    unnamed.into_iter().try_for_each(|prop| map.add_prop(prop).map(drop))
+    Ok(unnamed.into_iter().try_for_each(|prop| map.add_prop(prop).map(drop))?)
 }
 
 struct Blocks {

@@ -31,10 +31,9 @@ const ROUGHNESS: f32 = 0.9;
 /// Of the water's texture.
 const SIDE: i32 = 64;
 /// The built-in water's defaults, which a headless Godot does not tell.
-const WATER_COLORS: [(&str, Color); 3] = [
+const WATER_COLORS: [(&str, Color); 2] = [
     ("shallow_color", Color::from_rgba(0.1, 0.53, 0.56, 0.68)),
     ("deep_color", Color::from_rgba(0.07, 0.26, 0.42, 0.97)),
-    ("foam_color", Color::from_rgba(0.88, 0.94, 0.95, 0.9)),
 ];
 
 /// Paints the parts that have shaders into one texture, whose pixels are `texel` metres wide.
@@ -99,7 +98,8 @@ fn has_srgb_colors(material: Option<Gd<Material>>) -> bool {
     plain.is_some_and(|it| it.get_flag(Flags::SRGB_VERTEX_COLOR))
 }
 
-/// A shader's water becomes glossy and clear. Its UV is its depth and its wetness, in a small texture of colours.
+/// A shader's water becomes glossy and clear. Its U is its depth, in a small texture of colours. It has no foam,
+/// which would follow the triangles, and spread over whole ponds when a program simplifies them.
 pub fn water(stage: &mut Stage, water: &WaterMesh, material: Gd<Material>) -> (Surface, Gd<Material>) {
     let shaded = match material.try_cast::<ShaderMaterial>() {
         Ok(shaded) => shaded,
@@ -108,9 +108,7 @@ pub fn water(stage: &mut Stage, water: &WaterMesh, material: Gd<Material>) -> (S
     };
     let depths: Vec<f32> = water.corner_depths.iter().enumerate().map(|(at, it)| it[at % 4]).collect();
     // On pixels' centres, for programs that repeat every texture.
-    let place = |&depth: &f32| {
-        (Vector2::new(depth, f32::from(depth > 0.0)) * (SIDE - 1) as f32 + Vector2::splat(0.5)) / SIDE as f32
-    };
+    let place = |&depth: &f32| Vector2::new((depth * (SIDE - 1) as f32 + 0.5) / SIDE as f32, 0.5);
     let surface = Surface::new(&water.positions, &vec![Vec3::Y; depths.len()], &water.indices)
         .with(ArrayType::TEX_UV, packed(&depths, place));
     (surface, stage.plain_water.get_or_insert_with(|| plain_water(&shaded)).clone())
@@ -118,17 +116,16 @@ pub fn water(stage: &mut Stage, water: &WaterMesh, material: Gd<Material>) -> (S
 
 /// As `water.gdshader` mixes its colours, but still.
 fn plain_water(shaded: &Gd<ShaderMaterial>) -> Gd<Material> {
-    let [shallow, deep, foam] =
+    let [shallow, deep] =
         WATER_COLORS.map(|(name, usual)| shaded.get_shader_parameter(name).try_to().unwrap_or(usual));
     let color = |at: i32| {
-        let [depth, wetness] = [at % SIDE, at / SIDE].map(|it| f64::from(it) / f64::from(SIDE - 1));
+        let depth = f64::from(at) / f64::from(SIDE - 1);
         let water = shallow.lerp(deep, smoothstep(0.0, 0.65, depth));
-        let clear = water.with_alpha(1.0 - (1.0 - water.a).max(0.0).powf(1.6));
-        let color = clear.lerp(foam, f64::from(foam.a) * (1.0 - smoothstep(0.75, 0.92, wetness)));
+        let color = water.with_alpha(1.0 - (1.0 - water.a).max(0.0).powf(1.6));
         [color.r8(), color.g8(), color.b8(), color.a8()]
     };
-    let pixels = (0..SIDE * SIDE).flat_map(color).collect();
-    let mut material = textured("Water", IVec2::splat(SIDE), Pixels::RGBA8, pixels);
+    let pixels = (0..SIDE).flat_map(color).collect();
+    let mut material = textured("Water", IVec2::new(SIDE, 1), Pixels::RGBA8, pixels);
     material.set_transparency(Transparency::ALPHA);
     material.set_roughness(0.2);
     material.upcast()
