@@ -73,7 +73,18 @@ func click_at(place: Vector2):
 
 func click(control: Control):
 	check(control.is_visible_in_tree(), "%s is on the screen" % control.name)
+	await scroll_to(control)
 	await click_at(place_in(control, control.size / 2.0))
+
+
+## As a user must when the Output panel has made the dock short.
+func scroll_to(control: Control):
+	var holder := control.get_parent()
+	while holder and holder is not ScrollContainer:
+		holder = holder.get_parent()
+	if holder and not holder.get_global_rect().has_point(control.get_global_rect().get_center()):
+		holder.ensure_control_visible(control)
+		await frames(2)
 
 
 ## Takes xdotool's names, such as "ctrl+shift+z" or "Escape".

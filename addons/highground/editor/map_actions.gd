@@ -22,6 +22,11 @@ static func free_path(terrain: Node3D, ending: String = "", extension: String = 
 	return path
 
 
+## Where a new map goes. A CliffMap's grid has no file type of its own.
+static func path_for_new(terrain: Node3D) -> String:
+	return free_path(terrain, "", "terrain" if terrain is TileTerrain else "res")
+
+
 ## Where the terrain's map goes when a new one replaces it. One with no file gets a copy in a file.
 static func path_when_replaced(terrain: Node3D) -> String:
 	if Maps.of(terrain).is_built_in():
@@ -107,13 +112,14 @@ static func paint_auto(terrain: TileTerrain, rules: TerrainPaintRules) -> void:
 ## The copy is stored as the original is: in a file of its own, or embedded.
 static func make_unique(terrain: Node3D) -> void:
 	var copy: Resource = Maps.of(terrain).duplicate()
-	if Maps.of(terrain).is_built_in() or _write(copy, free_path(terrain)):
+	var extension := Maps.of(terrain).resource_path.get_extension()
+	if Maps.of(terrain).is_built_in() or _write(copy, free_path(terrain, "", extension)):
 		_assign("Make Terrain Map Unique", terrain, {Maps.property(terrain): copy}).commit_action()
 
 
 ## The resource stays the same object, so that earlier strokes can still be undone.
 static func move_to_file(terrain: Node3D) -> void:
-	var path := free_path(terrain)
+	var path := path_for_new(terrain)
 	if _write(Maps.of(terrain), path):
 		var history := EditorInterface.get_editor_undo_redo()
 		history.create_action("Move Terrain Map to File", UndoRedo.MERGE_DISABLE, terrain)
@@ -153,7 +159,7 @@ static func _store(terrain: Node3D, map: Resource, embed: bool) -> bool:
 	var old := Maps.of(terrain)
 	if old and old.is_built_in() and not _write(old.duplicate(), path_when_replaced(terrain)):
 		return false
-	return embed or _write(map, free_path(terrain))
+	return embed or _write(map, path_for_new(terrain))
 
 
 static func _write(data: Resource, path: String) -> bool:

@@ -139,7 +139,9 @@ func _describe() -> void:
 	for slider: Control in [_width, _depth]:
 		slider.get_parent().visible = not _fits()
 	var metres := _cells() * cell_size
-	var place := "the scene" if _embed.button_pressed else MapActions.free_path(_terrain).get_file()
+	var place := (
+		"the scene" if _embed.button_pressed else MapActions.path_for_new(_terrain).get_file()
+	)
 	_outcome.text = "%.0f × %.0f m, stored in %s." % [metres.x, metres.y, place]
 	if Maps.of(_terrain):
 		var old_place := MapActions.path_when_replaced(_terrain).get_file()

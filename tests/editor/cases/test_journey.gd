@@ -11,7 +11,7 @@ func test_a_first_map_is_painted_undone_and_saved():
 	await until(func(): return not has_no_warning_sign(), "a warning that there is no map")
 	await screenshot("editor_new_terrain")
 	await create_map()
-	check_eq(terrain.data.resource_path, "res://journey_tile_terrain.res")
+	check_eq(terrain.data.resource_path, "res://journey_tile_terrain.terrain")
 
 	var contents := [content()]
 	await choose("Height Raise")

@@ -31,7 +31,7 @@ func beside_the_scene(ending: String) -> String:
 
 func test_every_edit_of_a_map_in_a_file_is_saved():
 	await add_terrain()
-	check_eq(terrain.data.resource_path, beside_the_scene("_terrain.res"))
+	check_eq(terrain.data.resource_path, beside_the_scene("_terrain.terrain"))
 	await check_every_kind_of_edit_is_saved()
 
 
@@ -74,7 +74,7 @@ func test_the_landscape_preset_with_too_large_a_size():
 func test_a_scene_with_no_file_yet_keeps_its_map_at_the_root():
 	scene().scene_file_path = ""
 	await add_terrain()
-	check_eq(terrain.data.resource_path, "res://level_terrain.res")
+	check_eq(terrain.data.resource_path, "res://level_terrain.terrain")
 
 
 func test_replacing_a_map_keeps_its_file():
@@ -83,9 +83,9 @@ func test_replacing_a_map_keeps_its_file():
 	var painted := content()
 	await choose_from_map_menu("New terrain...")
 	await create_map()
-	check_eq(terrain.data.resource_path, beside_the_scene("_terrain_2.res"))
+	check_eq(terrain.data.resource_path, beside_the_scene("_terrain_2.terrain"))
 	await save()
-	check_eq(content_on_disk(beside_the_scene("_terrain.res")), painted)
+	check_eq(content_on_disk(beside_the_scene("_terrain.terrain")), painted)
 	await undo()
 	check_eq(content(), painted)
 
@@ -108,7 +108,7 @@ func test_an_embedded_map_moves_to_a_file_and_back():
 	await choose_from_map_menu("Move to a file")
 	await paint(12)
 	await save()
-	check_eq(content_on_disk(beside_the_scene("_terrain.res")), content())
+	check_eq(content_on_disk(beside_the_scene("_terrain.terrain")), content())
 	check("\n_map =" not in FileAccess.get_file_as_string(scene().scene_file_path))
 	await undo()
 	await undo()

@@ -3,6 +3,9 @@
 
 const NAME := "terrain_textures"
 
+## A scan ends before its result is taken in, and frames pass while that shows its progress.
+static var _is_scan_awaited := false
+
 
 static func folder() -> String:
 	var scene := EditorInterface.get_edited_scene_root().scene_file_path
@@ -13,12 +16,17 @@ static func folder() -> String:
 ## folder that no scan has found. A folder that cannot be made or found is for the import to report.
 static func prepare() -> bool:
 	var files := EditorInterface.get_resource_filesystem()
-	if files.is_scanning():
+	if files.is_scanning() or _is_scan_awaited:
 		return false
-	# A scan ends a little before its result is taken in.
 	if files.get_filesystem_path(folder()) or FileAccess.file_exists(folder() + "/.gdignore"):
 		return true
 	if DirAccess.make_dir_recursive_absolute(folder()) != OK:
 		return true
+	_is_scan_awaited = true
+	files.sources_changed.connect(_on_scanned, CONNECT_ONE_SHOT)
 	files.scan()
 	return false
+
+
+static func _on_scanned(_has_changes: bool) -> void:
+	_is_scan_awaited = false
