@@ -46,6 +46,10 @@ func check_noted(text: String, reporter: Object = importer):
 	check(text in "\n".join(reporter.get_report()), "%s in %s" % [text, reporter.get_report()])
 
 
+func check_not_noted(text: String):
+	check(text not in "\n".join(importer.get_report()), "%s in %s" % [text, importer.get_report()])
+
+
 func lacks_samples() -> bool:
 	if not samples_dir():
 		skip("HIGHGROUND_SAMPLES is not set")

@@ -14,6 +14,8 @@ func test_colour_is_painted_and_erased_in_global_coordinates():
 	check_near(terrain.get_color(Vector3(110, 0, 10)), RED, 0.003)
 	check_eq(terrain.get_color(Vector3(120, 0, 10)), NONE)
 	check_eq(terrain.get_color(Vector3(10, 0, 10)), NONE, "off the map")
+	check_near(terrain.data.get_color(Vector3(10, 0, 10)), RED, 0.003)
+	check_eq(terrain.data.get_color(Vector3(-10, 0, 10)), NONE, "off the data")
 	terrain.erase_color(circle(110, 10, 3), 0.75)
 	check_near(terrain.get_color(Vector3(110, 0, 10)).a, 0.25, 0.003)
 	terrain.erase_color(circle(110, 10, 3))

@@ -57,8 +57,17 @@ func test_heights_come_back_by_their_range_file():
 			var found := heights(again)
 			var errors := range(found.size()).map(func(at): return absf(found[at] - expected[at]))
 			check(errors.max() <= (1e-6 if extension in ["r32", "exr"] else 6.0 / 65535), extension)
+	var span := importer.import_file(temp_path("land.png")).get_height_range()
+	importer.height_offset = 20
+	var lifted := importer.import_file(temp_path("land.png")).get_height_range()
+	check_near(lifted, Vector2(20, 20 + span.y - span.x), 1e-4)
+	check_noted("gave a `height_scale`")
+	check_noted("file's `height_offset`")
+	check_not_noted("file's `height_scale`")
+	importer.height_offset = 0
 	importer.height_scale = 100
-	check_near(importer.import_file(temp_path("land.png")).get_height_range(), Vector2(0, 100), 0)
+	var stretched := importer.import_file(temp_path("land.png")).get_height_range()
+	check_near(stretched, Vector2(span.x, span.x + 100), 1e-4)
 	check_noted("gave way")
 	save_bytes("land.png.range", "height_scale = tall".to_utf8_buffer())
 	expect_error('land.png.range": line 1')

@@ -31,7 +31,8 @@ func test_every_sample_has_its_size_and_range():
 		check_eq(found.encoding, importer.ENCODING_TERRARIUM if is_tile else importer.ENCODING_GREY)
 	var brush := importer.import_file(sample("terrain3d_brush_512.exr"))
 	check_near(brush.get_height_range(), Vector2(0, 1), 0.05)
-	check_eq(importer.get_report(), PackedStringArray())
+	check_eq(importer.get_report().size(), 1)
+	check_noted("between 0 and 1 m")
 
 
 func test_the_png_suite_has_its_pixels():
@@ -168,6 +169,76 @@ func test_masks_splats_colours_and_normals_are_stretched_over_the_map():
 		importer.import_normals(lean, data)
 		var normal := data.get_normal_block(Rect2i(9, 9, 1, 1))[0]
 		check_near(normal, Vector3(0, 0.8, 0.6 if directx else -0.6), 0.01)
+
+
+func test_a_colour_map_that_is_hidden_says_so():
+	var data := TileTerrainData.create(Vector2i(33, 17))
+	var white: String = save_grey("white.png", Vector2i(2, 2), func(_x, _y): return 255)
+	importer.import_mask(white, data, 0, Rect2i(0, 0, 9, 17))
+	importer.import_colors(white, data)
+	check_eq(importer.get_report(), PackedStringArray())
+	importer.import_colors(white, data, Rect2i(0, 0, 9, 17))
+	check_noted("cover 100%")
+	importer.import_splat_maps([white], data)
+	importer.import_colors(white, data)
+	check_noted("`color_map_tint`")
+
+
+func test_an_image_finer_than_the_paint_says_so():
+	var data := TileTerrainData.create(Vector2i(5, 5))
+	var calls := [
+		importer.import_mask.bind(data, 1),
+		func(path): return importer.import_splat_maps([path], data),
+		importer.import_colors.bind(data),
+		importer.import_normals.bind(data),
+	]
+	for lay in calls:
+		data.paint_resolution = 1
+		lay.call(ramp(Vector2i(9, 9)))
+		check_noted("9 x 9 pixels, and lost detail on 5 x 5")
+		check_noted("`paint_resolution`")
+		data.paint_resolution = 2
+		lay.call(ramp(Vector2i(9, 9)))
+		check_not_noted("lost detail")
+		data.paint_resolution = 4
+		lay.call(ramp(Vector2i(18, 9)))
+		check_noted("lost detail")
+		check_not_noted("`paint_resolution`")
+
+
+func test_floats_from_0_to_1_ask_for_a_scale():
+	importer.raw_size = Vector2i(2, 2)
+	var path := save_bytes("low.r32", PackedFloat32Array([0, 0.3, 0.6, 1]).to_byte_array())
+	importer.import_file(path)
+	check_noted("Set `height_scale`")
+	importer.import_file(save_bytes("m.r32", PackedFloat32Array([0, 0.3, 0.6, 7]).to_byte_array()))
+	check_not_noted("`height_scale`")
+	importer.height_scale = 50
+	importer.import_file(path)
+	check_not_noted("`height_scale`")
+
+
+func test_an_unsigned_geotiff_gives_the_scale_for_metres():
+	var tiff := StreamPeerBuffer.new()
+	# The header, then four heights at 8, the geographic keys at 16 and the pixel scale at 32.
+	for short in [0x4949, 42, 56, 0, 700, 710, 720, 730, 1, 1, 0, 1, 1024, 0, 1, 1]:
+		tiff.put_u16(short)
+	tiff.put_data(PackedFloat64Array([30, 30, 0]).to_byte_array())
+	var shorts := {256: 2, 257: 2, 258: 16, 259: 1, 262: 1, 273: 8, 277: 1, 278: 2, 279: 8}
+	var entries := shorts.keys().map(func(tag): return [tag, 3, 1, shorts[tag]])
+	entries += [[33550, 12, 3, 32], [34735, 3, 8, 16]]
+	tiff.put_u16(entries.size())
+	for entry in entries:
+		tiff.put_data(
+			PackedInt32Array([entry[0] | entry[1] << 16, entry[2], entry[3]]).to_byte_array()
+		)
+	tiff.put_u32(0)
+	var path := save_bytes("survey.tif", tiff.data_array)
+	importer.import_file(path)
+	check_noted("probably metres. A `height_scale` of 65535")
+	importer.height_scale = 65535
+	check_near(importer.import_file(path).get_height_range(), Vector2(700, 730), 1e-3)
+	check_not_noted("`height_scale`")
 
 
 func test_bad_files_are_named_and_change_nothing():

@@ -5,6 +5,10 @@ use std::{fmt::Display, io};
 pub enum Error {
     #[error("it is not a picture or height file of a known type; if it holds bare samples, set `raw_format`")]
     UnknownFormat,
+    #[error("it is a {0} image, which cannot be read; save it as PNG")]
+    UnreadFormat(&'static str),
+    #[error("it is a range file, which only describes a heightmap; import the heightmap beside it")]
+    RangeFile,
     #[error("the file is cut short: it holds less than its header claims")]
     Truncated,
     #[error("the file is damaged: {0}")]

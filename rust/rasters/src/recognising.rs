@@ -2,7 +2,9 @@
 
 use std::io::Seek;
 
-use crate::{Error, Format, Hints, asc, error::Result, pnm, sgi, source::Source, text, tga};
+use crate::{
+    Error, Format, Hints, asc, error::Result, format::extension, pnm, sgi, source::Source, text, tga,
+};
 
 pub fn format(source: &mut Source, file_name: &str, hints: &Hints) -> Result<Format> {
     let mut start = vec![0; source.len.min(256) as usize];
@@ -19,6 +21,12 @@ pub fn format(source: &mut Source, file_name: &str, hints: &Hints) -> Result<For
     if let Some(format) = by_signature(&start).or((end == tga::FOOTER).then_some(Format::Tga)) {
         return Ok(format);
     }
+    if let Some(name) = unread_format(&start) {
+        return Err(Error::UnreadFormat(name));
+    }
+    if extension(file_name) == "range" {
+        return Err(Error::RangeFile);
+    }
     if start.starts_with(b"version https://git-lfs") {
         return Err(Error::damaged("it is a Git LFS pointer, whose content has not been fetched"));
     }
@@ -31,6 +39,19 @@ pub fn format(source: &mut Source, file_name: &str, hints: &Hints) -> Result<For
         _ if tga::looks_like(&start) => Ok(Format::Tga),
         Some(format) => Err(Error::damaged(format!("it does not begin as {} files do", format.name()))),
         None => Err(Error::UnknownFormat),
+    }
+}
+
+/// Common pictures that would otherwise be taken for bare samples.
+fn unread_format(start: &[u8]) -> Option<&'static str> {
+    match start {
+        [b'R', b'I', b'F', b'F', _, _, _, _, b'W', b'E', b'B', b'P', ..] => Some("WebP"),
+        [b'G', b'I', b'F', b'8', b'7' | b'9', b'a', ..] => Some("GIF"),
+        // Two letters are too few to go by, so the length of its second header counts too.
+        [b'B', b'M', _, _, _, _, 0, 0, 0, 0, _, _, _, _, 12 | 40 | 52 | 56 | 64 | 108 | 124, 0, 0, 0, ..] => {
+            Some("BMP")
+        }
+        _ => None,
     }
 }
 

@@ -8,6 +8,7 @@ use crate::edit::drop_baked_slopes;
 use crate::error::Error;
 use crate::grid::{Area, Cells, Index, Samples, Texels};
 use crate::map::{BaseNormals, Channel, Colors, Holes, Layer, Layout, Lean, Map, PAGE_SIDE, Paint, Rgba};
+use crate::query::weights_and_bare;
 
 /// Where an image goes, and which way round.
 #[derive(Clone, Copy, Debug)]
@@ -32,7 +33,7 @@ impl Target {
         Area::new(self.area.start, self.area.last()).cast()
     }
 
-    pub(super) fn texels(&self, layout: &Layout) -> Area<Texels> {
+    pub fn texels(&self, layout: &Layout) -> Area<Texels> {
         let texel = |at: Index<Samples>| {
             Index::new(at.x * layout.paint_resolution(), at.z * layout.paint_resolution())
         };
@@ -90,6 +91,19 @@ pub fn colors<R: Rows>(
         let color = Vec4::from_slice(pixel);
         Rgba::of((color.truncate() / color.w.max(1e-6)).map(srgb).extend(color.w))
     })
+}
+
+/// About how much of the target's ground has paint or tiles over its colour map, from 0 to 1.
+pub fn covered_share(map: &Map, target: &Target) -> f32 {
+    const MOST_A_SIDE: usize = 61;
+    let cells = target.cells();
+    let spread = |len: usize| (0..len as i32).step_by(len.div_ceil(MOST_A_SIDE));
+    let places =
+        spread(cells.depth()).flat_map(|z| spread(cells.width()).map(move |x| cells.start.offset(x, z)));
+    let (covered, count) = places
+        .filter_map(|cell| weights_and_bare(map, map.layout().position(cell)))
+        .fold((0.0, 0.0_f32), |(covered, count), (_, bare)| (covered + 1.0 - bare, count + 1.0));
+    covered / count.max(1.0)
 }
 
 /// Red is east and green is north, or south for DirectX. Returns whether it held the ground's own slopes.

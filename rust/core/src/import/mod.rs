@@ -14,7 +14,7 @@ mod voids;
 
 pub use cliffs::Cliffs;
 pub use heights::{Ground, Metres, Placed, Shaping};
-pub use images::{Target, colors, holes, mask, normals};
+pub use images::{Target, colors, covered_share, holes, mask, normals};
 pub use plane::Plane;
 pub use preview::shaded;
 pub use resample::Resampled;

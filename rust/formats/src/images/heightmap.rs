@@ -6,10 +6,12 @@ use highground_core::import::{
 };
 use highground_core::map::{Layout, Levels, MAX_HEIGHT, MAX_SIDE, Map, STEP_RANGE};
 use highground_core::{Error as Rule, edit::MAX_STEP};
-use highground_rasters::{Header, Values};
+use highground_rasters::{Format, Header, Values};
 
 use super::values::{Decoding, Tally};
 use super::{Audience, Encoding, Error, ImageFile, Range, RangeFile, Result};
+
+const MAX_SCALE: f64 = 2.0 * MAX_HEIGHT as f64;
 
 /// Named and meant as `TerrainImporter`'s. `None` is "work it out" or "none".
 #[derive(Clone, Debug)]
@@ -51,9 +53,8 @@ impl Default for Settings {
 
 impl Settings {
     fn check(&self) -> highground_core::Result<()> {
-        let most = 2.0 * f64::from(MAX_HEIGHT);
-        within("height_scale", self.height_scale, -most..=most)?;
-        within("height_offset", self.height_offset, -most..=most)?;
+        within("height_scale", self.height_scale, -MAX_SCALE..=MAX_SCALE)?;
+        within("height_offset", self.height_offset, -MAX_SCALE..=MAX_SCALE)?;
         within("cell_size", self.cell_size as f32, STEP_RANGE)?;
         self.level_height.map(|it| within("level_height", it as f32, STEP_RANGE)).transpose()?;
         if self.size.iter().any(|&side| side != 0 && !(2..=MAX_SIDE).contains(&side)) {
@@ -70,6 +71,7 @@ pub struct Heightmap<'a> {
     decoding: Decoding,
     /// Metres between the file's pixels, eastwards and southwards, if they are to be gone by.
     spacing: Option<[f64; 2]>,
+    has_range_file: bool,
     audience: Audience<'a>,
 }
 
@@ -93,6 +95,7 @@ impl<'a> Heightmap<'a> {
         audience: Audience<'a>,
     ) -> Result<Self> {
         settings.check()?;
+        let has_range_file = range_file.is_some();
         let spacing = range_file.and_then(|it| it.supply(&mut settings, &mut file.hints, audience.note));
         let (decoding, spent) = Decoding::of(&file, &settings, audience)?;
         let Header { width, height, cell_size, raw, .. } = decoding.header;
@@ -117,7 +120,7 @@ impl<'a> Heightmap<'a> {
             }
             _ => {}
         }
-        Ok(Self { file, settings, decoding, spacing, audience: audience.part(spent, 1.0) })
+        Ok(Self { file, settings, decoding, spacing, has_range_file, audience: audience.part(spent, 1.0) })
     }
 
     pub fn new_map(&self) -> Result<Map> {
@@ -239,10 +242,8 @@ impl<'a> Heightmap<'a> {
             };
             note(format!("{} pixels had no height, and {fate}.", tally.voids));
         }
+        self.scale_hint(tally).into_iter().for_each(note);
         let Some(white) = self.decoding.white() else { return };
-        if self.settings.height_scale == 1.0 {
-            note("White is 1 m above black. Set `height_scale` for taller ground.".into());
-        }
         let farthest = low.abs().max(high.abs()) as f32;
         if white <= 65535.0
             && self.settings.height_scale.abs() / white < (farthest.next_up() - farthest).into()
@@ -250,6 +251,26 @@ impl<'a> Heightmap<'a> {
             note(format!(
                 "At {farthest} m a map cannot tell all of its values apart. Bring `height_offset` nearer to 0."
             ));
+        }
+    }
+
+    fn scale_hint(&self, tally: &Tally) -> Option<String> {
+        let (header, scale) = (&self.decoding.header, self.settings.height_scale);
+        let is_survey = header.format == Format::Tiff
+            && header.cell_size.is_some()
+            && self.decoding.encoding == Encoding::Grey;
+        let is_fraction = header.values == Values::Float && tally.range.low >= 0.0 && tally.range.high <= 1.0;
+        match self.decoding.white() {
+            _ if self.has_range_file => None,
+            Some(white) if is_survey && white <= MAX_SCALE => (scale != white).then(|| {
+                format!(
+                    "It is a GeoTIFF, so its values are probably metres. A `height_scale` of {white} gives them."
+                )
+            }),
+            _ if scale != 1.0 => None,
+            Some(_) => Some("White is 1 m above black. Set `height_scale` for taller ground.".into()),
+            None => is_fraction
+                .then(|| "Its values all lie between 0 and 1 m. Set `height_scale` for taller ground.".into()),
         }
     }
 

@@ -33,6 +33,7 @@ impl<'a> Laying<'a> {
 
     pub fn mask(self, file: &ImageFile, layer: Layer) -> Result<()> {
         let ((image, reading), mut is_empty) = (self.open(file)?, true);
+        self.remark_on_detail(file, image.header());
         let grey = image.converted(1, |pixel, out| {
             let rgba = reading.rgba(pixel);
             out[0] = brightness(rgba) * rgba[3];
@@ -47,12 +48,22 @@ impl<'a> Laying<'a> {
 
     pub fn colors(self, file: &ImageFile) -> Result<()> {
         let (image, reading) = self.open(file)?;
+        self.remark_on_detail(file, image.header());
         let linear = image.header().values == Values::Float;
         let premultiplied = image.converted(4, |pixel, out| {
             let [red, green, blue, alpha] = reading.rgba(pixel);
             out.copy_from_slice(&[red * alpha, green * alpha, blue * alpha, alpha]);
         });
-        import::colors(self.map, &self.target, premultiplied, linear)
+        import::colors(self.map, &self.target, premultiplied, linear)?;
+        let covered = import::covered_share(self.map, &self.target);
+        if covered > 0.5 {
+            (self.audience.note)(format!(
+                "Paint or tiles cover {:.0}% of the area, and hide the colour map there unless the terrain's \
+                 `color_map_tint` is above 0.",
+                covered * 100.0
+            ));
+        }
+        Ok(())
     }
 
     pub fn normals(self, file: &ImageFile, directx: bool) -> Result<()> {
@@ -61,6 +72,7 @@ impl<'a> Laying<'a> {
         if image.header().channels < 3 {
             return Err(file.problem("it is grey, but a normal map must be in colour"));
         }
+        self.remark_on_detail(file, image.header());
         let rgb = image.converted(3, |pixel, out| out.copy_from_slice(&reading.rgba(pixel)[..3]));
         if import::normals(self.map, &self.target, rgb, directx)? {
             (self.audience.note)(
@@ -77,6 +89,7 @@ impl<'a> Laying<'a> {
         let (Audience { progress, note }, mut headers, mut shares) = (self.audience, Vec::new(), Vec::new());
         for (index, file) in files.iter().enumerate() {
             let image = file.open(progress.part(0.0, 0.3).nth(index, files.len()))?;
+            self.remark_on_detail(file, image.header());
             headers.push(image.header().clone());
             let mut four = coverage(image)?;
             if four[3] == 1.0 && four[..3] != [0.0; 3] {
@@ -112,6 +125,23 @@ impl<'a> Laying<'a> {
         let images = files.iter().zip(&headers).enumerate().map(open).collect::<Result<Vec<_>>>()?;
         import::splats(self.map, &self.target, images, &layers)?;
         Ok(layers)
+    }
+
+    fn remark_on_detail(&self, file: &ImageFile, &Header { width, height, .. }: &Header) {
+        let (layout, name) = (self.map.layout(), file.name());
+        let texels = self.target.texels(layout);
+        if width as usize <= texels.width() && height as usize <= texels.depth() {
+            return;
+        }
+        let advice = match layout.paint_resolution() {
+            4 => String::new(),
+            now => format!(" To keep more, first raise the map's `paint_resolution` from {now}."),
+        };
+        (self.audience.note)(format!(
+            "{name} is {width} x {height} pixels, and lost detail on {} x {} paint texels.{advice}",
+            texels.width(),
+            texels.depth()
+        ));
     }
 
     fn open(&self, file: &ImageFile) -> Result<(Stored<'a>, Reading)> {

@@ -82,16 +82,20 @@ impl RangeFile {
         note: &dyn Fn(String),
     ) -> Option<[f64; 2]> {
         let (defaults, Range { scale, offset }) = (Settings::default(), self.range);
-        if [settings.height_scale, settings.height_offset] == [defaults.height_scale, defaults.height_offset]
-        {
-            (settings.height_scale, settings.height_offset) = (scale, offset);
-            note(format!(
-                "Its range file gave a `height_scale` of {scale} and a `height_offset` of {offset}."
-            ));
-        } else if [settings.height_scale, settings.height_offset] != [scale, offset] {
-            note(format!(
-                "Its range file's `height_scale` of {scale} and `height_offset` of {offset} gave way to yours."
-            ));
+        let mut given = Vec::new();
+        for (name, setting, default, stated) in [
+            ("height_scale", &mut settings.height_scale, defaults.height_scale, scale),
+            ("height_offset", &mut settings.height_offset, defaults.height_offset, offset),
+        ] {
+            if *setting == default {
+                *setting = stated;
+                given.push(format!("a `{name}` of {stated}"));
+            } else if *setting != stated {
+                note(format!("Its range file's `{name}` of {stated} gave way to yours."));
+            }
+        }
+        if !given.is_empty() {
+            note(format!("Its range file gave {}.", given.join(" and ")));
         }
         hints.raw_size = hints.raw_size.or(self.hints.raw_size);
         hints.raw_format = hints.raw_format.or(self.hints.raw_format);

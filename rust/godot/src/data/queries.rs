@@ -2,9 +2,10 @@
 
 use godot::prelude::*;
 use highground_core::grid::Frame;
-use highground_core::query::HoleRule;
+use highground_core::query::{self, HoleRule};
 
 use super::TileTerrainData;
+use crate::convert;
 use crate::ground::Ground;
 use crate::report::attempt;
 
@@ -46,6 +47,14 @@ impl TileTerrainData {
     #[func]
     fn get_layer_weights(&self, at: Vector3) -> PackedFloat32Array {
         self.ask("TileTerrainData.get_layer_weights", |ground| ground.layer_weights(at)).unwrap_or_default()
+    }
+
+    /// Returns what `TileTerrain.get_color` does, in local metres.
+    #[func]
+    fn get_color(&self, at: Vector3) -> Color {
+        let color =
+            self.ask("TileTerrainData.get_color", |ground| Ok(query::color(ground.map, ground.under(at)?)));
+        convert::to_color(color.flatten().unwrap_or_default())
     }
 
     /// Returns what `TileTerrain.get_cliff_level` does, in local metres.

@@ -7,6 +7,8 @@ const COUNT: u64 = 12;
 const BYTES: u64 = 512 << 10;
 /// About how many pairs of values are compared for one measurement.
 const PAIRS: usize = 1 << 15;
+/// The same, for a rough one.
+const PROBES: usize = 256;
 
 /// Each stretch with the offset at which it starts.
 pub struct Excerpts(Vec<(u64, Vec<u8>)>);
@@ -54,17 +56,43 @@ impl Reading {
             let starts = values.len().saturating_sub(lag as usize);
             let pairs = starts.min(PAIRS / self.0.len());
             for pair in 0..pairs {
-                // Evenly spaced places could fall in step with the rows, or with a sample's bytes.
-                let at = if pairs == starts {
-                    pair
-                } else {
-                    (pair as u64 * 2_654_435_761 % starts as u64) as usize
-                };
+                let at = if pairs == starts { pair } else { scattered(pair, starts) };
                 let (here, there) = (values[at], values[at + lag as usize]);
                 if is_height(here) && is_height(there) && wanted(first + at as u64) {
                     sum += f64::from((here - there).abs());
                     count += 1.0;
                 }
+            }
+        }
+        sum / count.max(1.0)
+    }
+
+    /// A rough [`Self::step`] for every lag below `lags`, from far fewer values.
+    pub fn rough_steps(&self, lags: usize) -> Vec<f32> {
+        let mut totals = vec![(0.0, 0.0); lags];
+        for (_, values) in &self.0 {
+            let starts = values.len().saturating_sub(lags);
+            for probe in 0..starts.min(PROBES / self.0.len()) {
+                let run = &values[scattered(probe, starts)..][..lags];
+                for ((sum, count), &there) in totals.iter_mut().zip(run) {
+                    if is_height(run[0]) && is_height(there) {
+                        *sum += (run[0] - there).abs();
+                        *count += 1.0;
+                    }
+                }
+            }
+        }
+        totals.into_iter().map(|(sum, count)| if count > 0.0 { sum / count } else { f32::INFINITY }).collect()
+    }
+
+    /// The mean difference between the end of a row of `width` and the start of the next.
+    pub fn seam(&self, width: u64) -> f64 {
+        let (mut sum, mut count) = (0.0, 0.0_f64);
+        for (first, values) in &self.0 {
+            let ends = values.windows(2).skip((width - 1 - first % width) as usize).step_by(width as usize);
+            for pair in ends.filter(|pair| is_height(pair[0]) && is_height(pair[1])) {
+                sum += f64::from((pair[0] - pair[1]).abs());
+                count += 1.0;
             }
         }
         sum / count.max(1.0)
@@ -77,6 +105,11 @@ impl Reading {
         values().filter(|&&value| is_height(value) || is_void(value)).count() as f64
             / values().count().max(1) as f64
     }
+}
+
+/// Evenly spaced places could fall in step with the rows, or with a sample's bytes.
+fn scattered(index: usize, len: usize) -> usize {
+    (index as u64 * 2_654_435_761 % len as u64) as usize
 }
 
 /// Floats made of the wrong bytes are nearly all enormous or minute.

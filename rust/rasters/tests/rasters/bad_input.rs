@@ -118,6 +118,10 @@ fn files_that_are_something_else_say_so() {
     assert_refused(b"<html>Not found</html>", "a.xyz", "known type");
     assert_refused(b"version https://git-lfs.github.com/spec/v1\n", "a.r16", "Git LFS");
     assert_refused(b"PK\x03\x04....", "N44W072.hgt.zip", "unpacked");
+    assert_refused(b"RIFF....WEBPVP8L", "a.webp", "WebP image, which cannot be read; save it as PNG");
+    assert_refused(b"GIF89a....", "a.png", "GIF image");
+    assert_refused(b"BM....\0\0\0\0....\x28\0\0\0", "a.bmp", "BMP image");
+    assert_refused(b"height_scale = 2", "a.png.range", "import the heightmap beside it");
 }
 
 #[test]

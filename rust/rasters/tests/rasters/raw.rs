@@ -130,3 +130,42 @@ fn a_stated_size_overrules_a_signature_spelt_by_chance() {
     let hints = Hints { raw_size: Some([2, 2]), ..Hints::default() };
     assert_eq!(read_with(b"II*\0", "a.raw", &hints).unwrap().1, [73.0, 73.0, 42.0, 0.0]);
 }
+
+/// Every cut within a row is refused, with the true width.
+#[track_caller]
+fn assert_cuts_refused(file: &[u8], width: usize) {
+    let counts = (file.len() / 8..file.len() / 2).step_by(499).chain([33072, 39321, 200 * 200]);
+    for count in counts.filter(|count| count % width != 0) {
+        let message = match read_with(&file[..2 * count], "a.r16", &Hints::default()) {
+            Ok((header, _)) => panic!("{count} samples were read as {} x {}", header.width, header.height),
+            Err(error) => error.to_string(),
+        };
+        assert!(message.contains("`raw_size`"), "{message}");
+        assert!(message.contains(&format!("cut off, as its rows seem to be {width} ")), "{count}: {message}");
+    }
+}
+
+#[test]
+fn a_file_that_is_cut_off_is_refused() {
+    assert_cuts_refused(&land([256, 256], RawFormat::U16, ByteOrder::Little, hills).0, 256);
+}
+
+#[test]
+fn slanting_ridges_are_not_taken_for_a_cut() {
+    let ridges = |x, y| 0.7 * hills(x + y, 0) + 0.3 * hills(x, y);
+    assert_worked_out([128, 128], RawFormat::U16, |x, y| hills(x + y, 0));
+    assert_worked_out([200, 125], RawFormat::U16, ridges);
+}
+
+#[test]
+#[ignore = "needs HIGHGROUND_SAMPLES"]
+fn real_ground_is_refused_when_cut_and_worked_out_when_cropped() {
+    let folder = std::path::PathBuf::from(std::env::var("HIGHGROUND_SAMPLES").unwrap()).join("heightmaps");
+    assert_cuts_refused(&std::fs::read(folder.join("gameplay_256.r16")).unwrap(), 256);
+    for name in ["gameplay_256.r16", "N44W072.hgt", "panda3d_1024_grey16.png"] {
+        let (header, values) = read(&std::fs::read(folder.join(name)).unwrap(), name);
+        for size in [[256, 100], [100, 256], [200, 125], [129, 65], [255, 153], [97, 211], [150, 150]] {
+            assert_worked_out(size, RawFormat::U16, |x, y| values[(y * header.width + x) as usize] / 65535.0);
+        }
+    }
+}
