@@ -102,5 +102,6 @@ func test_a_crater_a_frame_for_ten_thousand_frames_takes_no_more_memory():
 			early = [megabytes(), Performance.get_monitor(Performance.OBJECT_COUNT)]
 	check(megabytes() - early[0] < 2, "it grew by %s MB" % (megabytes() - early[0]))
 	check_eq(Performance.get_monitor(Performance.OBJECT_COUNT), early[1])
-	check(widest[0] > 4 and widest[0] < 11, "a commit covered %s m" % widest[0])
+	# The ball, a rim of at most 3.5 times 2.25 m each way, and the cells round that.
+	check(widest[0] > 4 and widest[0] < 21, "a commit covered %s m" % widest[0])
 	check_near(collider_height(30.3, 30.4), height(terrain, 30.3, 30.4), 0.05)
