@@ -9,6 +9,11 @@ func test_the_valley():
 	await shoot("valley")
 	var path := FOLDER + "valley_%s.tscn" % RenderingServer.get_current_rendering_method()
 	check_eq(TerrainBaker.new().bake(terrain, path), OK)
+	# glTF has no foam.
+	terrain.water_material = ShaderMaterial.new()
+	terrain.water_material.shader = load(Maps.ADDON + "shaders/water.gdshader")
+	terrain.water_material.set_shader_parameter("foam_reach", 0.0)
+	await shoot("foamless")
 
 
 func test_the_fort():

@@ -10,15 +10,15 @@ mod envelope;
 pub mod extras;
 pub mod fog_bytes;
 pub mod grid_bytes;
-pub mod images;
 mod height_codec;
+pub mod images;
 pub mod map_bytes;
 pub mod map_text;
 mod reader;
 pub mod sync;
+pub mod terrain_file;
 pub mod texture_sets;
 pub mod unity;
-pub mod terrain_file;
 pub mod w3e;
 
 use std::fmt;

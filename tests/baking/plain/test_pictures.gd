@@ -18,16 +18,16 @@ func test_the_fort():
 
 
 func test_the_valley_as_gltf():
-	await shoot_gltf("valley.glb")
+	await shoot_gltf("valley.glb", "foamless")
 
 
 func test_the_fort_as_gltf():
-	await shoot_gltf("fort.gltf")
+	await shoot_gltf("fort.gltf", "fort")
 
 
-func shoot_gltf(file: String):
+func shoot_gltf(file: String, live: String):
 	if RenderingServer.get_current_rendering_method() != "forward_plus":
 		skip("Compatibility misreads linear vertex colours, and Mobile hangs in software")
 		return
 	add_scene(file)
-	await shoot(file.get_basename() + "+gltf")
+	await shoot(live + "+gltf")

@@ -69,7 +69,9 @@ impl IResourceFormatSaver for TerrainFormatSaver {
         EXTENSIONS.into_iter().filter(|_| self.recognize(resource.clone())).map(GString::from).collect()
     }
 
-    fn save(&mut self, resource: Option<Gd<Resource>>, path: GString, _flags: u32) -> Code {
+    // Unbound, so that several threads can save at once.
+    #[func(gd_self)]
+    fn save(_this: Gd<Self>, resource: Option<Gd<Resource>>, path: GString, _flags: u32) -> Code {
         attempt_with_code("Saving TileTerrainData", || {
             let data = required("resource", resource.and_then(|it| it.try_cast::<TileTerrainData>().ok()))?;
             if data.get_script().is_some() {

@@ -58,14 +58,14 @@ impl TerrainImporter {
             Ok(laying.splats(&files, max_layers)?)
         });
         let number = |layer: &Option<Layer>| layer.map_or(-1, |layer| layer.index() as i32);
-        this.clone().bind_mut().splat_layers = layers.iter().flatten().map(number).collect();
+        this.bind().found().splat_layers = layers.iter().flatten().map(number).collect();
         code(layers.map(drop))
     }
 
     /// Returns the layer that each channel of the last splat maps became, four to an image, or -1 for one that was left out.
     #[func]
     fn get_splat_layers(&self) -> PackedInt32Array {
-        self.splat_layers.clone()
+        self.found().splat_layers.clone()
     }
 
     /// Replaces the colour map under the layers.

@@ -7,6 +7,8 @@ mod textures;
 mod unity;
 mod warcraft;
 
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
 use godot::global::Error as Code;
 use godot::prelude::*;
 
@@ -23,8 +25,8 @@ use crate::report::Outcome;
 pub struct TerrainImporter {
     base: Base<RefCounted>,
     job: Job,
-    palette: Option<Gd<TileTerrainPalette>>,
-    splat_layers: PackedInt32Array,
+    /// A call on a thread cannot bind the importer mutably while the main thread asks for its progress.
+    found: Mutex<Found>,
 
     /// How a pixel holds its height: an `ENCODING_` constant.
     #[var]
@@ -110,6 +112,13 @@ pub struct TerrainImporter {
     unity_layers: PackedStringArray,
 }
 
+/// What the last calls found besides their results.
+#[derive(Default)]
+struct Found {
+    palette: Option<Gd<TileTerrainPalette>>,
+    splat_layers: PackedInt32Array,
+}
+
 /// What a file held.
 pub struct Imported {
     pub data: Gd<TileTerrainData>,
@@ -169,16 +178,16 @@ impl TerrainImporter {
 
     /// Returns the map in a file, or `null`. A heightmap gives a sample for each pixel, unless `size` is set.
     #[func(gd_self)]
-    fn import_file(mut this: Gd<Self>, path: GString) -> Option<Gd<TileTerrainData>> {
+    fn import_file(this: Gd<Self>, path: GString) -> Option<Gd<TileTerrainData>> {
         let imported = Self::run(&this, "import_file", |task| read(&this, &path.to_string(), task)).ok();
-        this.bind_mut().palette = imported.as_ref().and_then(|it| it.palette.clone());
+        this.bind().found().palette = imported.as_ref().and_then(|it| it.palette.clone());
         imported.map(|it| it.data)
     }
 
     /// Returns the layers that the last imported file describes, or `null` if it has none.
     #[func]
     fn get_palette(&self) -> Option<Gd<TileTerrainPalette>> {
-        self.palette.clone()
+        self.found().palette.clone()
     }
 
     /// Returns why the last call failed, or an empty string.
@@ -207,6 +216,10 @@ impl TerrainImporter {
 }
 
 impl TerrainImporter {
+    fn found(&self) -> MutexGuard<'_, Found> {
+        self.found.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
     /// Runs a method's body with nothing bound, so that other threads and signal handlers may call in.
     fn run<T>(this: &Gd<Self>, method: &str, body: impl FnOnce(&Task) -> Outcome<T>) -> Result<T, Code> {
         let job = this.bind().job.clone();

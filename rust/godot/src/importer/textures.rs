@@ -23,11 +23,11 @@ const UNREAD: [&str; 6] = [".webp", ".bmp", ".gif", ".ktx", ".ktx2", ".zip"];
 impl TerrainImporter {
     /// Returns a layer for each set of textures in `folder` and the folders inside it, or `null`. Colour, normal and roughness maps are matched by their names, and `get_report` lists what was left out. The palette holds the pixels itself: see `store_textures`.
     #[func(gd_self)]
-    fn import_textures(mut this: Gd<Self>, folder: GString) -> Option<Gd<TileTerrainPalette>> {
+    fn import_textures(this: Gd<Self>, folder: GString) -> Option<Gd<TileTerrainPalette>> {
         let palette = Self::run(&this, "import_textures", |task| {
             task.heard(|audience| import(&this, &Folder::list(&folder.to_string())?, audience))
         });
-        this.bind_mut().palette = palette.clone().ok();
+        this.bind().found().palette = palette.clone().ok();
         palette.ok()
     }
 }

@@ -20,13 +20,12 @@ use crate::report::Outcome;
 impl TerrainImporter {
     /// Returns the map of a terrain that was exported from Unity, or `null`; `get_palette` then has its layers. `path` is its raw heightmap, or the folder with that, its splat maps and its textures. Set `unity_size` first.
     #[func(gd_self)]
-    fn import_unity(mut this: Gd<Self>, path: GString) -> Option<Gd<TileTerrainData>> {
+    fn import_unity(this: Gd<Self>, path: GString) -> Option<Gd<TileTerrainData>> {
         let outcome = Self::run(&this, "import_unity", |task| task.heard(|it| import(&this, &path, it)));
         let (imported, layers) = outcome.ok().unzip();
-        let mut importer = this.bind_mut();
         let number = |layer: &Option<Layer>| layer.map_or(-1, |layer| layer.index() as i32);
-        importer.splat_layers = layers.iter().flatten().map(number).collect();
-        importer.palette = imported.as_ref().and_then(|it| it.palette.clone());
+        this.bind().found().splat_layers = layers.iter().flatten().map(number).collect();
+        this.bind().found().palette = imported.as_ref().and_then(|it| it.palette.clone());
         imported.map(|it| it.data)
     }
 }
