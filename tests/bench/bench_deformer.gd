@@ -6,14 +6,13 @@ const FRAMES := 10000
 
 func _initialize():
 	await process_frame
-	var terrain := add_hills(513, 0.5)
 	var sphere := SphereShape3D.new()
 	sphere.radius = 4
 	var mesh := SphereMesh.new()
 	mesh.radius = 4
 	mesh.height = 8
 	var cases := {
-		"raise, for comparison": raise.bind(terrain),
+		"raise, for comparison": raise.bind(add_hills(513, 0.5)),
 		"subtract a sphere": crater.bind(add_deformer({"shape": sphere}), "subtract"),
 		"subtract a mesh of 4,224 triangles": crater.bind(add_deformer({"mesh": mesh}), "subtract"),
 		"displace a sphere": crater.bind(add_deformer({"shape": sphere}), "displace"),
@@ -21,7 +20,8 @@ func _initialize():
 	compare(
 		"A crater of radius 4 m on 0.5 m cells, committed", cases.keys(), medians(cases.values())
 	)
-	terrain.free()
+	for child in root.get_children():
+		child.free()
 	compare_deferring(sphere)
 	await bombard(sphere)
 	quit()
@@ -30,12 +30,9 @@ func _initialize():
 func compare_deferring(sphere: Shape3D):
 	var jobs := [0.0, 1.0].map(
 		func(seconds):
-			var terrain := add_hills(513, 0.5)
-			terrain.navigation_enabled = true
-			terrain.commit()
-			var deformer := add_deformer(
-				{"shape": sphere, "terrain": terrain, "defer_time": seconds}
-			)
+			var deformer := add_deformer({"shape": sphere, "defer_time": seconds})
+			deformer.terrain.navigation_enabled = true
+			deformer.terrain.commit()
 			return crater.bind(deformer, "subtract")
 	)
 	compare("The same with navigation", ["at once", "deferred"], medians(jobs))
@@ -44,23 +41,23 @@ func compare_deferring(sphere: Shape3D):
 
 
 func bombard(sphere: Shape3D):
-	# A fresh terrain takes a crater in each frame too, so that both meet the same machine.
-	var deformers := [0, 1].map(
-		func(_it): return add_deformer({"shape": sphere, "terrain": add_hills(513, 0.5)})
-	)
+	var deformers := [0, 1].map(func(_it): return add_deformer({"shape": sphere}))
 	var memory := []
 	for frame in FRAMES:
-		crater(frame, deformers[1], "displace")
+		crater(frame, deformers[1], "subtract")
 		await process_frame
 		if frame in [1000, FRAMES - 1]:
 			memory.append(resident_megabytes())
-	var times := medians(deformers.map(func(it): return crater.bind(it, "displace")))
-	compare("A crater with its rim", ["on fresh ground", "after %d frames of them" % FRAMES], times)
+	# The fresh terrain and the shelled one take turns, so that both meet the same machine.
+	for operation in ["subtract", "displace"]:
+		var times := medians(deformers.map(func(it): return crater.bind(it, operation)))
+		compare(operation, ["on fresh ground", "after %d frames of craters" % FRAMES], times)
 	print("  Memory after 1,000 frames and at the end: %.1f and %.1f MB" % memory)
 
 
 func add_deformer(settings: Dictionary) -> TerrainDeformer:
 	var deformer := TerrainDeformer.new()
+	deformer.terrain = add_hills(513, 0.5)
 	deformer.commit_immediately = true
 	for setting in settings:
 		deformer.set(setting, settings[setting])
@@ -78,6 +75,5 @@ func raise(turn: int, terrain: TileTerrain):
 
 
 func crater(turn: int, deformer: TerrainDeformer, operation: String):
-	var terrain: TileTerrain = deformer.terrain if deformer.terrain else root.get_child(0)
-	deformer.position = place(turn) + Vector3.UP * (terrain.get_height(place(turn)) + 1)
+	deformer.position = place(turn) + Vector3.UP * (deformer.terrain.get_height(place(turn)) + 1)
 	deformer.call(operation)

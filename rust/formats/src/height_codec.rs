@@ -11,6 +11,8 @@ const SIDE: usize = PAGE_SIDE as usize;
 const COUNT: usize = SIDE * SIDE;
 /// Misses in a group share their number of plain bits.
 const GROUP: usize = 16;
+/// The order is chosen on these alone.
+const TRIAL_ROWS: std::ops::Range<usize> = 28..34;
 const HEADER_BITS: u32 = 5;
 /// In place of a step's exponent.
 const NO_STEP: i8 = i8::MIN;
@@ -57,16 +59,16 @@ fn ordered(bits: i32) -> i32 {
     bits ^ (bits >> 31 & i32::MAX)
 }
 
-/// Goes through a block. `actual` is given each position and its prediction, and returns the height there.
-fn predict(order: usize, mut actual: impl FnMut(usize, f64) -> f64) {
-    let onward = |known: usize, [last, before]: [f64; 2]| match known.min(order) {
+/// Goes through the rows of a block. `actual` is given each position and its prediction, and returns the height there.
+fn predict<const ORDER: usize>(rows: usize, mut actual: impl FnMut(usize, f64) -> f64) {
+    let onward = |known: usize, [last, before]: [f64; 2]| match known.min(ORDER) {
         0 => 0.0,
         1 => last,
         _ => 2.0 * last - before,
     };
     // By how much each height of the last two rows missed what its own row foretold.
     let mut above = [[0.0; 2]; SIDE];
-    for z in 0..SIDE {
+    for z in 0..rows {
         let mut west = [0.0; 2];
         for (x, above) in above.iter_mut().enumerate() {
             let along = onward(x, west);
@@ -76,23 +78,31 @@ fn predict(order: usize, mut actual: impl FnMut(usize, f64) -> f64) {
     }
 }
 
-pub fn pack(heights: &[f32]) -> Vec<u8> {
-    let ladder = Ladder::of(heights);
-    let misses = |order| {
-        let mut misses = vec![0; COUNT];
-        predict(order, |at, prediction| {
-            let miss = ladder.rung(heights[at].into()).wrapping_sub(ladder.rung(prediction));
-            misses[at] = (miss << 1 ^ miss >> 31) as u32;
-            heights[at].into()
-        });
-        misses
+fn misses<const ORDER: usize>(heights: &[f32], ladder: Ladder) -> Vec<u32> {
+    let mut predictions = vec![0.0; heights.len()];
+    predict::<ORDER>(heights.len() / SIDE, |at, prediction| {
+        predictions[at] = prediction;
+        heights[at].into()
+    });
+    let miss = |(&height, prediction): (&f32, f64)| {
+        let miss = ladder.rung(height.into()).wrapping_sub(ladder.rung(prediction));
+        (miss << 1 ^ miss >> 31) as u32
     };
-    let bit_lengths =
-        |misses: &[u32]| misses.iter().map(|miss| u32::BITS - miss.leading_zeros()).sum::<u32>();
-    let [first, second] = [1, 2].map(misses);
-    let (order, misses) = if bit_lengths(&second) < bit_lengths(&first) { (2, second) } else { (1, first) };
+    heights.iter().zip(predictions).map(miss).collect()
+}
 
-    let mut out = BitWriter { bytes: vec![order, ladder.exponent as u8], pending: 0, count: 0 };
+fn bit_lengths(misses: &[u32]) -> u32 {
+    misses.iter().map(|miss| u32::BITS - miss.leading_zeros()).sum()
+}
+
+pub fn pack(heights: &[f32]) -> Vec<u8> {
+    let (ladder, trial) = (Ladder::of(heights), &heights[TRIAL_ROWS.start * SIDE..TRIAL_ROWS.end * SIDE]);
+    let is_smooth = bit_lengths(&misses::<2>(trial, ladder)) < bit_lengths(&misses::<1>(trial, ladder));
+    let (order, misses) =
+        if is_smooth { (2, misses::<2>(heights, ladder)) } else { (1, misses::<1>(heights, ladder)) };
+
+    let mut out = BitWriter { bytes: Vec::with_capacity(2 * COUNT), pending: 0, count: 0 };
+    out.bytes.extend([order, ladder.exponent as u8]);
     for group in misses.chunks(GROUP) {
         let total = bit_lengths(group);
         let plain = (total / GROUP as u32).min(30);
@@ -100,8 +110,14 @@ pub fn pack(heights: &[f32]) -> Vec<u8> {
         for &miss in group.iter().filter(|_| total > 0) {
             let number = u64::from(miss) + (1 << plain);
             let length = number.ilog2();
-            out.push(1 << (length - plain), length - plain + 1);
-            out.push(number - (1 << length), length);
+            let (rest, zeroes) = (number - (1 << length), length - plain);
+            if zeroes + length < 32 {
+                out.push((rest << 1 | 1) << zeroes, zeroes + 1 + length);
+            } else {
+                out.push(0, zeroes);
+                out.push(1, 1);
+                out.push(rest, length);
+            }
         }
     }
     out.push(0, 7);
@@ -127,29 +143,35 @@ pub fn unpack(packed: &[u8]) -> Result<Vec<u8>, Problem> {
         return Err(damaged());
     }
     let mut heights = vec![0; COUNT * size_of::<f32>()];
-    predict((*order).into(), |at, prediction| {
+    let restore = |at: usize, prediction| {
         let miss = (misses[at] >> 1) as i32 ^ -((misses[at] & 1) as i32);
         let height = ladder.height(ladder.rung(prediction).wrapping_add(miss));
         heights.as_chunks_mut().0[at] = height.to_le_bytes();
-        height.into()
-    });
+        f64::from(height)
+    };
+    if *order == 1 {
+        predict::<1>(SIDE, restore)
+    } else {
+        predict::<2>(SIDE, restore)
+    }
     Ok(heights)
 }
 
 /// The first bit is the lowest of the first byte.
 struct BitWriter {
     bytes: Vec<u8>,
-    pending: u128,
+    pending: u64,
     count: u32,
 }
 
 impl BitWriter {
+    /// At most 32 bits.
     fn push(&mut self, bits: u64, count: u32) {
-        self.pending |= u128::from(bits) << self.count;
+        self.pending |= bits << self.count;
         self.count += count;
-        if self.count >= u64::BITS {
-            self.bytes.extend((self.pending as u64).to_le_bytes());
-            (self.pending, self.count) = (self.pending >> u64::BITS, self.count - u64::BITS);
+        if self.count >= u32::BITS {
+            self.bytes.extend_from_slice(&(self.pending as u32).to_le_bytes());
+            (self.pending, self.count) = (self.pending >> u32::BITS, self.count - u32::BITS);
         }
     }
 }

@@ -121,7 +121,19 @@ fn page_relief(layout: &Layout, index: PageIndex, page: &Page) -> Relief {
         HeightRange::of(rows.flat_map(|start| start..start + on_map.width()).map(height))
     };
     let (heights, levels) = (page.values::<Heights>(), page.values::<Levels>());
-    let sculpted = heights.map_or(HeightRange::FLAT, |heights| range_of(&|at| heights[at]));
+    let sculpted = heights.map_or(HeightRange::FLAT, |heights| {
+        // Column by column, which the compiler does many at a time.
+        let [mut lows, mut highs] =
+            [[f32::INFINITY; PAGE_SIDE as usize], [f32::NEG_INFINITY; PAGE_SIDE as usize]];
+        for row in heights.chunks_exact(lows.len()).take(on_map.depth()) {
+            for ((low, high), &height) in lows.iter_mut().zip(&mut highs).zip(row) {
+                (*low, *high) =
+                    (if height < *low { height } else { *low }, if height > *high { height } else { *high });
+            }
+        }
+        let columns = lows.into_iter().zip(highs).take(on_map.width());
+        columns.map(|(low, high)| HeightRange { low, high }).fold(HeightRange::NONE, HeightRange::union)
+    });
     // A ramp may lift a sample towards a level that only the next page has.
     let lift = page.values::<Ramps>().map_or(0.0, |_| layout.level_height());
     let with_ramps = |range: HeightRange| match layout.is_cliff_grid() {
