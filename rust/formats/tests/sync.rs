@@ -210,8 +210,11 @@ fn a_follower_s_own_edit_is_undone_with_no_help() {
     dig(&mut network.peer(2).map, 3);
     network.run(0.5);
     let Peer { session, map, .. } = network.peer(2);
-    assert!(!session.is_synchronized(map.as_ref().unwrap()));
+    // The authority may yet make the same edit, so for now it stands and nothing is announced.
+    assert_ne!(map.as_ref().unwrap().content_hash(), hills(70).content_hash());
+    assert!(session.is_synchronized(map.as_ref().unwrap()));
     assert_eq!(network.settle(1.0, 2), 0);
+    assert_eq!(network.peer(2).map.as_ref().unwrap().content_hash(), hills(70).content_hash());
 }
 
 #[test]
