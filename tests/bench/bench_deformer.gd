@@ -41,17 +41,22 @@ func compare_deferring(sphere: Shape3D):
 
 
 func bombard(sphere: Shape3D):
-	var deformers := [0, 1].map(func(_it): return add_deformer({"shape": sphere}))
+	var deformers := [0, 1, 2].map(func(_it): return add_deformer({"shape": sphere}))
 	var memory := []
 	for frame in FRAMES:
 		crater(frame, deformers[1], "subtract")
 		await process_frame
 		if frame in [1000, FRAMES - 1]:
 			memory.append(resident_megabytes())
-	# The fresh terrain and the shelled one take turns, so that both meet the same machine.
+	# A new node with the same ground tells the cost of its shape from that of its history.
+	deformers[2].terrain.data = TileTerrainData.from_bytes(deformers[1].terrain.data.to_bytes())
+	deformers[2].terrain.commit()
+	var names := [
+		"on smooth hills", "after %d frames of craters" % FRAMES, "on that ground, newly loaded"
+	]
 	for operation in ["subtract", "displace"]:
 		var times := medians(deformers.map(func(it): return crater.bind(it, operation)))
-		compare(operation, ["on fresh ground", "after %d frames of craters" % FRAMES], times)
+		compare(operation, names, times)
 	print("  Memory after 1,000 frames and at the end: %.1f and %.1f MB" % memory)
 
 
