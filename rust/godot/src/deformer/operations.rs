@@ -180,15 +180,16 @@ impl TerrainDeformer {
     }
 
     fn limit_depth(&mut self, targets: &[Target], lands: &mut [Land]) {
-        let mut held = if self.max_depth > 0.0 { std::mem::take(&mut self.first_maps) } else { Vec::new() };
-        for (target, land) in targets.iter().zip(lands).filter(|_| self.max_depth > 0.0) {
+        if self.max_depth == 0.0 {
+            return self.first_maps.clear();
+        }
+        for (target, land) in targets.iter().zip(lands) {
             let first = target.data.clone().bind_mut().undug.get(&land.map);
-            held.retain(|other| !Arc::ptr_eq(other, &first));
-            held.insert(0, first.clone());
+            self.first_maps.retain(|other| !Arc::ptr_eq(other, &first));
+            self.first_maps.insert(0, first.clone());
             land.limit = Some((first, self.max_depth));
         }
-        held.truncate(REMEMBERED_MAPS);
-        self.first_maps = held;
+        self.first_maps.truncate(REMEMBERED_MAPS);
     }
 
     fn note_edit(&mut self, terrain: &Gd<TileTerrain>, target: &Target, [before, after]: [&Map; 2]) {
