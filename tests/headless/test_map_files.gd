@@ -76,10 +76,11 @@ func test_the_frozen_files_open_with_their_metadata():
 func test_metadata_may_be_written_by_hand():
 	var text := FileAccess.get_file_as_string("res://headless/frozen/titled_v1.ron")
 	text = RegEx.create_from_string("metadata: .*").sub(text, "metadata: PLAIN,")
-	text = text.replace("PLAIN", JSON.stringify('{"type": "duel", "players": 2}'))
+	text = text.replace("PLAIN", JSON.stringify('{"type": "duel", "players": 2, "props": "few"}'))
 	write(temp_path("map.ron"), text.to_utf8_buffer())
 	var data := TileTerrainData.load_file(temp_path("map.ron"))
 	check_eq([data.get_meta("type"), data.get_meta("players")], ["duel", 2.0])
+	check_eq(data.get_meta("props"), "few")
 
 
 func test_a_scene_refers_to_the_file_and_a_reload_reads_it_again():

@@ -146,10 +146,12 @@ fn metadata(json: &str) -> Option<Vec<(StringName, Variant)>> {
     }
     let mut parser = Json::new_gd();
     (parser.parse(json) == Code::OK).then_some(())?;
-    (!names_a_class(&parser.get_data())).then_some(())?;
     let written = parser.get_data().try_to::<VarDictionary>().ok()?;
     // A person would write plain JSON, with none of Godot's types.
     let is_typed = written.get("type") == Some("Dictionary".to_variant());
+    if is_typed && names_a_class(&written.to_variant()) {
+        return None;
+    }
     let entries = if is_typed { Json::to_native(&written.to_variant()).try_to().ok()? } else { written };
     let name = |key: Variant| {
         key.try_to::<GString>().ok().filter(|it| it.is_valid_identifier() && *it != SCRIPT_KEY)
