@@ -1,6 +1,8 @@
 //! The worker threads. They are ours, not rayon's global ones, so that they can be ended before the
 //! library is unloaded.
 
+use std::panic::{self, AssertUnwindSafe};
+use std::sync::mpsc::{self, Receiver};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::thread::{self, JoinHandle};
 
@@ -12,30 +14,77 @@ struct Workers {
     threads: Vec<JoinHandle<()>>,
 }
 
-static WORKERS: Mutex<Option<Workers>> = Mutex::new(None);
+/// For work that somebody waits for.
+static FOREGROUND: Mutex<Option<Workers>> = Mutex::new(None);
+/// Apart from those, so that an edit never queues behind streaming.
+static BACKGROUND: Mutex<Option<Workers>> = Mutex::new(None);
+const MOST_BACKGROUND_THREADS: usize = 4;
 
 /// Maps `items` in order on the workers, or on this thread where there can be no others.
 pub fn map<T: Sync, U: Send>(items: &[T], each: impl Fn(&T) -> U + Sync + Send) -> Vec<U> {
-    match pool() {
+    match pool(&FOREGROUND, || 0) {
         Some(pool) => pool.install(|| items.par_iter().map(each).collect()),
         None => items.iter().map(each).collect(),
     }
 }
 
-/// Ends the workers and waits for them. They start again when next needed.
-pub fn stop() {
-    let workers = WORKERS.lock().unwrap_or_else(PoisonError::into_inner).take();
-    if let Some(Workers { pool, threads }) = workers {
-        drop(pool);
-        threads.into_iter().for_each(|thread| drop(thread.join()));
+/// Work in the background. Dropping this cancels it, unless it has begun.
+pub struct Task<T> {
+    /// In a mutex only so that what holds a task can be shared.
+    outcome: Mutex<Receiver<thread::Result<T>>>,
+    _wanted: Arc<()>,
+}
+
+impl<T> Task<T> {
+    /// The result, once. A panic of the work goes on here.
+    pub fn poll(&mut self) -> Option<T> {
+        let outcome = self.outcome.get_mut().unwrap_or_else(PoisonError::into_inner).try_recv().ok()?;
+        Some(outcome.unwrap_or_else(|cause| panic::resume_unwind(cause)))
+    }
+
+    /// `None` if [`Self::poll`] has had the result.
+    pub fn wait(self) -> Option<T> {
+        let outcome = self.outcome.into_inner().unwrap_or_else(PoisonError::into_inner).recv().ok()?;
+        Some(outcome.unwrap_or_else(|cause| panic::resume_unwind(cause)))
     }
 }
 
-fn pool() -> Option<Arc<ThreadPool>> {
-    let mut workers = WORKERS.lock().unwrap_or_else(PoisonError::into_inner);
+/// Runs `work` in the background, in the order of the calls, or at once where there can be no threads.
+pub fn spawn<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> Task<T> {
+    let ((sender, receiver), wanted) = (mpsc::sync_channel(1), Arc::new(()));
+    let interest = Arc::downgrade(&wanted);
+    let run = move || {
+        if interest.strong_count() > 0 {
+            drop(sender.send(panic::catch_unwind(AssertUnwindSafe(work))));
+        }
+    };
+    // A core is left to the main thread.
+    let threads =
+        || thread::available_parallelism().map_or(1, |it| it.get() - 1).clamp(1, MOST_BACKGROUND_THREADS);
+    match pool(&BACKGROUND, threads) {
+        Some(pool) => pool.spawn_fifo(run),
+        None => run(),
+    }
+    Task { outcome: Mutex::new(receiver), _wanted: wanted }
+}
+
+/// Ends the workers and waits for them. They start again when next needed.
+pub fn stop() {
+    for workers in [&BACKGROUND, &FOREGROUND] {
+        let workers = workers.lock().unwrap_or_else(PoisonError::into_inner).take();
+        if let Some(Workers { pool, threads }) = workers {
+            drop(pool);
+            threads.into_iter().for_each(|thread| drop(thread.join()));
+        }
+    }
+}
+
+/// A `count` of 0 is one thread for each core.
+fn pool(workers: &Mutex<Option<Workers>>, count: impl FnOnce() -> usize) -> Option<Arc<ThreadPool>> {
+    let mut workers = workers.lock().unwrap_or_else(PoisonError::into_inner);
     if workers.is_none() {
         let mut threads = Vec::new();
-        let builder = ThreadPoolBuilder::new().spawn_handler(|worker| {
+        let builder = ThreadPoolBuilder::new().num_threads(count()).spawn_handler(|worker| {
             threads.push(thread::Builder::new().name("highground".into()).spawn(|| worker.run())?);
             Ok(())
         });

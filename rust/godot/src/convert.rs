@@ -36,6 +36,10 @@ pub fn area<S: Space>(rect: Rect2i) -> Area<S> {
     Area::with_size(Index::new(rect.position.x, rect.position.y), IVec2::new(rect.size.x, rect.size.y))
 }
 
+pub fn rect<S: Space>(area: Area<S>) -> Rect2i {
+    Rect2i::from_components(area.start.x, area.start.z, area.width() as i32, area.depth() as i32)
+}
+
 pub fn cell(cell: Vector2i) -> Cell {
     // Far off any map, but with room for its neighbours.
     let near = cell.clamp(Vector2i::splat(-1 << 30), Vector2i::splat(1 << 30));
@@ -123,4 +127,10 @@ fn typed_array<T: GodotClass>(property: &str, value: &Variant) -> Option<Array<O
 /// A float or an integer.
 pub fn number(value: &Variant) -> Option<f64> {
     value.try_to::<f64>().or_else(|_| value.try_to::<i64>().map(|whole| whole as f64)).ok()
+}
+
+/// `transform` moved to a local position. It adds in 64 bits, as the two nearly cancel where the origin is shifted.
+pub fn anchored(transform: Transform3D, anchor: Vector3) -> Transform3D {
+    let offset = DVec3::from_array(transform.basis.rows.map(|row| dvec3(row).dot(dvec3(anchor))));
+    Transform3D { origin: vector3(dvec3(transform.origin) + offset), ..transform }
 }

@@ -4,10 +4,15 @@ use glam::{DVec2, IVec2};
 
 use super::PAGE_SIDE;
 use crate::error::{Error, Result, within};
-use crate::grid::{Area, Cells, Index, Local, Pages, Sample, Samples, Space, Texels};
+use crate::grid::{Area, Cell, Cells, Index, Local, Pages, Sample, Samples, Space, Texels};
 
 /// The most samples along a side of a map.
 pub const MAX_SIDE: i32 = 32769;
+/// Far from a map's origin, 32 bits are too few for a position. So what is built of a large map is placed from the
+/// corner of a block of this many cells.
+pub const ANCHOR_CELLS: i32 = 1024;
+/// The most cells of a map that is held and drawn whole.
+const SMALL_CELLS: usize = 1024 * 1024;
 /// The allowed cell sizes and level heights, in metres.
 pub const STEP_RANGE: RangeInclusive<f32> = 0.001..=10_000.0;
 
@@ -109,6 +114,16 @@ impl Layout {
 
     pub fn size(&self) -> IVec2 {
         self.size
+    }
+
+    /// Whether a map of this size is paged and has levels of detail.
+    pub fn is_large(&self) -> bool {
+        self.cells().count() > SMALL_CELLS
+    }
+
+    /// The corner of the block of [`ANCHOR_CELLS`] that holds `cell`.
+    pub fn anchor(&self, cell: Cell) -> glam::Vec3 {
+        self.vertex(Area::of_block(cell.block::<Cells>(ANCHOR_CELLS), ANCHOR_CELLS).start, 0.0)
     }
 
     pub fn cell_size(&self) -> f32 {

@@ -28,7 +28,7 @@ pub use channel::{
     level, look,
 };
 pub use diff::Changes;
-pub use layout::{Lattice, Layout, MAX_SIDE, STEP_RANGE, Scale};
+pub use layout::{ANCHOR_CELLS, Lattice, Layout, MAX_SIDE, STEP_RANGE, Scale};
 pub use page::{Block, PAGE_SIDE, Page};
 pub use prop::{KIND_COUNT, Pose, Prop, PropId, SCALE_RANGE};
 pub use props::MAX_PAGE_PROPS;

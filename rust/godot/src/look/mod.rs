@@ -11,6 +11,7 @@ use godot::classes::{DisplayServer, Material, ShaderMaterial};
 use godot::prelude::*;
 use highground_core::map::{Changes, Map};
 
+use crate::view::Watching;
 use crate::cliff::CliffStyle;
 use crate::palette::{TileTerrainPalette, Uniforms};
 use custom::Mirror;
@@ -37,6 +38,15 @@ pub struct Look {
 }
 
 impl Look {
+    /// Called before each `update`.
+    pub fn set_paged(&mut self, _is_paged: bool) {}
+
+    pub fn follow(&mut self, _watching: &Watching) {}
+
+    pub fn is_settled(&self) -> bool {
+        true
+    }
+
     /// It makes materials even headless, and its texture arrays keep their images.
     pub fn for_baking() -> Self {
         Self { is_for_baking: true, ..Self::default() }

@@ -2,15 +2,15 @@
 
 use std::sync::atomic::Ordering;
 
-use godot::classes::{Engine, ShaderMaterial};
+use godot::classes::Engine;
 use godot::prelude::*;
-use highground_core::map::{LOOK_COUNT, Map};
+use highground_core::map::{LOOK_COUNT, Layout, Map};
 
 use super::{TileTerrain, finding};
 use crate::cliff::CliffStyle;
 use crate::ground::Ground;
 use crate::scene;
-use crate::view::{Build, Extent};
+use crate::view::{Build, Extent, View};
 
 impl TileTerrain {
     /// After any setting has changed. Queries follow at once, in the tree or not.
@@ -102,7 +102,7 @@ impl TileTerrain {
         };
         let area = Ground { map, frame }.bounds(cells, heights.low, heights.high);
         if self.deferred_for.is_some()
-            || self.view.ground.bodies.is_disturbed()
+            || self.view.colliders.bodies.is_disturbed()
             || self.view.props.bodies.is_disturbed()
         {
             self.unsettled = Some(self.unsettled.map_or(area, |earlier| earlier.merge(area)));
@@ -116,19 +116,39 @@ impl TileTerrain {
         // Deferred colliders have yet to disturb it.
         let area = if self.deferred_for.is_some() { self.unsettled } else { self.unsettled.take() };
         if let Some(area) = area {
-            self.view.ground.bodies.wake(area);
+            self.view.colliders.bodies.wake(area);
             self.view.props.bodies.wake(area);
         }
     }
 
-    /// The scripts of styles and props run in here and may call back, so the view is taken out meanwhile.
     fn show(&mut self, map: Option<Map>, cliff_styles: Vec<Option<Gd<CliffStyle>>>) -> Option<Extent> {
+        let layout = map.as_ref().map(|map| *map.layout());
+        let extent = self.with_view(layout, cliff_styles, |view, build| view.show(map, build));
+        self.follow_frames();
+        self.rebuild_navigation();
+        self.follow_focus();
+        extent
+    }
+
+    /// The scripts of styles and props run in here and may call back, so the view is taken out meanwhile.
+    pub(super) fn with_view<T>(
+        &mut self,
+        layout: Option<Layout>,
+        cliff_styles: Vec<Option<Gd<CliffStyle>>>,
+        work: impl FnOnce(&mut View, &Build) -> T,
+    ) -> T {
         let prop_palette = self.prop_palette_in_use();
         let build = Build {
             parent: self.to_gd().upcast(),
             parts: self.parts(),
             underlay: self.underlay(),
             chunk_size: self.chunk_size as i32,
+            has_lod: layout.is_some_and(|layout| self.has_lod(&layout)),
+            pixel_error: self.lod_pixel_error,
+            prop_pixels: self.lod_prop_pixels,
+            has_occluders: self.occluders_enabled,
+            off: self.off.clone(),
+            solid: layout.map(|layout| self.solid(&layout)).unwrap_or_default(),
             has_colliders: self.collision_enabled,
             is_deferred: self.deferred_for.is_some(),
             palette: self.palette.clone(),
@@ -142,14 +162,13 @@ impl TileTerrain {
         let mut view = std::mem::take(&mut self.view);
         self.rebuilding = Some(false);
         let base = self.base_mut();
-        let extent = view.show(map, &build);
+        let outcome = work(&mut view, &build);
         drop(base);
         self.view = view;
         if self.rebuilding.take() == Some(true) {
             self.place();
         }
-        self.rebuild_navigation();
-        extent
+        outcome
     }
 
     pub(super) fn follow_resources(&mut self) {
@@ -162,9 +181,7 @@ impl TileTerrain {
         ];
         let method = self.base().callable("_on_resource_changed");
         self.watch.follow(resources.into_iter().flatten(), &method);
-        let mut materials = self.material.iter().chain(&self.water_material).cloned();
-        let has_custom_shader = materials.any(|material| material.try_cast::<ShaderMaterial>().is_ok());
-        self.base_mut().set_process_internal(has_custom_shader);
+        self.follow_frames();
     }
 
     pub(super) fn refresh_warnings(&mut self) {

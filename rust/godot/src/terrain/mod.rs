@@ -6,12 +6,14 @@ mod conforming;
 mod deferring;
 mod edits;
 mod finding;
+mod focus;
 mod generating;
 mod hosting;
 mod navigation;
 mod placement;
 mod props;
 mod queries;
+mod streaming;
 mod tiles;
 mod warnings;
 mod water;
@@ -30,6 +32,7 @@ use highground_core::error::{distance, within};
 use highground_core::map::LOOK_COUNT;
 use highground_core::navigation::{agent_radius, height_tolerance};
 use highground_core::overlay::Overlay;
+use highground_core::stream::OffAreas;
 pub use hosting::{Host, Role};
 use navigation::NavigationState;
 pub use navigation::{DEFAULT_HEIGHT_TOLERANCE, NavigationRequest};
@@ -60,6 +63,8 @@ pub struct TileTerrain {
     pub world_grid_link: Link<WorldGrid>,
     view: View,
     navigation: NavigationState,
+    focus: focus::Focuses,
+    off: OffAreas,
     watch: Watch,
     style_watch: Watch,
     cliff_revision: u64,
@@ -107,6 +112,10 @@ pub struct TileTerrain {
     #[var(set)]
     #[init(val = 45.0)]
     max_walkable_slope: f64,
+    /// Rectangles of cells that are neither drawn, collided nor navigated. Queries and edits there work as ever. It gives a copy: assign the array, or call `set_area_enabled`.
+    #[export]
+    #[var(get, set)]
+    disabled_areas: PhantomVar<Array<Rect2i>>,
 
     /// Replaces the built-in material. A `ShaderMaterial` whose shader includes `terrain.gdshaderinc` is given the palette and the paint. Any material gets UVs in metres, and tangents.
     #[export_group(name = "Rendering")]
@@ -136,6 +145,26 @@ pub struct TileTerrain {
     #[var(set)]
     #[init(val = 1)]
     cast_shadow: i64,
+    /// If `true`, hills hide what is behind them from the renderer. It needs the project setting `rendering/occlusion_culling/use_occlusion_culling`.
+    #[export]
+    #[var(set)]
+    occluders_enabled: bool,
+
+    /// Whether far ground, cliffs, water and props are drawn with less detail, and built in the background as cameras come near. Auto does so on maps larger than 1025 x 1025. A map larger than 4097 x 4097 always has it.
+    #[export_group(name = "Level of Detail", prefix = "lod_")]
+    #[export(enum = (Auto, On, Off))]
+    #[var(set)]
+    lod_mode: i64,
+    /// How many pixels the drawn ground may be from the true one. Less takes more triangles.
+    #[export(range = (0.5, 32.0, 0.1, suffix = "px"))]
+    #[var(set)]
+    #[init(val = 2.0)]
+    lod_pixel_error: f64,
+    /// Props that would look smaller than this are not drawn.
+    #[export(range = (1.0, 128.0, 0.5, suffix = "px"))]
+    #[var(set)]
+    #[init(val = 8.0)]
+    lod_prop_pixels: f64,
 
     /// If `false`, the ground has no colliders. Queries and `raycast` work without them.
     #[export_group(name = "Collision")]
@@ -143,6 +172,15 @@ pub struct TileTerrain {
     #[var(set)]
     #[init(val = true)]
     collision_enabled: bool,
+    /// Where there are colliders. Auto is everywhere on maps of up to 2049 x 2049, and round each focus on larger ones.
+    #[export(enum = (Auto, Everywhere, AroundFocus))]
+    #[var(set)]
+    collision_mode: i64,
+    /// How far colliders reach from a focus.
+    #[export(range = (1.0, 1024.0, 1.0, or_greater, suffix = "m"))]
+    #[var(set)]
+    #[init(val = 64.0)]
+    collision_distance: f64,
     /// The physics layers that the ground is on.
     #[export(flags_3d_physics)]
     #[var(set)]
@@ -195,7 +233,7 @@ impl INode3D for TileTerrain {
         }
         match what {
             Node3DNotification::TRANSFORM_CHANGED | Node3DNotification::VISIBILITY_CHANGED => self.place(),
-            Node3DNotification::INTERNAL_PROCESS => self.view.look.follow_custom_material(),
+            Node3DNotification::INTERNAL_PROCESS => self.step_frame(),
             Node3DNotification::INTERNAL_PHYSICS_PROCESS => self.step_physics(),
             _ => {}
         }
@@ -227,6 +265,12 @@ setters! { TileTerrain;
     set_chunk_size(chunk_size: i64) => within("chunk_size", chunk_size, 8..=256);
     set_render_layers(render_layers: i64) => bit_mask(render_layers);
     set_cast_shadow(cast_shadow: i64) => within("cast_shadow", cast_shadow, 0..=3);
+    set_occluders_enabled(occluders_enabled: bool) => Ok(occluders_enabled);
+    set_lod_mode(lod_mode: i64) => within("lod_mode", lod_mode, 0..=2);
+    set_lod_pixel_error(lod_pixel_error: f64) => within("lod_pixel_error", lod_pixel_error, 0.5..=32.0);
+    set_lod_prop_pixels(lod_prop_pixels: f64) => within("lod_prop_pixels", lod_prop_pixels, 1.0..=128.0);
+    set_collision_mode(collision_mode: i64) => within("collision_mode", collision_mode, 0..=2);
+    set_collision_distance(collision_distance: f64) => distance("collision_distance", collision_distance);
     set_collision_enabled(collision_enabled: bool) => Ok(collision_enabled);
     set_collision_layer(collision_layer: i64) => bit_mask(collision_layer);
     set_prop_collision_layer(prop_collision_layer: i64) => bit_mask(prop_collision_layer);
@@ -244,6 +288,35 @@ setters! { TileTerrain;
         /// Emitted when paths reflect the last commit, a few frames after it, on every map of `get_navigation_map`. If more commits follow meanwhile, it waits for those too.
         #[signal]
         fn navigation_updated();
+
+        /// Emitted when an area that was asked for with `request_area` is loaded, collided, navigated and drawn.
+        #[signal]
+        fn area_ready(area: Rect2i);
+
+        #[constant]
+        const LOD_AUTO: i64 = 0;
+        #[constant]
+        const LOD_ON: i64 = 1;
+        #[constant]
+        const LOD_OFF: i64 = 2;
+        #[constant]
+        const COLLISION_AUTO: i64 = 0;
+        #[constant]
+        const COLLISION_EVERYWHERE: i64 = 1;
+        #[constant]
+        const COLLISION_AROUND_FOCUS: i64 = 2;
+
+        #[func]
+        fn get_disabled_areas(&self) -> Array<Rect2i> {
+            self.off.areas().iter().map(|&area| crate::convert::rect(area)).collect()
+        }
+
+        #[func]
+        fn set_disabled_areas(&mut self, areas: Array<Rect2i>) {
+            self.switch_off("TileTerrain.disabled_areas", |_| {
+                OffAreas::new(areas.iter_shared().map(streaming::cells).collect::<Result<_, _>>()?)
+            });
+        }
 
         #[func]
         fn get_world_grid(&self) -> Option<Gd<WorldGrid>> {

@@ -1,7 +1,7 @@
 //! The scene dock's warnings. Each names its fix.
 
 use super::TileTerrain;
-use crate::{convert, view};
+use crate::convert;
 
 impl TileTerrain {
     pub(super) fn warnings(&self) -> Vec<String> {
@@ -15,7 +15,7 @@ impl TileTerrain {
             )),
             Some(_) => {}
         }
-        warnings.extend(self.map.as_ref().and_then(|map| view::too_large(map.read().layout())));
+        warnings.extend(self.focus_warning());
         let (wanted, used) = (self.world_transform().basis, convert::transform(&self.frame()).basis);
         if (0..3).any(|row| wanted.rows[row].distance_to(used.rows[row]) > 1e-4) {
             warnings.push(

@@ -20,6 +20,7 @@ use crate::cliff::{CliffStyle, Pieces};
 use crate::convert::{packed, packed_vectors};
 use crate::look::Look;
 use crate::scene::Model;
+use crate::view::Watching;
 
 /// Everything but the map that the dressing was made from.
 #[derive(PartialEq)]
@@ -45,6 +46,14 @@ pub struct Cliffs {
 }
 
 impl Cliffs {
+    pub fn follow(&mut self, _watching: &Watching, _look: &mut Look) {}
+
+    pub fn follow_solid(&mut self, _watching: &Watching) {}
+
+    pub fn is_settled(&self) -> bool {
+        true
+    }
+
     /// For dressing a map without showing it.
     pub fn with_styles(styles: Vec<Option<Gd<CliffStyle>>>, look: &mut Look) -> Self {
         let mut cliffs = Self::default();
@@ -147,7 +156,7 @@ impl Cliffs {
 
 pub fn solid_shape(solid: &Solid) -> Shape {
     match solid {
-        Solid::Triangles(faces) => super::ground::triangles(faces, None),
+        Solid::Triangles(faces) => super::colliders::triangles(faces, None),
         Solid::Hull(points) => {
             let mut shape = ConvexPolygonShape3D::new_gd();
             shape.set_points(&packed_vectors(points));

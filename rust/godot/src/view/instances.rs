@@ -9,7 +9,7 @@ use godot::obj::IndexEnum;
 use godot::prelude::*;
 use highground_core::grid::Chunk;
 
-use crate::convert::{packed, packed_vectors};
+use crate::convert::{anchored, packed, packed_vectors};
 
 #[derive(Clone, Copy, PartialEq)]
 pub struct InstanceSettings {
@@ -26,12 +26,14 @@ pub struct Instance {
     pub base: Gd<Resource>,
     material: Option<Gd<Material>>,
     casts_shadow: bool,
+    anchor: Vector3,
 }
 
 impl Instance {
     pub fn new(base: Gd<Resource>, casts_shadow: bool, settings: Option<&InstanceSettings>) -> Self {
         let mut server = RenderingServer::singleton();
-        let instance = Self { rid: server.instance_create(), base, material: None, casts_shadow };
+        let instance =
+            Self { rid: server.instance_create(), base, material: None, casts_shadow, anchor: Vector3::ZERO };
         server.instance_set_base(instance.rid, instance.base.get_rid());
         settings.inspect(|settings| instance.configure(settings, None));
         instance
@@ -39,7 +41,7 @@ impl Instance {
 
     pub fn configure(&self, settings: &InstanceSettings, old: Option<InstanceSettings>) {
         let mut server = RenderingServer::singleton();
-        server.instance_set_transform(self.rid, settings.transform);
+        server.instance_set_transform(self.rid, anchored(settings.transform, self.anchor));
         if old.is_some_and(|old| InstanceSettings { transform: settings.transform, ..old } == *settings) {
             return;
         }
@@ -49,6 +51,14 @@ impl Instance {
         server.instance_set_layer_mask(self.rid, settings.layers);
         let shadows = if self.casts_shadow { settings.shadows } else { ShadowCastingSetting::OFF };
         server.instance_geometry_set_cast_shadows_setting(self.rid, shadows);
+    }
+
+    /// Puts the origin of the mesh at a local position.
+    pub fn set_anchor(&mut self, anchor: glam::Vec3, settings: Option<&InstanceSettings>) {
+        let anchor = Vector3::from_array(anchor.to_array());
+        if std::mem::replace(&mut self.anchor, anchor) != anchor {
+            settings.inspect(|&&settings| self.configure(&settings, Some(settings)));
+        }
     }
 
     pub fn set_material(&mut self, material: Option<&Gd<Material>>) {
@@ -148,6 +158,17 @@ impl Meshes {
         if material != self.material {
             self.chunks.values_mut().for_each(|instance| instance.set_material(material.as_ref()));
             self.material = material;
+        }
+    }
+
+    pub fn remove(&mut self, chunk: Chunk) {
+        self.chunks.remove(&chunk);
+    }
+
+    /// For a chunk whose surfaces are relative to `anchor`.
+    pub fn set_anchor(&mut self, chunk: Chunk, anchor: glam::Vec3) {
+        if let Some(instance) = self.chunks.get_mut(&chunk) {
+            instance.set_anchor(anchor, self.settings.as_ref());
         }
     }
 

@@ -3,23 +3,29 @@
 
 mod bodies;
 mod cliffs;
+mod colliders;
 mod ground;
 mod instances;
 pub mod navigation;
 mod prop_nodes;
 mod props;
+mod streaming;
+mod viewers;
 mod water;
 
 pub use bodies::{BodySettings, Shape};
 pub use cliffs::{Cliffs, solid_shape};
+pub use colliders::{collider, collider_shapes};
 use godot::classes::Material;
 use godot::prelude::*;
-pub use ground::{collider, collider_shapes};
 use highground_core::cliff_grid::Underlay;
 use highground_core::grid::{Area, Cells, Frame};
 use highground_core::map::{Changes, HeightRange, Layout, Map};
+use highground_core::stream::{OffAreas, Solid};
 pub use instances::{Instance, InstanceSettings, Surface};
 pub use props::{fill_multimesh, new_multimesh};
+pub use streaming::Watching;
+pub use viewers::viewers;
 pub use water::surface as water_surface;
 
 use crate::cliff::CliffStyle;
@@ -28,12 +34,13 @@ use crate::palette::TileTerrainPalette;
 use crate::prop::TerrainPropPalette;
 use crate::report::warn;
 
-/// Every cell is drawn at full detail, which past this many takes gigabytes.
+/// With no levels of detail, more cells than this take gigabytes.
 const MAX_SHOWN_CELLS: usize = 4096 * 4096;
 
 /// Which parts of a map are drawn and collided. Each includes those before it.
-#[derive(Clone, Copy, PartialEq, PartialOrd)]
+#[derive(Clone, Copy, Default, PartialEq, PartialOrd)]
 pub enum Parts {
+    #[default]
     None,
     Dressing,
     Walls,
@@ -48,7 +55,14 @@ pub struct Build<'a> {
     /// Takes the props that are nodes.
     pub parent: Gd<Node>,
     pub chunk_size: i32,
+    /// Whether what is drawn follows the viewers.
+    pub has_lod: bool,
+    pub pixel_error: f64,
+    pub prop_pixels: f64,
+    pub has_occluders: bool,
+    pub off: OffAreas,
     pub has_colliders: bool,
+    pub solid: Solid,
     /// Whether the ground's colliders may stay as they are.
     pub is_deferred: bool,
     pub palette: Option<Gd<TileTerrainPalette>>,
@@ -72,11 +86,16 @@ pub struct Extent {
 pub struct View {
     pub frame: Frame,
     pub ground: ground::Ground,
+    pub colliders: colliders::Colliders,
     pub cliffs: cliffs::Cliffs,
     pub water: water::Water,
     pub props: props::Props,
     pub look: Look,
     shown: Option<Map>,
+    has_lod: bool,
+    /// How much of `shown` is built.
+    parts: Parts,
+    off: OffAreas,
     underlay: Option<Underlay>,
 }
 
@@ -97,7 +116,7 @@ impl View {
             meshes.configure(instances);
         }
         self.props.configure(instances);
-        self.ground.bodies.configure(bodies);
+        self.colliders.bodies.configure(bodies);
         self.cliffs.bodies.configure(bodies);
         self.props.bodies.configure(BodySettings { layer: prop_layer, ..bodies });
     }
@@ -107,35 +126,50 @@ impl View {
         let before = std::mem::replace(&mut self.shown, map);
         let map = self.shown.as_ref();
         let changes = map.zip(before.as_ref()).and_then(|(map, before)| map.changes_since(before));
+        let extent = map.and_then(|map| extent(map, before.as_ref().zip(changes.as_ref())));
+        let had_lod = std::mem::replace(&mut self.has_lod, build.has_lod);
+        let switched = std::mem::replace(&mut self.off, build.off.clone()).differing(&build.off);
+        let changes = changes.filter(|_| had_lod == build.has_lod).zip(map).map(|(mut changes, map)| {
+            let on_map = switched.iter().map(|area| area.intersection(map.layout().cells()));
+            changes.cells.extend(on_map.filter(|area| !area.is_empty()));
+            changes
+        });
         let changes = changes.as_ref();
 
-        let problem = map.and_then(|map| too_large(map.layout()));
+        let problem = map.filter(|_| !build.has_lod).and_then(|map| too_large(map.layout()));
         if let (Some(problem), None) = (&problem, changes) {
             warn(&format!("TileTerrain: {problem}"));
         }
         let drawn = map.filter(|_| problem.is_none() && build.parts > Parts::None);
+        self.parts = drawn.map_or(Parts::None, |_| build.parts);
         if let Some(map) = drawn {
+            self.look.set_paged(build.has_lod);
             self.look.update(map, changes, build.palette.as_ref(), build.material.as_ref());
             self.look.set_color_map_tint(build.color_map_tint);
             self.ground.meshes.set_material(self.look.material());
         }
-        self.ground.update(drawn.filter(|_| build.parts >= Parts::Walls), changes, build);
+        let walled = drawn.filter(|_| build.parts >= Parts::Walls);
+        self.ground.update(walled, changes, build);
+        self.colliders.update(walled, changes, build);
         let underlays =
             [std::mem::replace(&mut self.underlay, build.underlay.clone()), build.underlay.clone()];
         let under_walls = changes.zip(map).and_then(|(changes, map)| with_underlay(changes, map, underlays));
         self.cliffs.update(drawn, under_walls.as_ref(), &mut self.look, build);
-        self.water.update(drawn, changes, &mut self.look, build.water_material.as_ref());
+        self.water.update(drawn, changes, &mut self.look, build);
         self.props.update(drawn, changes, build);
+        extent
+    }
+}
 
-        let map = map?;
-        match (changes, before) {
-            (Some(changes), _) if changes.is_empty() => None,
-            (Some(changes), Some(before)) => {
-                let cells = changes.bounds(map.layout());
-                Some(Extent { cells, heights: changes.height_bounds([&before, map]) })
-            }
-            _ => Some(Extent { cells: map.layout().cells(), heights: map.surface_bounds() }),
-        }
+/// `None` if nothing changed. With no earlier map to go by, everything did.
+fn extent(map: &Map, since: Option<(&Map, &Changes)>) -> Option<Extent> {
+    match since {
+        Some((_, changes)) if changes.is_empty() => None,
+        Some((before, changes)) => Some(Extent {
+            cells: changes.bounds(map.layout()),
+            heights: changes.height_bounds([before, map]),
+        }),
+        None => Some(Extent { cells: map.layout().cells(), heights: map.surface_bounds() }),
     }
 }
 
@@ -148,7 +182,7 @@ fn with_underlay(changes: &Changes, map: &Map, underlays: [Option<Underlay>; 2])
     Some(Changes { cells: [&changes.cells[..], &moved].concat(), ..Changes::default() })
 }
 
-/// Why a map of this layout is not shown, if it is not.
+/// Why a map of this layout cannot be built whole, if it cannot.
 pub fn too_large(layout: &Layout) -> Option<String> {
     let size = layout.size();
     (layout.cells().count() > MAX_SHOWN_CELLS).then(|| {

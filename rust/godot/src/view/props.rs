@@ -18,6 +18,7 @@ use super::prop_nodes::PropNodes;
 use crate::convert::placement;
 use crate::prop::{Drawing, TerrainPropPalette};
 use crate::scene::Part;
+use crate::view::Watching;
 
 /// The palette as it was when the props were drawn.
 struct Stock {
@@ -45,6 +46,14 @@ pub struct Props {
 }
 
 impl Props {
+    pub fn follow(&mut self, _watching: &Watching) {}
+
+    pub fn follow_solid(&mut self, _watching: &Watching) {}
+
+    pub fn is_settled(&self) -> bool {
+        true
+    }
+
     pub fn multimeshes(&self) -> impl Iterator<Item = Gd<MultiMesh>> {
         self.instances().filter_map(|instance| instance.base.clone().try_cast().ok())
     }

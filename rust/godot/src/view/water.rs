@@ -1,13 +1,14 @@
 use glam::Vec3;
-use godot::classes::Material;
 use godot::classes::mesh::ArrayType;
 use godot::prelude::*;
 use highground_core::map::{Changes, Map};
 use highground_core::surface::{Chunking, WaterMesh};
 
+use super::Build;
 use super::instances::{Meshes, Surface};
 use crate::convert::packed;
 use crate::look::Look;
+use crate::view::Watching;
 
 #[derive(Default)]
 pub struct Water {
@@ -15,13 +16,14 @@ pub struct Water {
 }
 
 impl Water {
-    pub fn update(
-        &mut self,
-        map: Option<&Map>,
-        changes: Option<&Changes>,
-        look: &mut Look,
-        custom: Option<&Gd<Material>>,
-    ) {
+    pub fn follow(&mut self, _watching: &Watching, _look: &mut Look) {}
+
+    pub fn is_settled(&self) -> bool {
+        true
+    }
+
+    pub fn update(&mut self, map: Option<&Map>, changes: Option<&Changes>, look: &mut Look, build: &Build) {
+        let custom = build.water_material.as_ref();
         if changes.is_none() {
             self.meshes.clear();
         }

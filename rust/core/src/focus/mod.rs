@@ -1,0 +1,1 @@
+//! The parts of a map that are kept ready round chosen places.

@@ -1,0 +1,1 @@
+//! The ground at several levels of detail.

@@ -1,0 +1,1 @@
+//! Cropping, extending and resampling a map.

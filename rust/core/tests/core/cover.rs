@@ -1,0 +1,1 @@
+//! Far colour and normal maps, and paged paint.

@@ -1,0 +1,1 @@
+//! What is kept ready round chosen places.

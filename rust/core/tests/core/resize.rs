@@ -1,0 +1,1 @@
+//! Cropping and resampling.

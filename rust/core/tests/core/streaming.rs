@@ -1,0 +1,1 @@
+//! Background work, viewers and areas that are switched off.
