@@ -27,12 +27,14 @@ void fragment() {
 	// One projection for each facet, so that its seams fall on creases. A level normal reads as a wall.
 	vec3 side = normalize(vec3(facet.x + 1e-4, 0.0, facet.z));
 	vec3 plane = facet.y > 0.7 ? vec3(0.0, 1.0, 0.0) : side;
-	vec3 grain = local_position * style_uv_scale;
+	_HighgroundPixel scaled = _highground_pixel(local_position * style_uv_scale, plane, MODEL_MATRIX);
+	scaled.anchor_metres *= style_uv_scale;
+	vec3 grain = _highground_local(scaled);
 	int rock_layer = style_layer < 0 ? highground_cliff_layer : style_layer;
 	HighgroundSurface ground = highground_surface(local_position, rock_layer < 0 ? plane : vec3(0.0, 1.0, 0.0));
 	HighgroundSurface rock = ground;
 	if (rock_layer >= 0) {
-		rock = highground_layer_surface(rock_layer, grain, plane);
+		rock = _highground_layer_surface(rock_layer, scaled);
 	}
 
 	float sway = _highground_noise(grain.xz * 0.25);

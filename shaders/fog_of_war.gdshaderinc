@@ -34,6 +34,11 @@ const int _FOG_OF_WAR_EXPLORED = 6;
 const float _FOG_OF_WAR_EDGE_FADE = 2.0;
 // Past the edge, so that no crack of light opens between two maps that touch.
 const float _FOG_OF_WAR_EDGE_OVERLAP = 0.01;
+// A grid of more pages than this is laid out as in the core's Sparse.
+const float _FOG_OF_WAR_MOST_PAGES = 256.0;
+const float _FOG_OF_WAR_OVERVIEW_SCALE = 32.0;
+const float _FOG_OF_WAR_OVERVIEW_COLUMNS = 4.0;
+const float _FOG_OF_WAR_OVERVIEW_BLUR = 1.5;
 
 vec4 _fog_of_war_setting(int _slot, int _row) {
 	if (_slot < 2) {
@@ -64,8 +69,23 @@ vec2 _fog_of_war_blurred(int _slot, vec2 _cell, float _radius, float _apron) {
 	vec2 _size = min(_pages.zw + 2.0 * _apron, _pages.xy);
 	_cell = clamp(_cell, vec2(0.0), _pages.xy - 1.0);
 	vec2 _page = floor((_cell + 0.5) / _pages.zw);
-	float _layer = _page.y * ceil((_pages.x - 0.5) / _pages.z) + _page.x;
-	_cell -= clamp(_page * _pages.zw - _apron, vec2(0.0), _pages.xy - _size);
+	vec2 _count = ceil((_pages.xy - 0.5) / _pages.zw);
+	float _layer = _page.y * _count.x + _page.x;
+	vec2 _corner = clamp(_page * _pages.zw - _apron, vec2(0.0), _pages.xy - _size);
+	if (_count.x * _count.y > _FOG_OF_WAR_MOST_PAGES) {
+		_layer = round(255.0 * _fog_of_war_tap(_slot, vec3((_page + 0.5) / _size, 0.0)).r);
+		if (_layer < 0.5) {
+			return vec2(0.0);
+		}
+		if (_layer < 1.5) {
+			_page = floor(_page / _FOG_OF_WAR_OVERVIEW_SCALE);
+			_layer = 1.0 + _page.y * _FOG_OF_WAR_OVERVIEW_COLUMNS + _page.x;
+			_corner = _page * _pages.zw - _apron;
+			_cell = (_cell + 0.5) / _FOG_OF_WAR_OVERVIEW_SCALE - 0.5;
+			_radius = _FOG_OF_WAR_OVERVIEW_BLUR;
+		}
+	}
+	_cell -= _corner;
 
 	vec2 _first = floor(_cell - _radius) + 1.0;
 	int _pairs = int(ceil(_radius));

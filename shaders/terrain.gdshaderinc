@@ -4,7 +4,11 @@
 //   HighgroundSurface highground_surface(position, normal)               the ground as painted
 //   HighgroundSurface highground_layer_surface(layer, position, normal)  one layer, wherever it is
 //   float highground_layer_weight(layer, position)                       0 to 1, as painted
+//   vec3 highground_local_position(position)                             from the map's corner
 //   vec3 highground_view_normal(normal, MODEL_MATRIX, VIEW_MATRIX)       for NORMAL
+//
+// All but the last are macros that read MODEL_MATRIX, because a large map's meshes each have their own origin.
+// So write each call on one line, and not in a function of your own.
 //
 // Names that start with an underscore may change. Arguments and locals have one too, because Godot
 // confuses them with any uniform of the same name in the shader that includes this.
@@ -13,6 +17,8 @@
 uniform float highground_variation : hint_range(0.0, 2.0) = 1.0;
 
 // The terrain sets the rest.
+#include "terrain_pages.gdshaderinc"
+
 group_uniforms set_by_the_terrain;
 // Not source_color: only some renderers would decode it, and they would blend differently.
 uniform sampler2DArray highground_albedo : filter_linear_mipmap_anisotropic, repeat_enable;
@@ -22,7 +28,6 @@ uniform vec4 highground_layer_settings[16];
 // An sRGB multiplier, and the layer's slice in the two arrays.
 uniform vec4 highground_layer_colors[16];
 uniform int highground_cliff_layer = -1;
-uniform sampler2D highground_paint_slots : hint_default_black, filter_nearest, repeat_disable;
 uniform sampler2DArray highground_paint : filter_linear, repeat_disable;
 uniform int highground_paint_planes = 0;
 // 1 if a plane of the colour map follows those, and 1 if a plane of the normal map does.
@@ -31,11 +36,8 @@ uniform float highground_color_map_tint = 0.0;
 uniform float highground_paint_tile_texels = 64.0;
 uniform float highground_texels_per_metre = 1.0;
 // Ground tiles, as in Coats: a byte for each of a cell's coats, with its layer above its mask of corners.
-uniform sampler2D highground_coat_slots : hint_default_black, filter_nearest, repeat_disable;
-uniform sampler2DArray highground_coats : filter_nearest, repeat_disable;
 uniform int highground_coat_planes = 0;
 uniform float highground_coat_tile_cells = 64.0;
-uniform float highground_cells_per_metre = 1.0;
 // The sheets' pieces, premultiplied, and each layer's first piece and number of them.
 uniform sampler2DArray highground_pieces : filter_linear_mipmap_anisotropic, repeat_disable;
 uniform vec2 highground_layer_pieces[16];
@@ -47,17 +49,16 @@ struct HighgroundSurface {
 	vec3 normal; // Unit length, in the terrain's local space.
 };
 
-// The part of the ground under one pixel. Derivatives are undefined in branches, so they travel.
-struct _HighgroundPixel {
-	vec3 position;
-	vec3 dx;
-	vec3 dy;
-	vec3 normal;
-};
-
 struct _HighgroundSample {
 	vec4 color; // sRGB and roughness.
 	vec3 tilt; // What the normal maps add to the normal.
+};
+
+struct _HighgroundBlend {
+	vec4 color;
+	vec3 tilt;
+	vec3 normal; // The ground's, with the normal map.
+	float colored; // How much of the colour is the colour map's, which needs no patches.
 };
 
 struct _HighgroundCover {
@@ -96,18 +97,11 @@ float _highground_noise(vec2 _at) {
 	return mix(_across.x, _across.y, _t.y);
 }
 
-// A texel's place in its slice of a paged texture, and that slice, or -1 if it has none.
-vec3 _highground_find(sampler2D _slots, vec2 _texel, float _side) {
-	vec2 _tile = clamp(floor(_texel / _side), vec2(0.0), vec2(textureSize(_slots, 0) - 1));
-	vec2 _slot = round(texelFetch(_slots, ivec2(_tile), 0).rg * 255.0);
-	return vec3(clamp(_texel - _tile * _side, 0.0, _side), _slot.x + 256.0 * _slot.y - 1.0);
-}
-
 // Plane 0 is a cell's coats, and plane 1 its chosen variation plus 1.
 ivec4 _highground_cell_bytes(vec2 _cell, int _plane) {
 	ivec4 _bytes = ivec4(0);
 	if (_plane < highground_coat_planes) {
-		ivec3 _place = ivec3(_highground_find(highground_coat_slots, _cell, highground_coat_tile_cells));
+		ivec3 _place = ivec3(_highground_find(true, _cell, highground_coat_tile_cells, vec2(0.0)));
 		_place.y += _plane * (int(highground_coat_tile_cells) + 1);
 		if (_place.z >= 0) {
 			_bytes = ivec4(round(texelFetch(highground_coats, _place, 0) * 255.0));
@@ -172,18 +166,19 @@ vec2 _highground_edge(vec2 _at, float _size) {
 // `_tint` is what the sheets take of the colour map.
 _HighgroundCover _highground_tiles(_HighgroundPixel _pixel, bool _with_sheets, vec4 _tint) {
 	_HighgroundCover _tiles = _HighgroundCover(mat4(0.0), vec4(0.0), 0.0, 0.0);
-	vec2 _at = max(_pixel.position.xz * highground_cells_per_metre, 0.0);
-	vec2 _cell = floor(_at);
+	vec2 _first = _pixel.anchor * _HIGHGROUND_ANCHOR_CELLS;
+	vec2 _at = max(_pixel.position.xz * highground_cells_per_metre, -_first);
+	vec2 _cell = _first + floor(_at);
 	ivec4 _coats = _highground_cell_bytes(_cell, 0);
 	float _uncovered = 1.0;
 	if (_coats.x != 0) {
-		vec2 _within = _at - _cell;
+		vec2 _within = fract(_at);
 		vec2 _dx = _pixel.dx.xz * highground_cells_per_metre;
 		vec2 _dy = _pixel.dy.xz * highground_cells_per_metre;
 		vec4 _shares = vec2(1.0 - _within.x, _within.x).xyxy * vec2(1.0 - _within.y, _within.y).xxyy;
 		vec2 _edge = vec2(0.0, 1.0);
 		if ((_coats.x & 15) != _HIGHGROUND_FULL) {
-			_edge = _highground_edge(_at, max(length(_dx), length(_dy)));
+			_edge = _highground_edge(_first + _at, max(length(_dx), length(_dy)));
 		}
 		while (_coats.x != 0 && _uncovered > 0.0) {
 			int _layer = _coats.x >> 4;
@@ -223,9 +218,10 @@ vec3 _highground_plane_step() {
 }
 
 // A point's place in the paint's first plane. Its slice is -1 if it has none.
-vec3 _highground_paint_place(vec3 _position) {
+vec3 _highground_paint_place(vec3 _position, _HighgroundPixel _pixel) {
 	float _side = highground_paint_tile_texels;
-	vec3 _place = _highground_find(highground_paint_slots, _position.xz * highground_texels_per_metre, _side);
+	vec2 _first = _pixel.anchor * round(_pixel.anchor_metres * highground_texels_per_metre / _side);
+	vec3 _place = _highground_find(false, _position.xz * highground_texels_per_metre, _side, _first);
 	return vec3((_place.xy + 0.5) / (_side + 1.0) * vec2(1.0, _highground_plane_step().y), _place.z);
 }
 
@@ -239,7 +235,7 @@ _HighgroundBase _highground_base(_HighgroundPixel _pixel) {
 	vec4 _color = vec4(0.0);
 	vec4 _signed = vec4(0.0);
 	for (int _read = 0; _read < _reads; _read++) {
-		vec3 _place = _highground_paint_place(_pixel.position + _offset.x * _pixel.dx + _offset.y * _pixel.dy);
+		vec3 _place = _highground_paint_place(_pixel.position + _offset.x * _pixel.dx + _offset.y * _pixel.dy, _pixel);
 		_place += _next * float(highground_paint_planes);
 		if (_place.z >= 0.0 && highground_base_planes.x > 0) {
 			_color += textureLod(highground_paint, _place, 0.0);
@@ -253,8 +249,8 @@ _HighgroundBase _highground_base(_HighgroundPixel _pixel) {
 	return _HighgroundBase(_color / float(_reads), _lean * inversesqrt(max(1.0 - dot(_lean, _lean), 0.01)));
 }
 
-mat4 _highground_soft_paint(vec3 _position) {
-	vec3 _first = _highground_paint_place(_position);
+mat4 _highground_soft_paint(_HighgroundPixel _pixel) {
+	vec3 _first = _highground_paint_place(_pixel.position, _pixel);
 	mat4 _weights = mat4(0.0);
 	if (_first.z >= 0.0 && highground_paint_planes > 0) {
 		vec3 _next = _highground_plane_step();
@@ -278,7 +274,7 @@ float _highground_total(mat4 _weights) {
 
 // Soft paint over the tiles. The weights add up to 1, and lie under the sheets.
 _HighgroundCover _highground_cover(_HighgroundPixel _pixel, bool _with_sheets, vec4 _tint) {
-	_HighgroundCover _cover = _HighgroundCover(_highground_soft_paint(_pixel.position), vec4(0.0), 0.0, 0.0);
+	_HighgroundCover _cover = _HighgroundCover(_highground_soft_paint(_pixel), vec4(0.0), 0.0, 0.0);
 	float _bare = max(1.0 - _highground_total(_cover.weights), 0.0);
 	if (highground_coat_planes == 0) {
 		_cover.weights[0].x += _bare;
@@ -334,13 +330,17 @@ void _highground_project(
 	vec2 _uv = vec2(dot(_pixel.position, _right), dot(_pixel.position, _down)) * _scale;
 	vec2 _dx = vec2(dot(_pixel.dx, _right), dot(_pixel.dx, _down)) * _scale;
 	vec2 _dy = vec2(dot(_pixel.dy, _right), dot(_pixel.dy, _down)) * _scale;
+	vec2 _anchor = vec2(dot(_pixel.anchor, _right.xz), dot(_pixel.anchor, _down.xz));
 	if (_has_sheet) {
-		vec3 _place = vec3(fract(_uv), _highground_piece(_layer, _HIGHGROUND_FULL, floor(_uv)));
+		vec2 _cell = floor(_uv) + _anchor * _HIGHGROUND_ANCHOR_CELLS;
+		vec3 _place = vec3(fract(_uv), _highground_piece(_layer, _HIGHGROUND_FULL, _cell));
 		vec4 _piece = textureGrad(highground_pieces, _place, _dx, _dy);
 		// Nothing lies beneath, so gaps take the piece's mean colour.
 		vec4 _mean = textureLod(highground_pieces, _place, 16.0);
 		_sum.color += _share * vec4(_piece.rgb + (1.0 - _piece.a) * _mean.rgb / max(_mean.a, 0.004), 1.0);
 	} else {
+		// Whole repeats are left out, so that the texture is as sharp far from the origin as near it.
+		_uv += fract(_anchor * fract(_pixel.anchor_metres * _scale));
 		vec3 _place = vec3(_uv, highground_layer_colors[_layer].a);
 		_sum.color += _share * textureGrad(highground_albedo, _place, _dx, _dy);
 		if (_settings.z != 0.0) {
@@ -386,20 +386,18 @@ vec3 _highground_patches(vec3 _position) {
 	return 1.0 + highground_variation * (_broad * vec3(0.075, 0.045, 0.025) + _fine * vec3(0.05, 0.04, 0.03));
 }
 
-// `_colored` is how much of it is the colour map's, which needs no patches.
-HighgroundSurface _highground_finish(_HighgroundSample _blend, _HighgroundPixel _pixel, float _colored) {
-	vec3 _albedo = min(_blend.color.rgb * mix(_highground_patches(_pixel.position), vec3(1.0), _colored), 1.0);
+HighgroundSurface _highground_finish(_HighgroundBlend _blend, _HighgroundPixel _pixel) {
+	vec3 _patches = mix(_highground_patches(_highground_local(_pixel)), vec3(1.0), _blend.colored);
+	vec3 _albedo = min(_blend.color.rgb * _patches, 1.0);
 #if CURRENT_RENDERER != RENDERER_COMPATIBILITY
 	// Compatibility takes ALBEDO as sRGB and applies this same curve itself.
 	_albedo *= _albedo * (_albedo * 0.305306011 + 0.682171111) + 0.012522878;
 #endif
-	vec3 _tilt = _blend.tilt - _pixel.normal * dot(_blend.tilt, _pixel.normal);
-	return HighgroundSurface(_albedo, min(_blend.color.a, 1.0), normalize(_pixel.normal + _tilt));
+	vec3 _tilt = _blend.tilt - _blend.normal * dot(_blend.tilt, _blend.normal);
+	return HighgroundSurface(_albedo, min(_blend.color.a, 1.0), normalize(_blend.normal + _tilt));
 }
 
-// The painted ground, or its wall, at a point.
-HighgroundSurface highground_surface(vec3 _position, vec3 _normal) {
-	_HighgroundPixel _pixel = _HighgroundPixel(_position, dFdx(_position), dFdy(_position), normalize(_normal));
+_HighgroundBlend _highground_near_blend(_HighgroundPixel _pixel) {
 	bool _is_wall = _highground_is_wall(_pixel.normal);
 	_HighgroundBase _base = _HighgroundBase(vec4(0.0), vec2(0.0));
 	if (highground_base_planes != ivec2(0) && !(_is_wall && highground_cliff_layer >= 0)) {
@@ -444,24 +442,82 @@ HighgroundSurface highground_surface(vec3 _position, vec3 _normal) {
 	if (highground_base_planes.y > 0) {
 		_pixel.normal = normalize(_pixel.normal + vec3(_base.lean.x, 0.0, _base.lean.y) * max(_pixel.normal.y, 0.0));
 	}
-	_blend = _HighgroundSample(_blend.color * _scale + _cover.sheets, _blend.tilt * _scale);
-	return _highground_finish(_blend, _pixel, _colored * _scale);
+	return _HighgroundBlend(_blend.color * _scale + _cover.sheets, _blend.tilt * _scale, _pixel.normal, _colored * _scale);
+}
+
+// The far maps' colour, with the grain and the roughness of the strongest layer.
+_HighgroundBlend _highground_far_blend(_HighgroundFar _far, _HighgroundPixel _pixel) {
+	_HighgroundSample _one = _highground_sample_layer(_far.layer, _pixel);
+	vec4 _color = _far.color / _far.weight;
+	float _share = _far.share / _far.weight;
+	vec3 _grain = (_one.color.rgb + 0.04) / (_highground_mean(_far.layer) + 0.04);
+	_color.rgb *= mix(vec3(1.0), _grain, _share * (1.0 - _color.a));
+	vec2 _lean = _far.normal / _far.weight;
+	vec3 _normal = vec3(_lean.x, sqrt(max(1.0 - dot(_lean, _lean), 0.0)), _lean.y);
+	float _roughness = _one.color.a * _highground_layer_factors(_far.layer).a;
+	return _HighgroundBlend(
+			vec4(_color.rgb, _roughness), _one.tilt * _share, _highground_is_wall(_pixel.normal) ? _pixel.normal : _normal, _color.a);
+}
+
+_HighgroundPixel _highground_pixel(vec3 _position, vec3 _normal, mat4 _model_matrix) {
+	_HighgroundPixel _pixel = _highground_point(_position, _model_matrix);
+	_pixel.dx = dFdx(_position);
+	_pixel.dy = dFdy(_position);
+	_pixel.normal = normalize(_normal);
+	return _pixel;
+}
+
+// The painted ground, or its wall, at a point.
+HighgroundSurface _highground_surface(_HighgroundPixel _pixel) {
+	_HighgroundBlend _blend = _HighgroundBlend(vec4(0.0), vec3(0.0), vec3(0.0), 0.0);
+	float _nearness = 1.0;
+	if (highground_pyramid.z > 0 && !(_highground_is_wall(_pixel.normal) && highground_cliff_layer >= 0)) {
+		_nearness = _highground_nearness(_pixel);
+		if (_nearness < 1.0) {
+			_HighgroundFar _far = _highground_far(_pixel);
+			if (_far.weight > 0.0) {
+				_blend = _highground_far_blend(_far, _pixel);
+			} else {
+				_nearness = 1.0;
+			}
+		}
+	}
+	if (_nearness > 0.0) {
+		_HighgroundBlend _near = _highground_near_blend(_pixel);
+		_blend = _HighgroundBlend(
+				mix(_blend.color, _near.color, _nearness),
+				mix(_blend.tilt, _near.tilt, _nearness),
+				normalize(mix(_blend.normal, _near.normal, _nearness)),
+				mix(_blend.colored, _near.colored, _nearness));
+	}
+	return _highground_finish(_blend, _pixel);
 }
 
 // One layer of the palette at a point, whatever is painted there.
-HighgroundSurface highground_layer_surface(int _layer, vec3 _position, vec3 _normal) {
-	_HighgroundPixel _pixel = _HighgroundPixel(_position, dFdx(_position), dFdy(_position), normalize(_normal));
+HighgroundSurface _highground_layer_surface(int _layer, _HighgroundPixel _pixel) {
 	_HighgroundSample _one = _highground_sample_layer(_layer, _pixel);
-	_one.color *= _highground_layer_factors(_layer);
-	return _highground_finish(_one, _pixel, 0.0);
+	vec4 _color = _one.color * _highground_layer_factors(_layer);
+	return _highground_finish(_HighgroundBlend(_color, _one.tilt, _pixel.normal, 0.0), _pixel);
 }
 
-// A layer's weight at a point, as TileTerrain.get_layer_weights gives it.
-float highground_layer_weight(int _layer, vec3 _position) {
-	_HighgroundPixel _point = _HighgroundPixel(_position, vec3(0.0), vec3(0.0), vec3(0.0, 1.0, 0.0));
+// A layer's weight at a point, as TileTerrain.get_layer_weights gives it. The far maps know only the strongest.
+float _highground_layer_weight(int _layer, _HighgroundPixel _point) {
 	mat4 _weights = _highground_cover(_point, false, vec4(0.0)).weights;
-	return _weights[_layer / 4][_layer % 4];
+	float _weight = _weights[_layer / 4][_layer % 4];
+	float _nearness = highground_pyramid.z > 0 ? _highground_nearness(_point) : 1.0;
+	if (_nearness < 1.0) {
+		_HighgroundFar _far = _highground_far(_point);
+		if (_far.weight > 0.0) {
+			_weight = mix(_far.layer == _layer ? _far.share / _far.weight : 0.0, _weight, _nearness);
+		}
+	}
+	return _weight;
 }
+
+#define highground_surface(_hg_at, _hg_up) _highground_surface(_highground_pixel(_hg_at, _hg_up, MODEL_MATRIX))
+#define highground_layer_surface(_hg_layer, _hg_at, _hg_up) _highground_layer_surface(_hg_layer, _highground_pixel(_hg_at, _hg_up, MODEL_MATRIX))
+#define highground_layer_weight(_hg_layer, _hg_at) _highground_layer_weight(_hg_layer, _highground_point(_hg_at, MODEL_MATRIX))
+#define highground_local_position(_hg_at) _highground_local(_highground_point(_hg_at, MODEL_MATRIX))
 
 // Takes a local normal into view space, where NORMAL is.
 vec3 highground_view_normal(vec3 _normal, mat4 _model_matrix, mat4 _view_matrix) {

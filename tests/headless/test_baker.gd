@@ -33,6 +33,16 @@ func test_without_materials_or_uv2_there_are_none():
 	check_eq(files().keys(), ["map.scn"])
 
 
+func test_a_disabled_area_is_left_out():
+	var terrain := add_map(false)
+	terrain.set_area_enabled(Rect2i(20, -5, 99, 99), false)
+	var scene := baked(terrain)
+	check_eq(first_mesh(scene).get_faces().size(), 20 * 32 * 6)
+	var walked: NavigationMesh = scene.get_node("Navigation").navigation_mesh
+	check(Array(walked.vertices).all(func(vertex): return vertex.x < 20))
+	check_eq(height(terrain, 25, 25), 0.0, "the map itself is whole")
+
+
 func test_the_texel_size_sets_the_lightmaps():
 	var terrain := add_map(false)
 	for texel in [1.0, 0.25]:

@@ -42,14 +42,16 @@ func test_only_pages_that_changed_are_uploaded():
 	check_eq(fog._get_page_uploads(), 5)
 
 
-func test_a_grid_too_large_to_draw_warns_once():
+func test_the_largest_grid_takes_no_more_layers_and_uploads_only_what_is_lit():
 	# Out of the tree, so that no ground is built.
 	remove_child(terrain)
-	terrain.data = TileTerrainData.create(Vector2i(8193, 8193))
-	expect_warning("Raise `cell_stride`")
-	check_eq(fog.get_mask_texture(), null)
-	await frames(3)
-	fog.cell_stride = 2
+	terrain.data = TileTerrainData.create(Vector2i(32769, 32769))
+	check_eq(fog.get_mask_texture().get_layers(), 128)
+	await light(Vector3(30000, 0, 29950))
+	check_eq(fog._get_page_uploads(), 2, "the page, and the table of pages")
+	await frames(5)
+	check_eq(fog._get_page_uploads(), 2)
+	fog.cell_stride = 8
 	check_eq(fog.get_mask_texture().get_layers(), 256)
 	terrain.free()
 

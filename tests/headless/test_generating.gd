@@ -223,7 +223,7 @@ func test_bad_edits_change_nothing():
 	var huge := TileTerrain.new()
 	huge.data = TileTerrainData.create(Vector2i(32769, 32769))
 	expect_error("TileTerrain.paint_auto: it covers 1073807361 texels")
-	huge.paint_auto(TerrainPaintRules.new())
+	huge.paint_auto(TerrainPaintRules.new(), TerrainRegion.circle(Vector3.ZERO, 1e5))
 	huge.free()
 
 
@@ -242,8 +242,8 @@ func test_bad_maps_are_null():
 	check_eq(TileTerrainData.from_noise(size, null), null)
 	expect_error("TileTerrainData.from_noise: cell_size is 0")
 	check_eq(TileTerrainData.from_noise(size, TerrainNoise.new(), 0), null)
-	expect_error("TileTerrainData.from_noise: it covers")
-	check_eq(TileTerrainData.from_noise(Vector2i(9000, 9000), TerrainNoise.new()), null)
+	expect_error("TileTerrainData.from_noise: size is (32770, 9)")
+	check_eq(TileTerrainData.from_noise(Vector2i(32770, 9), TerrainNoise.new()), null)
 	expect_error("TerrainNoise.get_height_at: z is NaN")
 	check(is_nan(TerrainNoise.new().get_height_at(0, NAN)))
 

@@ -219,3 +219,36 @@ func test_pages_meet_with_no_seam():
 	look_down(revealer.position, 32.0)
 	await draw()
 	check_near(color_at(revealer.position - Vector3.ONE), GREY, EXACT, "the last corner")
+
+
+func test_the_largest_map_is_fogged_near_the_camera_and_far_from_it():
+	# A plane stands in for the ground, which would be slow to build and is not what is tried.
+	viewport.remove_child(terrain)
+	terrain.data = TileTerrainData.create(Vector2i(32769, 32769))
+	terrain.position = Vector3(-30069, 0, -30069)
+	var plane := PlaneMesh.new()
+	plane.size = Vector2.ONE * 12000
+	add_mesh(plane, Vector3.ZERO, matte(GREY))
+	# Four pages meet under it.
+	var revealer := add_revealer(Vector3(-8, 0, 0), 7.5)
+	fog.update()
+	revealer.position.x = 4
+	look_down(Vector3.ZERO, 40.0)
+	await draw()
+	check_near(color_at(Vector3(4, 0, 0)), GREY, EXACT)
+	check_near(color_at(Vector3(-10, 0, 0)), veiled(GREY), EXACT)
+	check_near(color_at(Vector3(0, 0, 14)), HIDDEN, EXACT)
+	save_picture("fog_largest_near")
+
+	# More pages than there are layers.
+	for spot in 169:
+		var at := Vector3(spot % 13 - 8, 0, floorf(spot / 13.0) - 8) * 514 + Vector3(128, 0, 128)
+		fog.reveal(TerrainRegion.circle(at, 100), INF)
+	look_down(Vector3(-900, 0, -900), 7000.0)
+	await frames(16)
+	await draw()
+	for at in [Vector3(-900, 0, -900), Vector3(-3984, 0, -3984), Vector3(2184, 0, 2184)]:
+		check_near(color_at(at), GREY, EXACT, str(at))
+		check_near(color_at(at + Vector3(190, 0, 0)), HIDDEN, EXACT, str(at))
+	save_picture("fog_largest_far")
+	terrain.free()

@@ -15,6 +15,7 @@ pub mod building;
 pub mod cliff_grid;
 pub mod cover;
 pub mod deform;
+pub mod detail;
 pub mod dress;
 pub mod edit;
 pub mod error;

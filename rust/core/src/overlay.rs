@@ -18,6 +18,9 @@ pub trait Modifier: Send + Sync {
     fn apply(&self, map: &mut Map, part: Area<Samples>);
 }
 
+/// The edited pages of a large map that a composition may keep in memory before it starts from the map again.
+const MOST_ADOPTED: usize = 256;
+
 /// Names a preview, and sorts it among the others.
 pub type PreviewKey = Vec<i64>;
 
@@ -47,6 +50,10 @@ struct Composition {
     base: Map,
     result: Map,
     stale: BTreeSet<PageIndex>,
+    /// The pages that modifiers have changed. A long road's area has far more.
+    modified: BTreeSet<PageIndex>,
+    /// How many others `result` has taken over from later bases, and so holds in its own right.
+    adopted: usize,
 }
 
 impl Overlay {
@@ -170,15 +177,30 @@ impl<K: Ord> Sheet<K> {
                 .values()
                 .flat_map(|modifier| pages_under(base, modifier.area(base.layout())))
                 .collect(),
+            modified: BTreeSet::new(),
+            adopted: 0,
         });
-        cache.stale.extend(base.pages_unshared_with(&cache.base));
+        let mut edited = base.pages_unshared_with(&cache.base);
+        cache.stale.extend(&edited);
         if let Some(changes) = reads_borders.then(|| base.changes_since(&cache.base)).flatten() {
             let near = changes.cells.iter().chain(&changes.water);
             cache.stale.extend(near.flat_map(|cells| pages_under(base, cells.corners())));
         }
         cache.base = base.clone();
         let stale = std::mem::take(&mut cache.stale);
-        stale.iter().for_each(|&page| cache.result.adopt_page(base, page));
+        let redone: Vec<_> = stale.iter().filter(|page| cache.modified.remove(page)).collect();
+        cache.adopted += edited.len();
+        if base.layout().is_large() && cache.adopted > MOST_ADOPTED + cache.modified.len() {
+            let earlier = std::mem::replace(&mut cache.result, base.clone());
+            cache.modified.iter().for_each(|&page| cache.result.adopt_page(&earlier, page));
+            cache.adopted = 0;
+        } else {
+            edited.extend(redone);
+            edited.sort_unstable();
+            edited.dedup();
+            edited.into_iter().for_each(|page| cache.result.adopt_page(base, page));
+        }
+        let untouched = (!stale.is_empty()).then(|| cache.result.clone());
         for modifier in self.modifiers.values().filter(|_| !stale.is_empty()) {
             let area = modifier.area(base.layout());
             for part in stale.iter().map(|&page| area.intersection(Area::of_block(page, PAGE_SIDE))) {
@@ -187,6 +209,7 @@ impl<K: Ord> Sheet<K> {
                 }
             }
         }
+        cache.modified.extend(untouched.iter().flat_map(|it| cache.result.pages_unshared_with(it)));
         cache.result.clone()
     }
 }

@@ -10,17 +10,17 @@ use crate::{Problem, codec, height_codec};
 
 /// The pages of a map or a cliff grid, as a count and that many blocks.
 pub fn write(map: &Map, bytes: &mut Vec<u8>) {
-    let mut blocks: Vec<(PageIndex, ChannelId, &Block)> = (map.pages().into_iter())
-        .flat_map(|(index, page)| page.blocks().map(move |(channel, block)| (index, channel, block)))
-        .collect();
-    blocks.sort_by_key(|&(page, channel, _)| (page, channel));
-
-    bytes.extend((blocks.len() as u32).to_le_bytes());
-    let packed = workers::map(&blocks, |&(_, channel, block)| pack(channel, block, codec::PLANAR_LZ4));
-    for ((page, ..), packed) in blocks.into_iter().zip(packed) {
-        bytes.extend(place(page));
-        bytes.extend(packed);
-    }
+    let (mut pages, start) = (map.pages(), bytes.len());
+    pages.sort_unstable();
+    bytes.extend([0; 4]);
+    let packed = workers::map(&pages, |&at| {
+        let page = map.page(at);
+        let blocks = page.iter().flat_map(|page| page.blocks());
+        Vec::from_iter(blocks.map(|(id, block)| [&place(at)[..], &pack(id, block, codec::PLANAR_LZ4)].concat()))
+    });
+    let count: usize = packed.iter().map(Vec::len).sum();
+    bytes[start..].copy_from_slice(&(count as u32).to_le_bytes());
+    packed.into_iter().flatten().for_each(|block| bytes.extend(block));
 }
 
 /// Fills `map`, which must be empty.

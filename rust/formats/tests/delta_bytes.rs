@@ -109,7 +109,7 @@ fn edits_of_every_channel_go_there_and_back() {
             (0..random.below(14)).for_each(|_| random.edit(&mut map));
             round_trip(&base, &map);
             round_trip(&map, &base);
-            covered.extend(map.pages().into_iter().flat_map(|(_, page)| page.blocks().map(|(id, _)| id)));
+            covered.extend(ChannelId::ALL.iter().copied().filter(|&id| map.holds_anywhere(id)));
         }
     }
     assert_eq!(Vec::from_iter(covered), ChannelId::ALL);

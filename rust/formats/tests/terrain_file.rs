@@ -1,10 +1,13 @@
 mod full_map;
 
 use std::io::{self, Cursor, Read, Seek, SeekFrom, Write};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use glam::IVec2;
 use highground_core::grid::{Area, PageIndex, Sample};
-use highground_core::map::{Heights, Layout, MAX_HEIGHT, MAX_SIDE, Map};
+use highground_core::map::{Heights, Layout, MAX_HEIGHT, MAX_SIDE, Map, Region};
+use highground_core::progress::Progress;
 use highground_formats::extras::Extras;
 use highground_formats::terrain_file::{Disk, TerrainFile, save, write};
 use highground_formats::{Error, Problem};
@@ -23,7 +26,7 @@ struct Drive {
     file: Cursor<Vec<u8>>,
     room: Option<usize>,
     is_killed: bool,
-    read: usize,
+    read: Arc<AtomicUsize>,
 }
 
 impl Drive {
@@ -34,7 +37,7 @@ impl Drive {
 
 impl Read for Drive {
     fn read(&mut self, bytes: &mut [u8]) -> io::Result<usize> {
-        self.file.read(bytes).inspect(|count| self.read += count)
+        self.file.read(bytes).inspect(|&count| _ = self.read.fetch_add(count, Relaxed))
     }
 }
 
@@ -75,8 +78,12 @@ fn written(map: &Map, extras: &Extras) -> Vec<u8> {
     file.into_inner()
 }
 
+/// The whole map, or the first complaint about it.
 fn opened(bytes: &[u8]) -> Result<Map, Error> {
-    TerrainFile::open(Cursor::new(bytes))?.read_all(1 << 30)
+    let (sender, complaints) = std::sync::mpsc::channel();
+    let file = TerrainFile::open(Cursor::new(bytes.to_vec()))?;
+    let map = file.into_map_with(None, 1 << 30, move |error| drop(sender.send(error)))?.map;
+    complaints.try_recv().map_or(Ok(map), Err)
 }
 
 fn filled(side: i32, height: impl Fn(Sample) -> f32) -> Map {
@@ -98,8 +105,8 @@ fn bumped(map: &Map, x: i32, z: i32) -> Map {
 #[test]
 fn the_frozen_files_open_whole() {
     for bytes in [VERSION_1, APPENDED_1] {
-        let mut file = TerrainFile::open(Cursor::new(bytes)).unwrap();
-        assert_eq!(file.read_all(1 << 30).unwrap().content_hash(), full_map::HASH);
+        let file = TerrainFile::open(Cursor::new(bytes)).unwrap();
+        assert_eq!(opened(bytes).unwrap().content_hash(), full_map::HASH);
         assert_eq!(file.extras(), &full_map::extras());
     }
     assert_eq!(full_map::map().content_hash(), full_map::HASH);
@@ -153,13 +160,17 @@ fn a_page_is_read_alone_and_its_heights_are_known_without_it() {
             (at.x as f32 * 0.37).sin() + at.z as f32
         });
     }
-    let (mut drive, page) = (Drive::holding(&written(&map, &Extras::default())), PageIndex::new(142, 143));
-    let mut file = TerrainFile::open(&mut drive).unwrap();
-    assert_eq!(file.summary(page).unwrap(), map.summary(page));
-    assert_eq!(file.summary(PageIndex::new(300, 2)).unwrap(), None);
-    let alone = file.read_page(page).unwrap();
-    assert_eq!((alone.pages().len(), alone.summary(page)), (1, map.summary(page)));
-    assert!(drive.read < 16_000 && drive.read * 10 < drive.file.get_ref().len(), "{}", drive.read);
+    let (bytes, page) = (written(&map, &Extras::default()), Region::page(PageIndex::new(142, 143)));
+    let drive = Drive::holding(&bytes);
+    let read = drive.read.clone();
+    let lazy = TerrainFile::open(drive).unwrap().into_map(1 << 30, |error| panic!("{error}")).unwrap().map;
+    assert_eq!((lazy.content_hash(), lazy.height_range()), (map.content_hash(), map.height_range()));
+    assert!(read.load(Relaxed) < 300);
+    assert_eq!(lazy.summary(page), map.summary(page));
+    assert_eq!(lazy.summary(Region::page(PageIndex::new(300, 2))), None);
+    assert_eq!(lazy.read::<Heights>(page.samples()), map.read::<Heights>(page.samples()));
+    let read = read.load(Relaxed);
+    assert!(read < 16_000 && read * 10 < bytes.len(), "{read}");
 }
 
 #[test]
@@ -170,7 +181,7 @@ fn a_save_appends_only_what_changed() {
     assert!(TerrainFile::open(&mut drive).unwrap().update(&map, &extras).unwrap());
     assert_eq!(drive.file.get_ref(), &old);
 
-    TerrainFile::open(&mut drive).unwrap().save_page(&edited, PageIndex::new(1, 1)).unwrap();
+    assert!(TerrainFile::open(&mut drive).unwrap().update(&bumped(&map, 70, 70), &extras).unwrap());
     assert_eq!(opened(drive.file.get_ref()).unwrap().content_hash(), bumped(&map, 70, 70).content_hash());
     assert!(TerrainFile::open(&mut drive).unwrap().update(&edited, &extras).unwrap());
     let new = drive.file.get_ref();
@@ -215,17 +226,17 @@ fn a_large_file_is_appended_to_mended_and_in_time_written_afresh() {
         filled(2400, move |at| xxh3_64_with_seed(bytemuck::bytes_of(&[at.x, at.z]), seed) as i32 as f32 / 1e6)
     };
     let map = rough(1);
-    save(path, &map, &extras).unwrap();
+    save(path, &map, &extras, Progress::UNHEARD).unwrap();
     let mut old = std::fs::read(path).unwrap();
     old[1_000_000] ^= 1;
     std::fs::write(path, &old).unwrap();
     assert!(opened(&old).unwrap_err().to_string().contains("the checksum of page ("));
 
-    save(path, &bumped(&map, 5, 5), &extras).unwrap();
+    save(path, &bumped(&map, 5, 5), &extras, Progress::UNHEARD).unwrap();
     let new = std::fs::read(path).unwrap();
     assert!((25_000..45_000).contains(&(new.len() - old.len())), "{}", new.len() - old.len());
     assert_eq!(opened(&new).unwrap().content_hash(), bumped(&map, 5, 5).content_hash());
-    save(path, &rough(2), &extras).unwrap();
+    save(path, &rough(2), &extras, Progress::UNHEARD).unwrap();
     assert!(std::fs::read(path).unwrap() == written(&rough(2), &extras));
     assert_eq!(std::fs::read_dir(folder.path()).unwrap().count(), 1);
 }
@@ -298,8 +309,9 @@ fn a_newer_file_says_so_and_a_map_over_the_limit_is_refused_unread() {
     let mut newer = VERSION_1.to_vec();
     newer[4] = 2;
     assert!(opened(&newer).unwrap_err().to_string().contains("newer version of Highground (format 2"));
-    let mut drive = Drive::holding(&written(&filled(1025, |_| 1.0), &Extras::default()));
-    let refusal = TerrainFile::open(&mut drive).unwrap().read_all(4 << 20).unwrap_err();
+    let drive = Drive::holding(&written(&filled(1025, |_| 1.0), &Extras::default()));
+    let read = drive.read.clone();
+    let refusal = TerrainFile::open(drive).unwrap().into_map(4 << 20, |_| {}).err().unwrap();
     assert_eq!(refusal.problem, Problem::TooLarge { limit: 4 << 20 });
-    assert!(drive.read < 200);
+    assert!(read.load(Relaxed) < 200);
 }

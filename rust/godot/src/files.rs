@@ -2,7 +2,7 @@
 
 use std::fmt::Display;
 use std::fs::File;
-use std::io::{self, BufWriter, ErrorKind};
+use std::io::{self, BufWriter, ErrorKind, Read, Seek, SeekFrom};
 use std::path::PathBuf;
 
 use godot::classes::file_access::ModeFlags;
@@ -27,6 +27,41 @@ pub fn open(path: &str) -> Outcome<GFile> {
             refusal(path, format_args!("it cannot be opened ({})", error_string(code.ord().into())), code)
         }
     })
+}
+
+/// A file that may stay open, and be read from any thread.
+pub enum SharedFile {
+    /// Unlike Godot's, it can be replaced while it is open, on Windows too.
+    Plain(File),
+    Packed(GFile),
+}
+
+// SAFETY: this is the only handle to its `FileAccess`, which belongs to no thread.
+unsafe impl Send for SharedFile {}
+
+pub fn open_shared(path: &str) -> Outcome<SharedFile> {
+    let packed = open(path)?;
+    let is_same = |file: &File| file.metadata().is_ok_and(|it| it.len() == packed.length());
+    let plain = writable(path).ok().filter(|it| it.is_absolute()).and_then(|it| File::open(it).ok());
+    Ok(plain.filter(is_same).map_or(SharedFile::Packed(packed), SharedFile::Plain))
+}
+
+impl Read for SharedFile {
+    fn read(&mut self, bytes: &mut [u8]) -> io::Result<usize> {
+        match self {
+            Self::Plain(file) => file.read(bytes),
+            Self::Packed(file) => file.read(bytes),
+        }
+    }
+}
+
+impl Seek for SharedFile {
+    fn seek(&mut self, to: SeekFrom) -> io::Result<u64> {
+        match self {
+            Self::Plain(file) => file.seek(to),
+            Self::Packed(file) => file.seek(to),
+        }
+    }
 }
 
 /// If it fails, or the game is killed, the old file stays whole.

@@ -58,6 +58,7 @@ unsafe impl ExtensionLibrary for Highground {
     fn on_stage_init(stage: InitStage) {
         if stage == InitStage::Scene {
             data::resource_formats::register();
+            data::paging::spill_to_user_folder();
         }
     }
 

@@ -10,7 +10,8 @@ pub use picture::paint;
 pub use shading::{LayerLook, Palette, RockLook, Shading, Texture};
 
 use crate::error::{Error, Result};
-use crate::map::Layout;
+use crate::grid::{Area, Cells};
+use crate::map::{Holes, Layout, Map};
 
 /// Every cell is baked at full detail, which past this many takes gigabytes.
 const MAX_CELLS: usize = 2048 * 2048;
@@ -22,4 +23,11 @@ pub fn check_size(layout: &Layout) -> Result<()> {
         return Err(Error::invalid("the map", size, "no larger than 2048 x 2048 cells to be baked"));
     }
     Ok(())
+}
+
+/// Takes the ground and the props out of some cells.
+pub fn leave_out(map: &mut Map, cells: Area<Cells>) -> Result<()> {
+    let cells = cells.intersection(map.layout().cells());
+    map.update::<Holes>(cells, |_, _| 1);
+    map.remove_props(&Vec::from_iter(map.props_in(cells)))
 }

@@ -93,8 +93,7 @@ pub fn check_pages(grid: &Map, pages: &[PageIndex]) -> Result<()> {
 }
 
 fn copied(from: &Map, mut to: Map) -> Map {
-    let pages: Vec<PageIndex> = from.pages().into_iter().map(|(index, _)| index).collect();
-    for cells in pages.into_iter().map(|page| Area::<Cells>::of_block(page, PAGE_SIDE)) {
+    for cells in from.pages().into_iter().map(|page| Area::<Cells>::of_block(page, PAGE_SIDE)) {
         let cells = cells.intersection(from.layout().cells()).intersection(to.layout().cells());
         let levels = from.read::<Levels>(cells.cast());
         set_level(&mut to, cells, |cell, _| levels.get(cell.cast()).into());

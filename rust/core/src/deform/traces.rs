@@ -33,7 +33,7 @@ impl Traces {
         if !self.fit(map) {
             return;
         }
-        for (page, _) in self.marks.pages() {
+        for page in self.marks.pages() {
             let samples = Area::<Samples>::of_block(page, PAGE_SIDE);
             let (marks, original) =
                 (self.marks.read::<Heights>(samples), self.original.read::<Heights>(samples));

@@ -15,14 +15,23 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 pub use geometry::{Geometry, Vertex};
+use glam::Vec3;
 pub use kit::{Kit, Piece, Shape, Solid};
 pub use pattern::{Pattern, Set};
 pub use rock::Rock;
 pub use wall_piece::WallPiece;
 
 use crate::cliff_grid::Underlay;
-use crate::grid::{Area, Cell, Cells, Direction};
+use crate::detail;
+use crate::grid::{Area, Cell, Cells, Chunk, Direction};
 use crate::map::{Changes, Levels, Map};
+use crate::stream::{OffAreas, Viewer};
+
+/// Cells along the side of a chunk.
+pub const CHUNK_SIDE: i32 = 16;
+/// How much of a cell or a level the dressing's crags and shadows take up.
+const NOTICED_PART: f64 = 0.5;
+const MOST_CHUNKS: usize = 512;
 
 /// How one cliff look is dressed.
 #[derive(Clone, Debug)]
@@ -123,13 +132,51 @@ impl Dressing {
         styles: &[Style],
         mut script: impl FnMut(usize, Slot) -> Option<Arc<Piece>>,
     ) -> Self {
+        Self::build_from(Vec3::ZERO, underlay, map, cells, styles, &mut script)
+    }
+
+    /// As [`Self::build_over`], but only where the map is on, and from the cells' [`detail::anchor`].
+    pub fn build_shown(
+        underlay: Option<&Underlay>,
+        map: &Map,
+        off: &OffAreas,
+        cells: Area<Cells>,
+        styles: &[Style],
+        mut script: impl FnMut(usize, Slot) -> Option<Arc<Piece>>,
+    ) -> Self {
+        let (anchor, has_cliffs) = (detail::anchor(map.layout(), cells.start), Self::may_be_in(map, cells));
+        // With the cells round them, so that rock is closed where it meets an area that is off.
+        let map = has_cliffs.then(|| off.punched(map, cells.grown(1))).flatten();
+        map.map_or_else(Self::default, |map| Self::build_from(anchor, underlay, &map, cells, styles, &mut script))
+    }
+
+    /// It loads no page.
+    pub fn may_be_in(map: &Map, cells: Area<Cells>) -> bool {
+        map.may_hold::<Levels>(cells.corners().grown(1))
+    }
+
+    /// The chunks in which a cliff's own shape shows against the plain wall, the largest-looking first.
+    pub fn wanted(map: &Map, viewers: &[Viewer], pixel_error: f64) -> Vec<Chunk> {
+        let metres = NOTICED_PART * f64::from(map.layout().cell_size().max(map.layout().level_height()));
+        let squares = detail::rank(map, viewers, CHUNK_SIDE, pixel_error, |_| metres).map(|(square, _)| square);
+        squares.filter(|square| square.side == CHUNK_SIDE).take(MOST_CHUNKS).map(|square| square.at).collect()
+    }
+
+    fn build_from(
+        anchor: Vec3,
+        underlay: Option<&Underlay>,
+        map: &Map,
+        cells: Area<Cells>,
+        styles: &[Style],
+        script: Script,
+    ) -> Self {
         let mut dressing = Self::default();
-        if !map.may_hold::<Levels>(cells.corners().grown(1)) {
+        if !Self::may_be_in(map, cells) {
             return dressing;
         }
         match map.layout().is_cliff_grid() {
-            true => cells::dress(map, underlay, cells, styles, &mut script, &mut dressing),
-            false => tiles::dress(map, cells, styles, &mut script, &mut dressing),
+            true => cells::dress(map, underlay, cells, styles, script, &mut dressing),
+            false => tiles::dress(map, cells, anchor, styles, script, &mut dressing),
         }
         dressing.surfaces.retain(|_, geometry| !geometry.indices.is_empty());
         dressing.gather_triangles();

@@ -20,6 +20,8 @@ pub struct Plot<'a> {
     /// Its north-west corner, in cells.
     pub origin: DVec2,
     pub ground: Ground<'a>,
+    /// The local position that points are given from.
+    pub anchor: Vec3,
 }
 
 /// A plot with walls that take rock: a cliff tile, or the square round a vertex of a cliff grid.
@@ -37,7 +39,7 @@ impl Plot<'_> {
             Ground::Tile(tile) => tile.sculpted_height(place.clamp(Vec2::ZERO, Vec2::ONE).as_dvec2()) as f32,
             Ground::Terrain(underlay) => underlay.height(at),
         };
-        at.at_height(self.layout.ground_height(sculpted, rise).into()).as_vec3()
+        (at.at_height(self.layout.ground_height(sculpted, rise).into()) - self.anchor.as_dvec3()).as_vec3()
     }
 
     /// How many levels the sculpted ground may crease by, between two places on a wall.

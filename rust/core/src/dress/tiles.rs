@@ -1,6 +1,6 @@
 //! The dressing of a map whose walls run through its tiles.
 
-use glam::Vec3Swizzles;
+use glam::{Vec3, Vec3Swizzles};
 
 use super::site::{Ground, Plot, Site};
 use super::{Dressing, Pattern, Script, Slot, Style, kit, style_of};
@@ -15,13 +15,13 @@ struct CliffTile {
     style: usize,
 }
 
-pub fn dress(map: &Map, cells: Area<Cells>, styles: &[Style], script: Script, dressing: &mut Dressing) {
+pub fn dress(map: &Map, cells: Area<Cells>, anchor: Vec3, styles: &[Style], script: Script, dressing: &mut Dressing) {
     let steps = Steps::read(map, cells.corners().grown(1));
     let find = |cell| CliffTile::find(map, &steps, cell, styles);
     for found in cells.iter().filter_map(find) {
         let CliffTile { cell, ref tile, terraces, style: index } = found;
         let style = &styles[index];
-        let plot = Plot { layout: map.layout(), origin: cell.as_dvec2(), ground: Ground::Tile(tile) };
+        let plot = Plot { layout: map.layout(), origin: cell.as_dvec2(), ground: Ground::Tile(tile), anchor };
         let piece = found.pattern().and_then(|pattern| {
             let scripted = style.is_scripted.then(|| script(index, Slot::Tile { pattern, cell })).flatten();
             scripted.map(|piece| (piece, 0)).or_else(|| style.kit.choose(pattern, cell))

@@ -20,7 +20,7 @@ pub fn refined(coarse: &Map, factor: i32) -> Result<Map> {
     affordable(layout.samples())?;
 
     // A page's first samples are corners of the cells before it too.
-    let held = coarse.pages().into_iter().map(|(page, _)| Area::<Cells>::of_block(page, PAGE_SIDE).grown(1));
+    let held = coarse.pages().into_iter().map(|page| Area::<Cells>::of_block(page, PAGE_SIDE).grown(1));
     let mut blocks: Vec<Cell> =
         held.flat_map(|it| it.intersection(old.cells()).blocks(BLOCK).iter()).collect();
     blocks.sort_unstable();

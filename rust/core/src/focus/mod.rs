@@ -1,1 +1,17 @@
-//! The parts of a map that are kept ready round chosen places.
+//! Keeping a large map playable near chosen places: which pages count, and building for those in the background.
+
+mod anchoring;
+mod coverage;
+mod supply;
+
+pub use anchoring::anchored;
+pub use coverage::{Budget, Coverage, Focus, Interest, MOST_BODIES_IN_PAGE, bodies_in};
+pub use supply::Supply;
+
+use crate::grid::{Area, Cells, PageIndex};
+use crate::map::{Layout, PAGE_SIDE};
+
+/// The cells of a page that are on the map.
+pub fn cells_of(layout: &Layout, page: PageIndex) -> Area<Cells> {
+    Area::of_block(page, PAGE_SIDE).intersection(layout.cells())
+}

@@ -37,6 +37,9 @@ pub(super) fn merge(into: &mut Bits, from: &Bits) {
     into.iter_mut().zip(from).for_each(|(into, from)| *into |= from);
 }
 
+/// Up to this many tiles are never swept, which is all of a map of 1025 x 1025.
+const UNSWEPT: usize = 512;
+
 /// Something for each tile that has been used. The rest cost at most four bytes each.
 #[derive(Clone, Debug)]
 pub(super) struct Tiles<T> {
@@ -44,6 +47,8 @@ pub(super) struct Tiles<T> {
     /// Each tile's position in `used` plus one, or nothing at all while none is.
     slots: Vec<u32>,
     used: Vec<(FogTile, Box<T>)>,
+    /// How many the last sweep left.
+    swept: usize,
 }
 
 impl<T> Default for Tiles<T> {
@@ -54,7 +59,7 @@ impl<T> Default for Tiles<T> {
 
 impl<T> Tiles<T> {
     pub fn new(area: Area<FogTiles>) -> Self {
-        Self { area, slots: Vec::new(), used: Vec::new() }
+        Self { area, slots: Vec::new(), used: Vec::new(), swept: 0 }
     }
 
     /// `tile` must be on the grid, here and below.
@@ -78,6 +83,36 @@ impl<T> Tiles<T> {
 
     pub fn is_empty(&self) -> bool {
         self.used.is_empty()
+    }
+
+    pub fn len(&self) -> usize {
+        self.used.len()
+    }
+
+    /// Whether there are enough new tiles to pay for a [`Self::retain`].
+    pub fn is_due_for_sweep(&self) -> bool {
+        self.used.len() > UNSWEPT + self.swept + self.swept / 2
+    }
+
+    pub fn retain(&mut self, mut is_kept: impl FnMut(FogTile, &T) -> bool) {
+        let mut kept = 0;
+        self.used.retain(|(tile, value)| {
+            let is_kept = is_kept(*tile, value);
+            kept += u32::from(is_kept);
+            self.slots[self.area.position_of(*tile)] = if is_kept { kept } else { 0 };
+            is_kept
+        });
+        self.swept = self.used.len();
+    }
+
+    pub fn remove(&mut self, tile: FogTile) -> Option<T> {
+        let slot = self.slot(tile)?;
+        let (_, value) = self.used.swap_remove(slot);
+        self.slots[self.area.position_of(tile)] = 0;
+        if let Some((moved, _)) = self.used.get(slot) {
+            self.slots[self.area.position_of(*moved)] = slot as u32 + 1;
+        }
+        Some(*value)
     }
 
     pub fn clear(&mut self) {

@@ -56,6 +56,12 @@ impl Lookouts {
         self.lists[list] = slots;
     }
 
+    /// The cells that each lookout on the ground can be stopped by.
+    pub fn areas(&self, grid: &Grid) -> impl Iterator<Item = Area<FogCells>> {
+        let eyes = self.entries.iter().filter_map(|entry| Some(entry.lookout?.eye));
+        eyes.filter(|eye| eye.level.is_some()).map(|eye| eye.area(grid))
+    }
+
     /// Marks what must be looked at again because the ground changed in `areas`.
     pub fn outdate(&mut self, grid: &Grid, areas: &[Area<FogCells>]) {
         let Some(all) = areas.iter().copied().reduce(Area::union) else { return };

@@ -18,6 +18,10 @@ const HASTY_RANGE: (i32, i32) = (9, 25);
 const RUN: usize = 16;
 /// An animated radius would otherwise keep a stamp for every size that it has had.
 const MAX_STAMPS: usize = 64;
+/// Only so many tiles have a value for each cell, at 22 KB a tile. Any more change without a fade.
+const MOST_AWAKE: usize = 1536;
+/// From this many on, those that have finished fading go to rest. A map of 2049 x 2049 has fewer.
+const CROWDED: usize = 1152;
 
 /// In whole fades a second. Infinity is at once.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -29,6 +33,10 @@ pub struct Rates {
 pub struct Mask {
     grid: Grid,
     tiles: Tiles<Tile>,
+    /// None of these is in `tiles`.
+    resting: Tiles<Resting>,
+    /// The latest revision among them.
+    resting_revision: u64,
     fading: Vec<FogTile>,
     /// What is true of every cell: visible and explored.
     floor: [u16; 2],
@@ -47,6 +55,14 @@ struct Tile {
     fading_rows: u64,
     /// Cells that are known to be wholly lit, and so need no haste.
     lit: Bits,
+    revision: u64,
+}
+
+/// A tile whose cells are all at their aims.
+struct Resting {
+    /// Most have nothing in sight.
+    visible: Option<Box<Bits>>,
+    explored: Bits,
     revision: u64,
 }
 
@@ -72,6 +88,8 @@ impl Mask {
         Self {
             grid,
             tiles: Tiles::new(grid.tiles()),
+            resting: Tiles::new(grid.tiles()),
+            resting_revision: 0,
             fading: Vec::new(),
             floor: [0; 2],
             floor_aims: [false; 2],
@@ -93,7 +111,9 @@ impl Mask {
     /// Boxes round the cells that have changed since `revision`.
     pub fn changed_since(&self, revision: u64) -> impl Iterator<Item = Area<FogCells>> {
         let tiles = (revision < self.revision).then(|| self.tiles.iter()).into_iter().flatten();
-        tiles.filter(move |(_, tile)| tile.revision > revision).map(|(index, _)| self.grid.cells_of(index))
+        let resting = (revision < self.resting_revision).then(|| self.resting.iter()).into_iter().flatten();
+        let all = tiles.map(|(index, it)| (index, it.revision)).chain(resting.map(|(index, it)| (index, it.revision)));
+        all.filter(move |&(_, own)| own > revision).map(|(index, _)| self.grid.cells_of(index))
     }
 
     /// How visible and how explored every cell is at least. [`Self::read`] leaves it out.
@@ -109,7 +129,10 @@ impl Mask {
                 let (out, (column, row)) =
                     (&mut out[area.position_of(start)..][..part.width()], bits::place(start));
                 let Some(row) = tile.map(|tile| &tile.rows[row]) else {
-                    out.fill([0; 2]);
+                    match self.resting.get(index).map(|it| it.aims().map(|bits| bits[row] >> column)) {
+                        Some(words) => (0..).zip(out).for_each(|(x, it)| *it = words.map(|w| 255 * (w >> x & 1) as u8)),
+                        None => out.fill([0; 2]),
+                    }
                     continue;
                 };
                 for ((texel, visible), explored) in
@@ -121,8 +144,22 @@ impl Mask {
         }
     }
 
+    /// The mean of what [`Self::read`] will give for `area`, which lies in one tile, once the fades have ended.
+    pub(super) fn mean_aims(&self, area: Area<FogCells>) -> [u8; 2] {
+        let (index, (column, row)) = (area.start.block(TILE_SIDE), bits::place(area.start));
+        let aims = self.tiles.get(index).map(|it| it.aims.each_ref()).or_else(|| Some(self.resting.get(index)?.aims()));
+        aims.unwrap_or([&NO_BITS; 2]).map(|bits| {
+            let ones = |word: &u64| (word >> column & bits::low_bits(area.width() as i32)).count_ones() as usize;
+            (255 * bits[row..][..area.depth()].iter().map(ones).sum::<usize>() / area.count()) as u8
+        })
+    }
+
     pub(super) fn tiles(&self) -> impl Iterator<Item = FogTile> {
-        self.tiles.iter().map(|(index, _)| index)
+        self.tiles.iter().map(|(index, _)| index).chain(self.resting.iter().map(|(index, _)| index))
+    }
+
+    pub(super) fn awake_count(&self) -> usize {
+        self.tiles.len()
     }
 
     pub(super) fn set_grid(&mut self, grid: Grid) {
@@ -135,8 +172,18 @@ impl Mask {
     }
 
     pub(super) fn aim(&mut self, index: FogTile, visible: &Bits, explored: &Bits) {
-        let (tile, mut aims) = (self.tiles.get_or(index, Tile::dark), [*visible, *explored]);
+        let mut aims = [*visible, *explored];
         bits::merge(&mut aims[1], visible);
+        if self.resting.get(index).is_some_and(|it| it.aims() == aims.each_ref()) {
+            return;
+        }
+        let Some(tile) = wake(&mut self.tiles, &mut self.resting, index) else {
+            self.revision += 1;
+            self.resting_revision = self.revision;
+            self.resting.remove(index);
+            self.resting.get_or(index, || Resting::new(&aims, self.revision));
+            return;
+        };
         let differs =
             |row: usize| (aims[0][row] ^ tile.aims[0][row]) | (aims[1][row] ^ tile.aims[1][row]) != 0;
         let rows = (0..ROWS).fold(0, |rows, row| rows | u64::from(differs(row)) << row);
@@ -162,7 +209,8 @@ impl Mask {
             if left >= right || near & bits::low_bits(BAND_ROWS as i32) == 0 {
                 continue;
             }
-            let (tile, first_row) = (self.tiles.get_or(band.tile(), Tile::dark), bits::place(band.start).1);
+            let Some(tile) = wake(&mut self.tiles, &mut self.resting, band.tile()) else { continue };
+            let first_row = bits::place(band.start).1;
             let may_rise = |z: usize| band.words[z] & !tile.lit[first_row + z] != 0;
             let rows = (0..BAND_ROWS).fold(0, |rows, z| rows | u64::from(may_rise(z)) << z) & near;
             let runs = ((right - left) as usize).div_ceil(RUN);
@@ -204,6 +252,15 @@ impl Mask {
             tile.revision = self.revision;
             tile.fading_rows != 0
         });
+        if self.tiles.len() >= CROWDED {
+            self.tiles.retain(|index, tile| {
+                if tile.fading_rows == 0 {
+                    self.resting.get_or(index, || Resting::new(&tile.aims, tile.revision));
+                    self.resting_revision = self.resting_revision.max(tile.revision);
+                }
+                tile.fading_rows != 0
+            });
+        }
     }
 
     /// Ends every fade.
@@ -212,10 +269,29 @@ impl Mask {
     }
 }
 
+/// A tile with a value for each cell, unless there is no room for another.
+#[inline]
+fn wake<'a>(tiles: &'a mut Tiles<Tile>, resting: &mut Tiles<Resting>, index: FogTile) -> Option<&'a mut Tile> {
+    (tiles.len() < MOST_AWAKE || tiles.get(index).is_some())
+        .then(|| tiles.get_or(index, || Tile::new(resting.remove(index))))
+}
+
 impl Tile {
-    fn dark() -> Self {
-        let row = Row { visible: [0; ROWS], explored: [0; ROWS], haste: [0; ROWS + RUN] };
-        Self { rows: [row; ROWS], aims: [NO_BITS; 2], fading_rows: 0, lit: NO_BITS, revision: 0 }
+    fn new(resting: Option<Resting>) -> Self {
+        let aims = resting.as_ref().map_or([NO_BITS; 2], |it| it.aims().map(|bits| *bits));
+        let row = |z: usize| Row { visible: spread(aims[0][z]), explored: spread(aims[1][z]), haste: [0; ROWS + RUN] };
+        let revision = resting.map_or(0, |it| it.revision);
+        Self { rows: std::array::from_fn(row), aims, fading_rows: 0, lit: aims[0], revision }
+    }
+}
+
+impl Resting {
+    fn new(&[visible, explored]: &[Bits; 2], revision: u64) -> Self {
+        Self { visible: (visible != NO_BITS).then(|| Box::new(visible)), explored, revision }
+    }
+
+    fn aims(&self) -> [&Bits; 2] {
+        [self.visible.as_deref().unwrap_or(&NO_BITS), &self.explored]
     }
 }
 

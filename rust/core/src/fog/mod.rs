@@ -14,6 +14,7 @@ pub mod paging;
 mod queries;
 mod reveals;
 pub mod sight;
+pub mod sparse;
 mod team;
 mod viewer;
 mod viewing;
@@ -132,12 +133,19 @@ impl Fog {
                 mask.hasten(&lookout.eye, footprint);
             }
         });
+        obstacles.forget_all_but(self.lookouts.areas(&self.grid));
         self.ground = Some((obstacles, eye_height));
         self.reveals.advance(elapsed, &mut self.vision);
 
         let (changed, viewed) = (self.vision.settle(&mut self.explored), self.viewed_team);
         self.aim_mask(changed.into_iter().filter(|&(team, _)| team == viewed).map(|(_, tile)| tile));
         Ok(())
+    }
+
+    /// How many tiles it holds besides the explored ones: of ground, of viewers' counts, and of the fading mask.
+    pub fn working_tiles(&self) -> [usize; 3] {
+        let ground = self.ground.as_ref().map_or(0, |(obstacles, _)| obstacles.tile_count());
+        [ground, self.vision.tile_count(), self.mask.as_ref().map_or(0, Mask::awake_count)]
     }
 
     /// From the next update on, `to` sees and explores through the viewers of `from`, or no longer does.

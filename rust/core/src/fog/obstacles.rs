@@ -1,5 +1,7 @@
 //! What can stop sight, read from the map a tile at a time as viewers come near.
 
+use rustc_hash::FxHashSet;
+
 use super::bits::{self, Bits, NO_BITS, ROWS, Tiles};
 use super::footprint::{BANDS, Words};
 use super::{Grid, TILE_SIDE};
@@ -91,6 +93,18 @@ impl Obstacles {
         whole_height(self.source.map.layout().level_height().into())
     }
 
+    pub(super) fn tile_count(&self) -> usize {
+        self.tiles.len()
+    }
+
+    /// Now and then drops the tiles outside `watched`. Those inside must stay, as they tell which edits matter.
+    pub(super) fn forget_all_but(&mut self, watched: impl Iterator<Item = Area<FogCells>>) {
+        if self.tiles.is_due_for_sweep() {
+            let kept: FxHashSet<FogTile> = watched.flat_map(|area| area.blocks(TILE_SIDE).iter()).collect();
+            self.tiles.retain(|tile, _| kept.contains(&tile));
+        }
+    }
+
     /// Takes in a later version of the map. Returns boxes round the cells where sight may have changed, or
     /// `None` if it cannot, and new obstacles must be made.
     pub(super) fn follow(&mut self, map: &Map, kinds: KindsSource) -> Option<Vec<Area<FogCells>>> {
@@ -155,11 +169,15 @@ impl Tile {
     /// Returns whether anything in `area` changed.
     fn read(&mut self, source: &mut Source, area: Area<FogCells>, kinds: KindsSource) -> bool {
         let (blockers, mut differs) = (source.blockers(area, kinds), false);
+        // Asking loads no pages, of which a tile of a coarse grid may have thousands.
+        let samples = source.grid.samples_under(area).grown(1);
+        let has_levels =
+            source.map.may_hold::<Levels>(samples) || source.map.may_hold::<Tiers>(samples.touching_cells());
         for cell in area.iter() {
             let (centre, (column, row)) = (source.grid.centre(cell), bits::place(cell));
             let height = if source.has_hills { source.map.get::<Heights>(centre) } else { 0.0 };
             let spot = Spot {
-                level: level(&source.map, centre),
+                level: if has_levels { level(&source.map, centre) } else { 0 },
                 is_blocker: bits::is_set(&blockers, cell),
                 height: whole_height(height.into()) as i32,
             };

@@ -8,8 +8,6 @@ use crate::grid::{Area, Chunk, Chunks, FogCells, Index};
 pub const APRON: i32 = 6;
 /// The layers that every GPU allows in a texture array.
 pub const MAX_PAGES: usize = 256;
-/// The side of the largest square grid that is promised to fit.
-pub const MAX_SIDE: i32 = 4097;
 
 const LONGEST_WHOLE_SIDE: i32 = 513;
 const LONGEST_STRIDE: i32 = 257;
@@ -21,16 +19,24 @@ pub struct Paging {
 }
 
 impl Paging {
-    /// `None` if the grid needs more than [`MAX_PAGES`].
-    pub fn new(cells: Area<FogCells>) -> Option<Self> {
+    pub fn new(cells: Area<FogCells>) -> Self {
         let stride = |side| {
             if side <= LONGEST_WHOLE_SIDE { side } else { parts(side, parts(side, LONGEST_STRIDE)) }
         };
         let cells = IVec2::new(cells.end.x, cells.end.z);
-        Some(Self { cells, stride: cells.map(stride) }).filter(|paging| paging.pages().count() <= MAX_PAGES)
+        Self { cells, stride: cells.map(stride) }
     }
 
-    /// The layers of the texture array, in the order of their `position_of`.
+    /// Whether each page can have a layer. If not, see [`super::sparse`].
+    pub fn fits(&self) -> bool {
+        self.pages().count() <= MAX_PAGES
+    }
+
+    pub(super) fn cells(&self) -> Area<FogCells> {
+        Area::with_size(Index::new(0, 0), self.cells)
+    }
+
+    /// If they fit, the layers of the texture array, in the order of their `position_of`.
     pub fn pages(&self) -> Area<Chunks> {
         let end = Index::new(parts(self.cells.x, self.stride.x), parts(self.cells.y, self.stride.y));
         Area::new(Index::new(0, 0), end)
@@ -55,19 +61,20 @@ impl Paging {
     /// The pages that show any of the `changed` cells, each once.
     pub fn outdated(&self, changed: impl Iterator<Item = Area<FogCells>>) -> impl Iterator<Item = Chunk> {
         let pages = self.pages();
-        let page_of = |cell: Index<FogCells>| {
-            Chunk::new(cell.x.div_euclid(self.stride.x), cell.z.div_euclid(self.stride.y))
-        };
-        let mut is_outdated = [false; MAX_PAGES];
-        for area in changed {
-            let reach = area.grown(APRON);
-            for page in
-                Area::new(page_of(reach.start), page_of(reach.last()).offset(1, 1)).intersection(pages).iter()
-            {
-                is_outdated[pages.position_of(page)] = true;
-            }
+        let mut is_outdated = vec![false; pages.count()];
+        for page in changed.flat_map(|area| self.showing(area).iter()) {
+            is_outdated[pages.position_of(page)] = true;
         }
         pages.iter().filter(move |&page| is_outdated[pages.position_of(page)])
+    }
+
+    pub(super) fn showing(&self, cells: Area<FogCells>) -> Area<Chunks> {
+        let reach = cells.grown(APRON);
+        Area::new(self.page_of(reach.start), self.page_of(reach.last()).offset(1, 1)).intersection(self.pages())
+    }
+
+    pub(super) fn page_of(&self, cell: Index<FogCells>) -> Chunk {
+        Chunk::new(cell.x.div_euclid(self.stride.x), cell.z.div_euclid(self.stride.y))
     }
 }
 
@@ -85,17 +92,17 @@ mod tests {
 
     #[test]
     fn a_small_grid_is_one_page_and_the_largest_just_fits() {
-        let pages = |width, depth| Paging::new(grid(width, depth)).map(|paging| paging.pages().count());
+        let pages = |width, depth| Some(Paging::new(grid(width, depth))).filter(Paging::fits).map(|it| it.pages().count());
         assert_eq!(pages(2, 513), Some(1));
         assert_eq!(pages(514, 40), Some(2));
-        assert_eq!(pages(MAX_SIDE, MAX_SIDE), Some(MAX_PAGES));
+        assert_eq!(pages(4097, 4097), Some(MAX_PAGES));
         assert_eq!(pages(4200, 4200), None);
     }
 
     #[test]
     fn a_page_holds_the_apron_of_each_of_its_cells_and_is_outdated_by_it() {
         for cells in [grid(3, 2), grid(514, 3), grid(9, 1025), grid(772, 530), grid(4097, 2)] {
-            let paging = Paging::new(cells).unwrap();
+            let paging = Paging::new(cells);
             for cell in cells.iter().filter(|cell| cell.x.abs_diff(cell.z) < 3 || cell.x.min(cell.z) == 0) {
                 let page = Chunk::new(cell.x / paging.stride().x, cell.z / paging.stride().y);
                 let apron = Area::single(cell).grown(APRON).intersection(cells);
@@ -109,7 +116,7 @@ mod tests {
 
     #[test]
     fn a_change_inside_a_page_outdates_no_other() {
-        let paging = Paging::new(grid(1025, 1025)).unwrap();
+        let paging = Paging::new(grid(1025, 1025));
         let tile = Area::with_size(Index::new(320, 576), IVec2::splat(64));
         assert_eq!(paging.outdated([tile, tile].into_iter()).collect::<Vec<_>>(), [Chunk::new(1, 2)]);
     }

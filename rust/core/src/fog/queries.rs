@@ -52,7 +52,7 @@ impl Fog {
         teams.iter().filter(sees).collect()
     }
 
-    /// A hash of what every team's viewers and reveals cover. It goes through each tile that they ever have.
+    /// A hash of what every team's viewers and reveals cover.
     pub fn vision_hash(&self) -> u64 {
         let of_team = |team| {
             self.vision

@@ -65,6 +65,10 @@ impl Vision {
         &self.visible[team.index()]
     }
 
+    pub fn tile_count(&self) -> usize {
+        self.tallies.iter().map(Tiles::len).chain(self.visible.iter().map(Tiles::len)).sum()
+    }
+
     pub fn sources(&self, team: Team) -> Teams {
         self.sources[team.index()]
     }
@@ -123,6 +127,12 @@ impl Vision {
             bits::merge(&mut lit, &exploring);
             *self.visible[team.index()].get_or(tile, || NO_BITS) = lit;
             explored.mark(team, tile, &exploring);
+        }
+        for tallies in self.tallies.iter_mut().filter(|it| it.is_due_for_sweep()) {
+            tallies.retain(|_, tally| tally.covered != [NO_BITS; 2]);
+        }
+        for visible in self.visible.iter_mut().filter(|it| it.is_due_for_sweep()) {
+            visible.retain(|_, bits| *bits != NO_BITS);
         }
         changed
     }

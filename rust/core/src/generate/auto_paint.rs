@@ -7,7 +7,8 @@ use super::simplex::simplex;
 use crate::edit::{Selection, smoothstep};
 use crate::error::{Result, within};
 use crate::grid::{Area, Cell, Cells, Frame, Patch, Samples, Texel, Texels};
-use crate::map::{self, Heights, Layer, Map, Paint, Splat, affordable};
+use crate::map::{self, Heights, Layer, Map, Paint, Splat};
+use crate::progress::Progress;
 use crate::surface::{Steps, Tile, normal_between, sample_normal};
 
 /// At full noise a border takes only this share of its band, and wanders over the rest.
@@ -115,10 +116,26 @@ pub fn paint_auto(
     selection: Option<&Selection>,
     rules: &PaintRules,
 ) -> Result<()> {
+    paint(map, seen, frame, selection, rules, Progress::UNHEARD)
+}
+
+/// Paints the whole of a map that has no overlay. If it is cancelled, the map is left part painted.
+pub fn paint_all(map: &mut Map, frame: &Frame, rules: &PaintRules, progress: Progress) -> Result<()> {
+    paint(map, &map.clone(), frame, None, rules, progress)
+}
+
+fn paint(
+    map: &mut Map,
+    seen: &Map,
+    frame: &Frame,
+    selection: Option<&Selection>,
+    rules: &PaintRules,
+    progress: Progress,
+) -> Result<()> {
     let (layout, rules) = (*map.layout(), rules.checked()?);
-    let area = selection.map_or_else(|| affordable(layout.texels()), |selection| selection.area(&layout))?;
+    let area = selection.map_or(Ok(layout.texels()), |selection| selection.area(&layout))?;
     let base = rules.base.map(Splat::solid);
-    edit_by_page(map, area, |map, part| {
+    edit_by_page(map, area, progress, |map, part| {
         let land = Land::read(map, seen, part);
         map.update::<Paint>(part, |texel, old| {
             let weight = selection.map_or(1.0, |selection| selection.weight(&layout, texel));
@@ -134,8 +151,7 @@ pub fn paint_auto(
                 _ => Splat::mix([(new, steps), (old, MIX_STEPS - steps), (old, 0), (old, 0)]),
             }
         });
-    });
-    Ok(())
+    })
 }
 
 /// The ground under some texels.

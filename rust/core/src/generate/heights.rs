@@ -7,28 +7,39 @@ use super::pages::edit_by_page;
 use crate::edit::{Selection, sculpt};
 use crate::error::Result;
 use crate::grid::{Area, Sample, Samples};
-use crate::map::{self, Heights, Layout, Map, PAGE_SIDE, affordable};
+use crate::map::{self, Heights, Layout, Map, PAGE_SIDE};
+use crate::progress::Progress;
 
 pub fn from_fractal(layout: Layout, fractal: &Fractal) -> Result<Map> {
-    Ok(fractal_map(layout, affordable(layout.samples())?, fractal))
+    fractal_map(layout, layout.samples(), fractal, Progress::UNHEARD)
 }
 
 /// A map that is flat outside `area`.
-fn fractal_map(layout: Layout, area: Area<Samples>, fractal: &Fractal) -> Map {
+pub fn fractal_map(layout: Layout, area: Area<Samples>, fractal: &Fractal, progress: Progress) -> Result<Map> {
     let mut map = Map::new(layout);
-    edit_by_page(&mut map, area, |map, part| {
+    edit_by_page(&mut map, area, progress, |map, part| {
         let heights = fractal.heights(part.iter().map(|sample| layout.position(sample).0));
         map.update::<Heights>(part, |sample, _| heights[part.position_of(sample)] as f32);
-    });
-    map
+    })?;
+    Ok(map)
 }
 
 /// Asks `height_at` once for each sample, as rows of Z and on this thread, and stops at its first bad answer.
-pub fn from_function(layout: Layout, mut height_at: impl FnMut(DVec2) -> Result<f64>) -> Result<Map> {
-    let (mut map, samples) = (Map::new(layout), affordable(layout.samples())?);
+pub fn from_function(layout: Layout, height_at: impl FnMut(DVec2) -> Result<f64>) -> Result<Map> {
+    function_map(layout, height_at, Progress::UNHEARD)
+}
+
+/// [`from_function`], for a listener.
+pub fn function_map(
+    layout: Layout,
+    mut height_at: impl FnMut(DVec2) -> Result<f64>,
+    progress: Progress,
+) -> Result<Map> {
+    let (mut map, samples) = (Map::new(layout), layout.samples());
     let mut checked =
         |sample| Ok(map::height("a returned height", height_at(layout.position(sample).0)?)? as f32);
     for z in (0..samples.end.z).step_by(PAGE_SIDE as usize) {
+        progress.reach(z as usize, samples.depth())?;
         let strip =
             Area::new(Sample::new(0, z), Sample::new(samples.end.x, z + PAGE_SIDE)).intersection(samples);
         map.write_block::<Heights>(strip, &strip.iter().map(&mut checked).collect::<Result<Vec<_>>>()?)?;
@@ -37,7 +48,7 @@ pub fn from_function(layout: Layout, mut height_at: impl FnMut(DVec2) -> Result<
 }
 
 pub fn add_fractal(map: &mut Map, selection: &Selection, fractal: &Fractal) -> Result<()> {
-    let noise = fractal_map(*map.layout(), selection.area(map.layout())?, fractal);
+    let noise = fractal_map(*map.layout(), selection.area(map.layout())?, fractal, Progress::UNHEARD)?;
     sculpt(map, selection, 1.0, |sample, height| height + f64::from(noise.get::<Heights>(sample)))
 }
 

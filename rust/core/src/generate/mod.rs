@@ -7,7 +7,7 @@ mod heights;
 mod pages;
 mod simplex;
 
-pub use auto_paint::{Band, PaintRules, paint_auto};
+pub use auto_paint::{Band, PaintRules, paint_all, paint_auto};
 pub use fractal::{Fractal, FractalSettings, MAX_OCTAVES, coordinate};
 pub use height_stamp::{Blend, HeightImage, HeightStamp};
-pub use heights::{add_fractal, add_heights, from_fractal, from_function};
+pub use heights::{add_fractal, add_heights, fractal_map, from_fractal, from_function, function_map};

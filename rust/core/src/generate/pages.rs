@@ -1,7 +1,9 @@
 //! Editing many pages at once.
 
+use crate::error::Result;
 use crate::grid::{Area, PageIndex};
 use crate::map::{Lattice, Map};
+use crate::progress::Progress;
 use crate::workers;
 
 /// Each page in hand has its own copy of the path to it in the page table.
@@ -12,11 +14,13 @@ const PAGES_AT_ONCE: usize = 512;
 pub fn edit_by_page<S: Lattice>(
     map: &mut Map,
     area: Area<S>,
+    progress: Progress,
     edit: impl Fn(&mut Map, Area<S>) + Sync + Send,
-) {
+) -> Result<()> {
     let (before, side) = (map.clone(), S::page_side(map.layout()));
     let pages: Vec<PageIndex> = area.blocks(side).iter().collect();
-    for batch in pages.chunks(PAGES_AT_ONCE) {
+    for (number, batch) in pages.chunks(PAGES_AT_ONCE).enumerate() {
+        progress.reach(number * PAGES_AT_ONCE, pages.len())?;
         let edited = workers::map(batch, |&page| {
             let mut copy = before.clone();
             edit(&mut copy, Area::of_block(page, side).intersection(area));
@@ -26,4 +30,5 @@ pub fn edit_by_page<S: Lattice>(
             map.adopt_page(copy, page);
         }
     }
+    Ok(())
 }

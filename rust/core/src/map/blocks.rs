@@ -119,10 +119,10 @@ impl Map {
         if bytes.len() != length {
             return Err(Error::invalid("a block's length", bytes.len(), length));
         }
-        let mut loaded = Map::new(self.layout);
+        let mut loaded = Map::with_pager(self.layout, None);
         loaded.write_rows_of::<C>(page, 0, bytes);
         let block =
-            loaded.page(page).and_then(|page| page.block(channel)).filter(|block| block.bytes() == bytes);
+            loaded.page(page).and_then(|page| page.block(channel).cloned()).filter(|block| block.bytes() == bytes);
         let block = block.ok_or_else(|| {
             Error::invalid(
                 "a block",
@@ -130,7 +130,7 @@ impl Map {
                 "filled with values that a map can hold",
             )
         })?;
-        self.tree.edit(page, |page| page.blocks[channel as usize] = Some(block.clone()));
+        self.edit_page(page, |page| page.blocks[channel as usize] = Some(block));
         Ok(())
     }
 

@@ -7,10 +7,13 @@ use bytemuck::Zeroable;
 use super::channel::with_channel;
 use super::{
     BaseNormals, Blocked, Channel, ChannelId, Colors, Features, HeightRange, Heights, Holes, Lattice, Layout,
-    Levels, Looks, Map, Occupied, Page, Paint, Ramps, SightBlockers, Tiers, Tiles, Waters,
+    Levels, Looks, Map, Occupied, PAGE_SIDE, Page, Paint, Ramps, Region, SightBlockers, Tiers, Tiles, Waters,
 };
 use crate::error::{Error, Result};
 use crate::grid::{Area, Cells, PageIndex, Samples, Texels};
+
+/// To compare more pages than this, a paged map could have to load gigabytes.
+const MOST_COMPARED: usize = 2048;
 
 /// Boxes round everything that changed, at most one for each channel of each page.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -69,7 +72,11 @@ impl Map {
             return None;
         }
         let mut changes = Changes::default();
-        self.tree.unshared(&earlier.tree, &mut |index, pages| {
+        let unshared = self.tree.unshared(&earlier.tree);
+        if self.tree.pager.is_some() && unshared.len() > MOST_COMPARED {
+            return Some(self.rough_changes(earlier, &unshared));
+        }
+        self.visit_pairs(earlier, unshared, |index, pages| {
             let around = |samples: Option<Area<Samples>>, margin: i32| {
                 samples.map(|area| area.touching_cells().grown(margin).intersection(self.layout.cells()))
             };
@@ -98,10 +105,46 @@ impl Map {
         Some(changes)
     }
 
+    /// A few boxes round `pages`, which are in the table's order, for each channel that either map has there.
+    fn rough_changes(&self, earlier: &Self, pages: &[PageIndex]) -> Changes {
+        use ChannelId as Id;
+        let mut changes = Changes::default();
+        for group in pages.chunk_by(|&a, &b| Region::over(a, 2) == Region::over(b, 2)) {
+            let samples = group.iter().map(|&it| Region::page(it).samples()).fold(Area::EMPTY, Area::union);
+            let cells = samples.touching_cells().grown(1).intersection(self.layout.cells());
+            let [now, then] = [self, earlier].map(|map| map.channels_in(samples.blocks(PAGE_SIDE)));
+            let has = |channels: &[Id]| now.union(then).has_any(channels);
+            let side = Texels::page_side(&self.layout);
+            let texels = group.iter().map(|&it| Area::of_block(it, side)).fold(Area::EMPTY, Area::union);
+            let texels = texels.intersection(self.layout.texels());
+            let shaping = [Id::Heights, Id::Levels, Id::Ramps, Id::Looks, Id::Holes, Id::Tiers, Id::Features];
+            changes.cells.extend(has(&shaping).then_some(cells));
+            changes.water.extend(has(&[Id::Waters]).then_some(cells));
+            changes.tiles.extend(has(&[Id::Tiles]).then_some(cells));
+            changes.sight.extend(has(&[Id::SightBlockers]).then_some(cells));
+            changes.uses.extend(has(&[Id::Blocked, Id::Occupied]).then_some(cells));
+            changes.props.extend(has(&[Id::Props]).then_some(cells));
+            changes.texels.extend(has(&[Id::Paint]).then_some(texels));
+            changes.base.extend(has(&[Id::Colors, Id::BaseNormals]).then_some(texels));
+        }
+        changes
+    }
+
+    fn visit_pairs(
+        &self,
+        other: &Self,
+        pages: Vec<PageIndex>,
+        mut visit: impl FnMut(PageIndex, [Option<&Page>; 2]),
+    ) {
+        for index in pages {
+            visit(index, [self.page(index).as_deref(), other.page(index).as_deref()]);
+        }
+    }
+
     /// The box round one channel's values that differ from those of `other`, a map of the same layout.
     pub(crate) fn differing<C: Channel>(&self, other: &Self) -> Area<C::Space> {
         let mut area = Area::EMPTY;
-        self.tree.unshared(&other.tree, &mut |index, pages| {
+        self.visit_pairs(other, self.tree.unshared(&other.tree), |index, pages| {
             area = self.difference::<C>(index, pages).map_or(area, |part| area.union(part));
         });
         area
@@ -109,9 +152,7 @@ impl Map {
 
     /// The pages that are not shared with `other`, a map of the same size.
     pub fn pages_unshared_with(&self, other: &Self) -> Vec<PageIndex> {
-        let mut pages = Vec::new();
-        self.tree.unshared(&other.tree, &mut |index, _| pages.push(index));
-        pages
+        self.tree.unshared(&other.tree)
     }
 
     /// Repeats on this map the step that led from `from` to `to`. Values that the step did not change
@@ -125,7 +166,7 @@ impl Map {
             return Ok(());
         }
         let (mut replayed, mut outcome) = (self.clone(), Ok(()));
-        from.tree.unshared(&to.tree, &mut |index, pages| {
+        from.visit_pairs(to, from.tree.unshared(&to.tree), |index, pages| {
             for id in ChannelId::ALL {
                 with_channel!(
                     id,

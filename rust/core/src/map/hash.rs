@@ -2,8 +2,8 @@
 
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::tree::{Content, Link, Node, Span};
-use super::{ChannelId, Map};
+use super::tree::{Content, Node};
+use super::{CHILDREN, ChannelId, Map, Page, Region};
 use crate::grid::PageIndex;
 
 impl Map {
@@ -17,7 +17,7 @@ impl Map {
             layout.level_height().to_le_bytes(),
             layout.paint_resolution().to_le_bytes(),
         ];
-        let mut bytes = [settings.as_flattened(), &hash_below(&self.tree.root).to_le_bytes()].concat();
+        let mut bytes = [settings.as_flattened(), &hash_below(self.tree.root.as_deref()).to_le_bytes()].concat();
         bytes.extend(layout.is_cliff_grid().then(|| layout.max_level().to_le_bytes()).into_iter().flatten());
         xxh3_64(&bytes)
     }
@@ -26,19 +26,15 @@ impl Map {
     /// so it skips equal parts even if the two share no memory.
     pub fn pages_unequal_to(&self, other: &Self) -> Vec<PageIndex> {
         let mut pages = Vec::new();
-        find_unequal([&self.tree.root, &other.tree.root], self.tree.span(), &mut pages);
+        find_unequal([self, other].map(|map| map.tree.root.as_deref()), self.tree.region(), &mut pages);
         pages.sort_unstable();
         pages
-    }
-
-    pub(super) fn page_hash(&self, page: PageIndex) -> Option<u64> {
-        self.tree.leaf(page).map(hash_of)
     }
 
     /// A hash of the size and some channels alone. It goes through every page, but reads only changed blocks.
     pub(crate) fn hash_of(&self, channels: &[ChannelId]) -> u64 {
         let mut words = self.layout.size().to_array().map(|side| side as u64).to_vec();
-        for (index, page) in self.pages() {
+        for (index, page) in self.each_page(channels) {
             for (id, block) in page.blocks().filter(|(id, _)| channels.contains(id)) {
                 words.extend([
                     index.x as u64,
@@ -52,38 +48,39 @@ impl Map {
     }
 }
 
-fn find_unequal(links: [&Link; 2], span: Span, pages: &mut Vec<PageIndex>) {
-    if hash_below(links[0]) == hash_below(links[1]) {
+fn find_unequal(nodes: [Option<&Node>; 2], region: Region, pages: &mut Vec<PageIndex>) {
+    if hash_below(nodes[0]) == hash_below(nodes[1]) {
         return;
     }
-    let branches = links.map(|link| match &link.as_ref()?.content {
-        Content::Branch(children) => Some(children),
-        Content::Leaf(_) => None,
-    });
-    let Some(children) = branches[0].or(branches[1]) else { return pages.push(span.start) };
-    for slot in 0..children.len() {
-        find_unequal(
-            branches.map(|it| it.map_or(&None, |children| &children[slot])),
-            span.child(slot),
-            pages,
-        );
+    if region.height == 0 {
+        return pages.push(region.at);
+    }
+    (0..CHILDREN).for_each(|slot| find_unequal(nodes.map(|node| node?.child(slot)), region.child(slot), pages));
+}
+
+fn hash_below(node: Option<&Node>) -> u64 {
+    node.map_or(0, Node::hash)
+}
+
+pub(super) fn of_children(hashes: [u64; CHILDREN]) -> u64 {
+    xxh3_64(hashes.map(u64::to_le_bytes).as_flattened())
+}
+
+impl Node {
+    pub fn hash(&self) -> u64 {
+        *self.facts.hash.get_or_init(|| match &self.content {
+            Content::Branch(children) => of_children(children.each_ref().map(|it| hash_below(it.as_deref()))),
+            Content::Leaf(page) => page.hash(),
+            Content::Stored(branch) => branch.origin.entry.summary.hash,
+            Content::Paged(leaf) => leaf.summary().hash,
+        })
     }
 }
 
-fn hash_below(link: &Link) -> u64 {
-    link.as_deref().map_or(0, hash_of)
-}
-
-fn hash_of(node: &Node) -> u64 {
-    *node.hash.get_or_init(|| match &node.content {
-        Content::Branch(children) => {
-            xxh3_64(children.each_ref().map(|child| hash_below(child).to_le_bytes()).as_flattened())
-        }
-        Content::Leaf(page) => {
-            // Only the channels present count, so adding a channel leaves the hashes of old maps alone.
-            let parts =
-                page.blocks().flat_map(|(id, block)| id.tag().into_iter().chain(block.hash().to_le_bytes()));
-            xxh3_64(&parts.collect::<Vec<u8>>())
-        }
-    })
+impl Page {
+    /// Only the channels present count, so adding a channel leaves the hashes of old maps alone.
+    pub fn hash(&self) -> u64 {
+        let parts = self.blocks().flat_map(|(id, block)| id.tag().into_iter().chain(block.hash().to_le_bytes()));
+        xxh3_64(&parts.collect::<Vec<u8>>())
+    }
 }

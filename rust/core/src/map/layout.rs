@@ -11,8 +11,10 @@ pub const MAX_SIDE: i32 = 32769;
 /// Far from a map's origin, 32 bits are too few for a position. So what is built of a large map is placed from the
 /// corner of a block of this many cells.
 pub const ANCHOR_CELLS: i32 = 1024;
-/// The most cells of a map that is held and drawn whole.
+/// The most cells of a map that is drawn whole.
 const SMALL_CELLS: usize = 1024 * 1024;
+/// The most cells of a map that is held whole.
+const RESIDENT_CELLS: usize = 2048 * 2048;
 /// The allowed cell sizes and level heights, in metres.
 pub const STEP_RANGE: RangeInclusive<f32> = 0.001..=10_000.0;
 
@@ -116,7 +118,12 @@ impl Layout {
         self.size
     }
 
-    /// Whether a map of this size is paged and has levels of detail.
+    /// Whether the pages of a map of this size may leave memory.
+    pub fn is_paged(&self) -> bool {
+        self.cells().count() > RESIDENT_CELLS && !self.is_cliff_grid()
+    }
+
+    /// Whether a map of this size has levels of detail.
     pub fn is_large(&self) -> bool {
         self.cells().count() > SMALL_CELLS
     }

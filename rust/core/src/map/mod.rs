@@ -2,17 +2,24 @@
 
 mod blocks;
 mod channel;
+mod contents;
 mod diff;
+mod digest;
 mod hash;
 mod layout;
 mod page;
+mod paged;
+mod pager;
 mod patching;
 mod prop;
 mod props;
 mod range;
+mod region;
 mod relayout;
+mod spill;
 mod splat;
 mod stack;
+mod store;
 mod summary;
 mod texel;
 mod tree;
@@ -27,7 +34,13 @@ pub use channel::{
     Looks, MAX_HEIGHT, Occupied, Paint, RAMP, Ramps, SightBlockers, Stamps, Tiers, Tiles, Waters, height,
     level, look,
 };
+pub use contents::ChannelSet;
 pub use diff::Changes;
+pub use digest::Digest;
+pub use paged::PageRef;
+pub use pager::{DEFAULT_BUDGET, Pager};
+pub use region::{CHILDREN, Region};
+pub use store::{Branch, Entry, Origin, Record, Store};
 pub use layout::{ANCHOR_CELLS, Lattice, Layout, MAX_SIDE, STEP_RANGE, Scale};
 pub use page::{Block, PAGE_SIDE, Page};
 pub use prop::{KIND_COUNT, Pose, Prop, PropId, SCALE_RANGE};
@@ -59,16 +72,28 @@ pub(crate) fn at_most<S: Space>(area: Area<S>, limit: usize) -> Result<Area<S>> 
     }
 }
 
-#[derive(Clone, Debug)]
+/// A large one keeps only some of its pages in memory. Reads and writes load what they need, on any thread.
+#[derive(Clone)]
 pub struct Map {
     layout: Layout,
     tree: Tree,
 }
 
+impl std::fmt::Debug for Map {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        write!(formatter, "Map({:?}, {:016x})", self.layout, self.content_hash())
+    }
+}
+
 impl Map {
     /// A flat, unpainted map. It takes no memory until it is edited.
     pub fn new(layout: Layout) -> Self {
-        Self { layout, tree: Tree::covering(layout.pages()) }
+        Self::with_pager(layout, layout.is_paged().then(Pager::shared))
+    }
+
+    /// With no pager, all its pages stay in memory.
+    pub fn with_pager(layout: Layout, pager: Option<Arc<Pager>>) -> Self {
+        Self { layout, tree: Tree::new(&layout, pager) }
     }
 
     pub fn layout(&self) -> &Layout {
@@ -82,33 +107,30 @@ impl Map {
     }
 
     /// The page at `index`, which must be on the map, if it holds anything.
-    pub fn page(&self, index: PageIndex) -> Option<&Page> {
+    #[inline]
+    pub fn page(&self, index: PageIndex) -> Option<PageRef<'_>> {
         self.tree.page(index)
     }
 
-    /// The pages that hold anything, in the order of the page table.
-    pub fn pages(&self) -> Vec<(PageIndex, &Page)> {
-        self.tree.pages()
+    /// Loads, one at a time, the pages that hold any of `channels`.
+    pub fn each_page(&self, channels: &[ChannelId]) -> impl Iterator<Item = (PageIndex, PageRef<'_>)> + use<'_> {
+        self.pages_holding(channels).into_iter().filter_map(|at| Some((at, self.page(at)?)))
     }
 
     /// The value at `index`, which must be on the map.
     pub fn get<C: Channel>(&self, index: Index<C::Space>) -> C::Value {
         let side = C::Space::page_side(&self.layout);
         let page = index.block(side);
-        self.values::<C>(page)
+        (self.page(page).as_deref().and_then(Page::values::<C>))
             .map_or_else(Zeroable::zeroed, |values| values[Area::of_block(page, side).position_of(index)])
-    }
-
-    /// Whether the pages under `area` hold anything in this channel, inside the area or not.
-    pub fn may_hold<C: Channel>(&self, area: Area<C::Space>) -> bool {
-        self.parts::<C>(area).any(|(page, ..)| self.values::<C>(page).is_some())
     }
 
     /// Copies out `area`. Whatever lies off the map reads as the default.
     pub fn read<C: Channel>(&self, area: Area<C::Space>) -> Patch<C::Value, C::Space> {
         let mut copy = vec![C::Value::zeroed(); area.count()];
         for (page, whole, part) in self.parts::<C>(area) {
-            let Some(values) = self.values::<C>(page) else { continue };
+            let page = self.page_with(C::ID, page);
+            let Some(values) = page.as_deref().and_then(Page::values::<C>) else { continue };
             for row in row_starts(part) {
                 copy[area.position_of(row)..][..part.width()]
                     .copy_from_slice(&values[whole.position_of(row)..][..part.width()]);
@@ -127,7 +149,8 @@ impl Map {
         let page_bytes = C::ID.page_values(&self.layout) * size_of::<C::Value>();
         let mut fresh = Vec::new();
         for (page, whole, part) in self.parts::<C>(area) {
-            let values = self.values::<C>(page);
+            let held = self.page_with(C::ID, page);
+            let values = held.as_deref().and_then(Page::values::<C>);
             let mut differs = false;
             fresh.clear();
             for row in row_starts(part) {
@@ -139,10 +162,11 @@ impl Map {
                     new
                 }));
             }
+            drop(held);
             if !differs {
                 continue;
             }
-            self.tree.edit(page, |page| {
+            self.edit_page(page, |page| {
                 let slot = &mut page.blocks[C::ID as usize];
                 let block = Arc::make_mut(slot.get_or_insert_with(|| Arc::new(Block::zeroed(page_bytes))));
                 let values = block.values_mut();
@@ -178,11 +202,21 @@ impl Map {
 
     /// Shares the page at `index` with `source`, a map of the same layout.
     pub fn adopt_page(&mut self, source: &Self, index: PageIndex) {
-        self.tree.edit(index, |page| *page = source.page(index).cloned().unwrap_or_default());
+        self.adopt(source, Region::page(index));
     }
 
-    fn values<C: Channel>(&self, page: PageIndex) -> Option<&[C::Value]> {
-        self.page(page)?.values::<C>()
+    /// Shares all of `region` with `source`, a map of the same layout.
+    pub fn adopt(&mut self, source: &Self, region: Region) {
+        self.tree.set(region, source.tree.link(region).cloned());
+    }
+
+    /// As [`Self::page`], but it loads none that is known to lack `channel`.
+    fn page_with(&self, channel: ChannelId, index: PageIndex) -> Option<PageRef<'_>> {
+        self.tree.node(Region::page(index)).filter(|node| node.may_have(channel))?.page()
+    }
+
+    fn edit_page(&mut self, index: PageIndex, change: impl FnOnce(&mut Page)) {
+        self.tree.edit(&self.layout, index, change);
     }
 
     /// Each page under `area`, with all that it covers and the part of `area` in it.

@@ -19,8 +19,8 @@ impl Block {
         Self { words: vec![0; bytes / size_of::<u32>()].into(), hash: OnceLock::new() }
     }
 
-    pub(super) fn of(props: &[Prop]) -> Self {
-        Self { words: bytemuck::cast_slice(props).into(), hash: OnceLock::new() }
+    pub(super) fn of<T: bytemuck::Pod>(values: &[T]) -> Self {
+        Self { words: bytemuck::cast_slice(values).into(), hash: OnceLock::new() }
     }
 
     pub fn bytes(&self) -> &[u8] {
@@ -65,7 +65,12 @@ impl Page {
         self.block(C::ID).map(|block| block.values())
     }
 
-    pub(super) fn props(&self) -> &[Prop] {
+    pub fn bytes(&self) -> usize {
+        self.blocks().map(|(_, block)| block.bytes().len()).sum()
+    }
+
+    /// They include those that were born here and have left.
+    pub fn props(&self) -> &[Prop] {
         self.block(ChannelId::Props).map_or(&[], |block| block.values())
     }
 

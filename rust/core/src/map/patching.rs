@@ -1,7 +1,7 @@
 //! Finding what differs between two maps, and putting it in, for code that treats all channels alike.
 
 use super::channel::with_channel;
-use super::{Channel, ChannelId, Lattice, Layout, Map, PAGE_SIDE, Page};
+use super::{Channel, ChannelId, Lattice, Layout, Map, PAGE_SIDE, Page, PageRef};
 use crate::grid::{Area, Cells, PageIndex};
 
 impl Map {
@@ -14,12 +14,12 @@ impl Map {
         let is_resized = layout.size() != self.layout.size();
         let common = layout.cells().intersection(self.layout.cells());
         let mut map = Self::new(layout);
-        for (index, page) in self.pages() {
+        for (index, page) in self.each_page(ChannelId::ALL) {
             if is_resized && !common.encloses(Area::<Cells>::of_block(index, PAGE_SIDE)) {
                 continue;
             }
-            map.tree.edit(index, |copy| {
-                *copy = page.clone();
+            map.edit_page(index, |copy| {
+                *copy = Page::clone(&page);
                 if is_resized {
                     copy.blocks[ChannelId::Props as usize] = None;
                 }
@@ -34,7 +34,7 @@ impl Map {
     /// The pages, in order, in which `channel` differs from that of `other`, a map of the same layout.
     /// `pages` are those to look at, from [`Self::pages_unequal_to`].
     pub fn blocks_unequal_to(&self, other: &Self, channel: ChannelId, pages: &[PageIndex]) -> Vec<PageIndex> {
-        let hash = |page: Option<&Page>| Some(page?.block(channel)?.hash());
+        let hash = |page: Option<PageRef>| Some(page?.block(channel)?.hash());
         pages.iter().copied().filter(|&page| hash(self.page(page)) != hash(other.page(page))).collect()
     }
 

@@ -2,15 +2,27 @@
 //! finds it with no global index.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Deref;
 use std::sync::Arc;
 
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use super::{Block, ChannelId, Map, PAGE_SIDE, Page, Prop, PropId};
+use super::{Block, ChannelId, Map, PAGE_SIDE, Page, PageRef, Prop, PropId};
 use crate::error::{Error, Result, within};
 use crate::grid::{Area, Cells, PageIndex};
 
 pub const MAX_PAGE_PROPS: usize = 65536;
+
+/// The props that a page lists.
+struct Listed<'a>(Option<PageRef<'a>>);
+
+impl Deref for Listed<'_> {
+    type Target = [Prop];
+
+    fn deref(&self) -> &[Prop] {
+        self.0.as_deref().map_or(&[], Page::props)
+    }
+}
 
 impl Map {
     pub fn prop(&self, id: PropId) -> Option<Prop> {
@@ -25,7 +37,7 @@ impl Map {
             let listed = self.listed(page);
             let [from, to] = [part.start.z, part.end.z]
                 .map(|row| listed.partition_point(|prop| prop.cell(&self.layout).z < row));
-            listed[from..to].iter().copied().filter(move |prop| part.contains(prop.cell(&self.layout)))
+            (from..to).map(move |at| listed[at]).filter(move |prop| part.contains(prop.cell(&self.layout)))
         })
     }
 
@@ -66,7 +78,7 @@ impl Map {
     pub fn prop_turnover(&self, earlier: &Self, pages: &[PageIndex]) -> [Vec<Prop>; 2] {
         let mut turnover: [Vec<Prop>; 2] = Default::default();
         for &page in pages {
-            for (all, props) in turnover.iter_mut().zip(differing([earlier.page(page), self.page(page)])) {
+            for (all, props) in turnover.iter_mut().zip(differing([earlier.page(page).as_deref(), self.page(page).as_deref()])) {
                 all.extend(props.into_iter().filter(|prop| prop.id.birth_page() == page));
             }
         }
@@ -81,12 +93,14 @@ impl Map {
         }
         let ids = gone.iter().copied().chain(come.iter().map(Prop::id));
         let pages: BTreeSet<PageIndex> = ids.map(PropId::birth_page).collect();
-        let born_in = |page| self.listed(page).iter().filter(move |prop| prop.id.birth_page() == page);
-        let mut present: BTreeMap<PropId, &Prop> =
-            pages.into_iter().flat_map(born_in).map(|prop| (prop.id, prop)).collect();
-        let removed = gone.iter().map(|&id| present.remove(&id).copied().ok_or(Error::NoProp(id.into())));
+        let mut present = BTreeMap::new();
+        for page in pages {
+            let listed = self.listed(page);
+            present.extend(listed.iter().filter(|it| it.id.birth_page() == page).map(|it| (it.id, *it)));
+        }
+        let removed = gone.iter().map(|&id| present.remove(&id).ok_or(Error::NoProp(id.into())));
         let removed = removed.collect::<Result<Vec<_>>>()?;
-        match come.iter().find(|prop| present.insert(prop.id, prop).is_some()) {
+        match come.iter().find(|prop| present.insert(prop.id, **prop).is_some()) {
             Some(prop) => refusal(prop.id, "the only one with its id"),
             None => self.change_props(&removed, come),
         }
@@ -129,8 +143,9 @@ impl Map {
         });
         let mut ids: Vec<PropId> = gone.iter().chain(&come).map(Prop::id).collect();
         ids.sort_unstable();
-        let present = self.listed(index).iter().filter(|prop| ids.binary_search(&prop.id).is_ok());
-        self.change_props(&present.copied().collect::<Vec<_>>(), &come)
+        let present: Vec<Prop> =
+            self.listed(index).iter().copied().filter(|prop| ids.binary_search(&prop.id).is_ok()).collect();
+        self.change_props(&present, &come)
     }
 
     /// The box round the props that differ between two versions of a page.
@@ -166,20 +181,20 @@ impl Map {
             let listed = self.listed(page);
             listed.binary_search_by_key(&prop.order(), Prop::order).is_ok_and(|at| listed[at] == *prop)
         };
-        let mut props = self.pages().into_iter().flat_map(|(_, page)| page.props());
+        let mut props = self.each_page(&[ChannelId::Props]).flat_map(|(_, page)| page.props().to_vec());
         match props.find(|prop| !prop.pages(&self.layout).into_iter().all(|page| is_listed(prop, page))) {
             Some(prop) => Err(Error::invalid("a prop", i64::from(prop.id), "listed in both of its pages")),
             None => Ok(()),
         }
     }
 
-    fn listed(&self, page: PageIndex) -> &[Prop] {
-        self.layout.pages().contains(page).then(|| self.page(page)).flatten().map_or(&[], Page::props)
+    fn listed(&self, page: PageIndex) -> Listed<'_> {
+        Listed(self.layout.pages().contains(page).then(|| self.page_with(ChannelId::Props, page)).flatten())
     }
 
     fn store_props(&mut self, page: PageIndex, props: &[Prop]) {
         let block = (!props.is_empty()).then(|| Arc::new(Block::of(props)));
-        self.tree.edit(page, |page| page.blocks[ChannelId::Props as usize] = block);
+        self.edit_page(page, |page| page.blocks[ChannelId::Props as usize] = block);
     }
 }
 

@@ -1,7 +1,7 @@
 //! The lowest and highest ground, cached in the page table.
 
-use super::tree::{Content, Node, Span};
-use super::{Heights, Layout, Levels, Map, PAGE_SIDE, Page, Ramps, Scale};
+use super::tree::{Content, Node};
+use super::{Heights, Layout, Levels, Map, PAGE_SIDE, Page, Ramps, Region, Scale};
 use crate::grid::{Area, Cells, PageIndex, Samples};
 
 /// A range of ground heights in local metres, cliff levels included.
@@ -32,12 +32,32 @@ pub(super) struct Relief {
     levels: HeightRange,
 }
 
+impl From<[HeightRange; 3]> for Relief {
+    fn from([ground, sculpted, levels]: [HeightRange; 3]) -> Self {
+        Self { ground, sculpted, levels }
+    }
+}
+
+impl From<Relief> for [HeightRange; 3] {
+    fn from(Relief { ground, sculpted, levels }: Relief) -> Self {
+        [ground, sculpted, levels]
+    }
+}
+
 impl Relief {
-    fn all(range: HeightRange) -> Self {
+    pub const NONE: Self = Self::all(HeightRange::NONE);
+
+    /// For a region with no pages.
+    pub fn of_nothing(layout: &Layout, region: Region) -> Self {
+        let is_on_map = layout.level_holders().contains(region.samples().start);
+        if is_on_map { Self::all(HeightRange::FLAT) } else { Self::NONE }
+    }
+
+    const fn all(range: HeightRange) -> Self {
         Self { ground: range, sculpted: range, levels: range }
     }
 
-    fn union(self, other: Self) -> Self {
+    pub fn union(self, other: Self) -> Self {
         Self {
             ground: self.ground.union(other.ground),
             sculpted: self.sculpted.union(other.sculpted),
@@ -64,35 +84,21 @@ impl Map {
 
     /// A range that holds the surface over `cells`, which must be on the map, and maybe more.
     pub fn surface_bounds_over(&self, cells: Area<Cells>) -> HeightRange {
-        let of_page = |index| self.relief_of(self.tree.leaf(index), Span::page(index));
-        cells
-            .corners()
-            .blocks(PAGE_SIDE)
-            .iter()
-            .map(of_page)
-            .fold(Relief::all(HeightRange::NONE), Relief::union)
-            .bounds()
-    }
-
-    pub(super) fn sculpted_range(&self) -> HeightRange {
-        self.relief().sculpted
-    }
-
-    pub(super) fn page_ranges(&self, page: PageIndex) -> [HeightRange; 3] {
-        let Relief { ground, sculpted, levels } = self.relief_of(self.tree.leaf(page), Span::page(page));
-        [ground, sculpted, levels]
+        let (pages, mut relief) = (cells.corners().blocks(PAGE_SIDE), Relief::NONE);
+        self.tree.cover(pages, &mut |node, region| relief = relief.union(self.relief_of(node, region)));
+        relief.bounds()
     }
 
     fn relief(&self) -> Relief {
-        self.relief_of(self.tree.root.as_deref(), self.tree.span())
+        self.relief_of(self.tree.root.as_deref(), self.tree.region())
     }
 
     /// A cliff grid's is cached in levels, because nodes of different scales share its pages.
-    fn relief_of(&self, node: Option<&Node>, span: Span) -> Relief {
+    pub(super) fn relief_of(&self, node: Option<&Node>, region: Region) -> Relief {
         if !self.layout.is_cliff_grid() {
-            return relief_below(&self.layout, node, span);
+            return relief_below(&self.layout, node, region);
         }
-        let levels = relief_below(&self.layout.with_grid_scale(Scale::UNIT), node, span);
+        let levels = relief_below(&self.layout.with_grid_scale(Scale::UNIT), node, region);
         let metres = |it: HeightRange| HeightRange {
             low: it.low * self.layout.level_height(),
             high: it.high * self.layout.level_height(),
@@ -101,20 +107,19 @@ impl Map {
     }
 }
 
-fn relief_below(layout: &Layout, node: Option<&Node>, span: Span) -> Relief {
-    let Some(node) = node else {
-        let on_map = layout.level_holders().blocks(PAGE_SIDE).contains(span.start);
-        return Relief::all(if on_map { HeightRange::FLAT } else { HeightRange::NONE });
-    };
-    *node.relief.get_or_init(|| match &node.content {
+fn relief_below(layout: &Layout, node: Option<&Node>, region: Region) -> Relief {
+    let Some(node) = node else { return Relief::of_nothing(layout, region) };
+    *node.facts.relief.get_or_init(|| match &node.content {
         Content::Branch(children) => (children.iter().enumerate())
-            .map(|(slot, child)| relief_below(layout, child.as_deref(), span.child(slot)))
-            .fold(Relief::all(HeightRange::NONE), Relief::union),
-        Content::Leaf(page) => page_relief(layout, span.start, page),
+            .map(|(slot, child)| relief_below(layout, child.as_deref(), region.child(slot)))
+            .fold(Relief::NONE, Relief::union),
+        Content::Leaf(page) => page_relief(layout, region.at, page),
+        Content::Stored(branch) => branch.origin.entry.summary.ranges.into(),
+        Content::Paged(leaf) => leaf.summary().ranges.into(),
     })
 }
 
-fn page_relief(layout: &Layout, index: PageIndex, page: &Page) -> Relief {
+pub(super) fn page_relief(layout: &Layout, index: PageIndex, page: &Page) -> Relief {
     let on_map = Area::<Samples>::of_block(index, PAGE_SIDE).intersection(layout.level_holders());
     let range_of = |height: &dyn Fn(usize) -> f32| {
         let rows = (0..on_map.depth()).map(|row| row * PAGE_SIDE as usize);

@@ -1,6 +1,6 @@
 //! Carrying a map's content over to another scale or paint resolution.
 
-use super::{BaseNormals, Channel, Colors, Lattice, Layout, Map, Mix, Paint};
+use super::{BaseNormals, Channel, ChannelId, Colors, Lattice, Layout, Map, Mix, Page, Paint};
 use crate::grid::{Area, Texel, Texels};
 
 impl Map {
@@ -10,18 +10,16 @@ impl Map {
         if layout == self.layout {
             return self.clone();
         }
+        assert_eq!(layout.is_cliff_grid(), self.layout.is_cliff_grid(), "a layout of another kind");
         let resampled = layout.paint_resolution() != self.layout.paint_resolution();
-        // A new page table, because the cached height ranges depend on the level height.
-        let mut map = Self::new(layout);
-        for (index, page) in self.pages() {
-            map.tree.edit(index, |copy| {
-                *copy = page.clone();
-                if resampled {
-                    copy.drop_texels();
-                }
-            });
+        let mut map = Self { layout, tree: self.tree.clone() };
+        if layout.level_height() != self.layout.level_height() {
+            // What is cached of these pages depends on the level height, and an edit forgets it.
+            let lifted = self.pages_holding(&[ChannelId::Levels, ChannelId::Ramps, ChannelId::Waters]);
+            lifted.into_iter().for_each(|index| map.edit_page(index, |_| {}));
         }
         if resampled {
+            self.pages_holding(&ChannelId::OF_TEXELS).into_iter().for_each(|it| map.edit_page(it, Page::drop_texels));
             self.resample::<Paint>(&mut map);
             self.resample::<Colors>(&mut map);
             self.resample::<BaseNormals>(&mut map);
@@ -31,7 +29,7 @@ impl Map {
 
     fn resample<C: Channel<Space = Texels, Value: Mix>>(&self, into: &mut Self) {
         let (side, resolution) = (Texels::page_side(&into.layout), into.layout.paint_resolution());
-        for (index, _) in self.pages().into_iter().filter(|(_, page)| page.values::<C>().is_some()) {
+        for index in self.pages_holding(&[C::ID]) {
             // Finer paint fades out into the pages before this one.
             let area = Area::of_block(index, side).grown(resolution);
             into.update::<C>(area, |texel, _| self.texel_under::<C>(texel, resolution));

@@ -2,149 +2,203 @@
 
 use std::sync::{Arc, OnceLock};
 
-use super::Page;
+use super::digest::Digests;
+use super::paged::PagedLeaf;
 use super::range::Relief;
+use super::store::StoredBranch;
+use super::{CHILDREN, ChannelSet, Layout, Page, PageRef, Pager, Region};
 use crate::grid::{Area, PageIndex, Pages};
-
-const FAN_BITS: u32 = 2;
-const FAN: i32 = 1 << FAN_BITS;
-const CHILDREN: usize = (FAN * FAN) as usize;
 
 pub(super) type Link = Option<Arc<Node>>;
 
-#[derive(Clone, Debug)]
 pub(super) struct Node {
     pub content: Content,
-    pub hash: OnceLock<u64>,
-    pub relief: OnceLock<Relief>,
+    pub facts: Facts,
 }
 
-#[derive(Clone, Debug)]
+/// What has been worked out from a node's content.
+#[derive(Default)]
+pub(super) struct Facts {
+    pub hash: OnceLock<u64>,
+    pub relief: OnceLock<Relief>,
+    pub channels: OnceLock<ChannelSet>,
+    pub digests: Digests,
+}
+
+#[derive(Clone)]
 pub(super) enum Content {
     Branch([Link; CHILDREN]),
     Leaf(Page),
+    /// A branch as a file has it.
+    Stored(Arc<StoredBranch>),
+    /// A page that may be in memory or not.
+    Paged(Arc<PagedLeaf>),
 }
 
-/// The square of pages that a node covers.
-#[derive(Clone, Copy)]
-pub(super) struct Span {
-    pub start: PageIndex,
-    depth: u32,
-}
-
-impl Span {
-    pub fn page(index: PageIndex) -> Self {
-        Self { start: index, depth: 0 }
-    }
-
-    pub fn child(self, slot: usize) -> Self {
-        let side = FAN.pow(self.depth - 1);
-        Self {
-            start: self.start.offset(slot as i32 % FAN * side, slot as i32 / FAN * side),
-            depth: self.depth - 1,
-        }
-    }
-}
-
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub(super) struct Tree {
     pub root: Link,
-    depth: u32,
+    height: u32,
+    /// With one, the pages that are edited may leave memory.
+    pub pager: Option<Arc<Pager>>,
 }
 
 impl Tree {
-    pub fn covering(pages: Area<Pages>) -> Self {
-        let side = pages.width().max(pages.depth());
-        Self { root: None, depth: side.next_power_of_two().ilog2().div_ceil(FAN_BITS) }
+    pub fn new(layout: &Layout, pager: Option<Arc<Pager>>) -> Self {
+        Self { root: None, height: Region::root(layout).height, pager }
     }
 
-    pub fn span(&self) -> Span {
-        Span { start: PageIndex::new(0, 0), depth: self.depth }
+    pub fn region(&self) -> Region {
+        Region { height: self.height, at: PageIndex::new(0, 0) }
     }
 
-    pub fn leaf(&self, index: PageIndex) -> Option<&Node> {
-        (0..self.depth).rev().try_fold(self.root.as_deref()?, |node, depth| node.child(slot(index, depth)))
+    /// `region` must lie within the root's.
+    #[inline]
+    pub fn link(&self, region: Region) -> Option<&Arc<Node>> {
+        (0..self.height - region.height).rev().try_fold(self.root.as_ref()?, |node, above| {
+            node.children()?[Region::over(region.at, above).slot()].as_ref()
+        })
     }
 
-    pub fn page(&self, index: PageIndex) -> Option<&Page> {
-        self.leaf(index)?.page()
+    #[inline]
+    pub fn node(&self, region: Region) -> Option<&Node> {
+        self.link(region).map(Arc::as_ref)
+    }
+
+    #[inline]
+    pub fn page(&self, index: PageIndex) -> Option<PageRef<'_>> {
+        self.node(Region::page(index))?.page()
     }
 
     /// Changes a page, first copying whatever on the way to it is shared.
-    pub fn edit(&mut self, index: PageIndex, change: impl FnOnce(&mut Page)) {
-        edit_below(&mut self.root, self.depth, index, change);
-    }
-
-    /// Visits the pages that two trees of one size do not share.
-    pub fn unshared<'a>(&'a self, other: &'a Self, visit: &mut impl FnMut(PageIndex, [Option<&'a Page>; 2])) {
-        visit_unshared([self.root.as_deref(), other.root.as_deref()], self.span(), visit);
-    }
-
-    pub fn pages(&self) -> Vec<(PageIndex, &Page)> {
-        let mut pages = Vec::new();
-        visit_unshared([self.root.as_deref(), None], self.span(), &mut |index, [page, _]| {
-            pages.extend(page.map(|page| (index, page)));
+    pub fn edit(&mut self, layout: &Layout, index: PageIndex, change: impl FnOnce(&mut Page)) {
+        let pager = self.pager.as_ref();
+        relink(&mut self.root, self.height, Region::page(index), |link| {
+            let mut page = match link.take().map(|node| Arc::unwrap_or_clone(node).content) {
+                Some(Content::Leaf(page)) => page,
+                Some(Content::Paged(leaf)) => leaf.into_page(),
+                _ => Page::default(),
+            };
+            change(&mut page);
+            *link = (!page.is_empty()).then(|| match pager {
+                Some(pager) => Node::of(Content::Paged(PagedLeaf::edited(pager, layout, index, page))),
+                None => Node::of(Content::Leaf(page)),
+            });
         });
+    }
+
+    pub fn set(&mut self, region: Region, node: Link) {
+        relink(&mut self.root, self.height, region, |link| *link = node);
+    }
+
+    /// The pages that two trees of one size do not share.
+    pub fn unshared(&self, other: &Self) -> Vec<PageIndex> {
+        let mut pages = Vec::new();
+        find_unshared([self.root.as_deref(), other.root.as_deref()], self.region(), &mut pages);
+        pages
+    }
+
+    /// Visits the fewest regions that make up `pages`.
+    pub fn cover(&self, pages: Area<Pages>, visit: &mut impl FnMut(Option<&Node>, Region)) {
+        if pages.count() == 1 {
+            visit(self.node(Region::page(pages.start)), Region::page(pages.start));
+        } else if !pages.is_empty() {
+            cover_below(self.root.as_deref(), self.region(), pages, visit);
+        }
+    }
+
+    /// The pages, in the order of the table, of which `enters` accepts every node on the way.
+    pub fn find(&self, enters: &impl Fn(&Node) -> bool) -> Vec<PageIndex> {
+        let mut pages = Vec::new();
+        let mut open = vec![(&self.root, self.region())];
+        while let Some((link, region)) = open.pop() {
+            match link.as_deref().filter(|node| enters(node)).map(Node::children) {
+                Some(Some(children)) => {
+                    open.extend(children.iter().enumerate().rev().map(|(slot, it)| (it, region.child(slot))));
+                }
+                Some(None) => pages.push(region.at),
+                None => {}
+            }
+        }
         pages
     }
 }
 
 impl Node {
-    fn child(&self, slot: usize) -> Option<&Node> {
+    pub fn of(content: Content) -> Arc<Self> {
+        Arc::new(Self { content, facts: Facts::default() })
+    }
+
+    #[inline]
+    pub fn children(&self) -> Option<&[Link; CHILDREN]> {
         match &self.content {
-            Content::Branch(children) => children[slot].as_deref(),
-            Content::Leaf(_) => None,
+            Content::Branch(children) => Some(children),
+            Content::Stored(branch) => Some(branch.children()),
+            Content::Leaf(_) | Content::Paged(_) => None,
         }
     }
 
-    fn page(&self) -> Option<&Page> {
+    pub fn child(&self, slot: usize) -> Option<&Node> {
+        self.children()?[slot].as_deref()
+    }
+
+    #[inline]
+    pub fn page(&self) -> Option<PageRef<'_>> {
         match &self.content {
-            Content::Branch(_) => None,
-            Content::Leaf(page) => Some(page),
+            Content::Leaf(page) => Some(PageRef::Borrowed(page)),
+            Content::Paged(leaf) => Some(PageRef::Held(leaf.page())),
+            Content::Branch(_) | Content::Stored(_) => None,
         }
     }
 }
 
-fn slot(index: PageIndex, depth: u32) -> usize {
-    let digit = |value: i32| (value >> (depth * FAN_BITS)) & (FAN - 1);
-    (digit(index.z) * FAN + digit(index.x)) as usize
+/// A node is copied only to be changed, so its facts are left behind.
+impl Clone for Node {
+    fn clone(&self) -> Self {
+        Self { content: self.content.clone(), facts: Facts::default() }
+    }
 }
 
-fn edit_below(link: &mut Link, depth: u32, index: PageIndex, change: impl FnOnce(&mut Page)) {
-    let node = Arc::make_mut(link.get_or_insert_with(|| {
-        let content =
-            if depth == 0 { Content::Leaf(Page::default()) } else { Content::Branch(Default::default()) };
-        Arc::new(Node { content, hash: OnceLock::new(), relief: OnceLock::new() })
-    }));
-    node.hash.take();
-    node.relief.take();
-    let is_empty = match &mut node.content {
-        Content::Leaf(page) => {
-            change(page);
-            page.is_empty()
-        }
-        Content::Branch(children) => {
-            edit_below(&mut children[slot(index, depth - 1)], depth - 1, index, change);
-            children.iter().all(Option::is_none)
-        }
-    };
-    if is_empty {
+/// Changes the link to `target`, which lies below `link`, a node of `height`.
+fn relink(link: &mut Link, height: u32, target: Region, change: impl FnOnce(&mut Link)) {
+    if height == target.height {
+        return change(link);
+    }
+    let node = Arc::make_mut(link.get_or_insert_with(|| Node::of(Content::Branch(Default::default()))));
+    node.facts = Facts::default();
+    if let Content::Stored(branch) = &node.content {
+        node.content = Content::Branch(branch.children().clone());
+    }
+    let Content::Branch(children) = &mut node.content else { unreachable!("a page above height 0") };
+    let slot = Region::over(target.at, height - 1 - target.height).slot();
+    relink(&mut children[slot], height - 1, target, change);
+    if children.iter().all(Option::is_none) {
         *link = None;
     }
 }
 
-fn visit_unshared<'a>(
-    nodes: [Option<&'a Node>; 2],
-    span: Span,
-    visit: &mut impl FnMut(PageIndex, [Option<&'a Page>; 2]),
+fn find_unshared(nodes: [Option<&Node>; 2], region: Region, pages: &mut Vec<PageIndex>) {
+    match nodes {
+        [None, None] => {}
+        [Some(a), Some(b)] if std::ptr::eq(a, b) || a.is_stored_like(b) => {}
+        _ if region.height == 0 => pages.push(region.at),
+        _ => (0..CHILDREN)
+            .for_each(|slot| find_unshared(nodes.map(|node| node?.child(slot)), region.child(slot), pages)),
+    }
+}
+
+fn cover_below(
+    node: Option<&Node>,
+    region: Region,
+    pages: Area<Pages>,
+    visit: &mut impl FnMut(Option<&Node>, Region),
 ) {
-    if nodes[0].map(std::ptr::from_ref) == nodes[1].map(std::ptr::from_ref) {
-        return;
-    }
-    if span.depth == 0 {
-        return visit(span.start, nodes.map(|node| node?.page()));
-    }
-    for slot in 0..CHILDREN {
-        visit_unshared(nodes.map(|node| node?.child(slot)), span.child(slot), visit);
+    match node {
+        Some(node) if !pages.encloses(region.pages()) => {
+            for child in region.children_over(pages) {
+                cover_below(node.child(child.slot()), child, pages, visit);
+            }
+        }
+        _ => visit(node, region),
     }
 }

@@ -131,8 +131,8 @@ impl Ground {
         let whole = Area::of_block(page, PAGE_SIDE);
         // Most cells have all their corners in one page, which then needs finding only once.
         let corners = if whole.contains(cell.offset(1, 1)) {
-            let (heights, first) =
-                (self.map.page(page).and_then(Page::values::<Heights>), whole.position_of(cell));
+            let (page, first) = (self.map.page(page), whole.position_of(cell));
+            let heights = page.as_deref().and_then(Page::values::<Heights>);
             heights.map_or([0.0; 4], |heights| [0, 1, side, side + 1].map(|offset| heights[first + offset]))
         } else {
             cell.corners().map(|corner| self.map.get::<Heights>(corner))

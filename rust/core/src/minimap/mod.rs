@@ -78,7 +78,7 @@ impl Minimap {
         let changes = self.drawn.as_ref().and_then(|drawn| map.changes_since(&drawn.map));
         self.has_props = match &changes {
             Some(changes) => self.has_props || !changes.props.is_empty(),
-            None => map.pages().iter().any(|(_, page)| page.block(ChannelId::Props).is_some()),
+            None => map.holds_anywhere(ChannelId::Props),
         };
         let kinds = if self.has_props { (scene.kinds)() } else { Kinds::default() };
         let looks_alike = self.drawn.as_ref().is_some_and(|drawn| {

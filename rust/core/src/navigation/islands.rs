@@ -10,16 +10,18 @@ use rustc_hash::FxHashMap;
 
 use super::CHUNK_SIDE;
 use super::clearing::clearing;
-use super::outdated::outdated;
+use super::outdated::{chunks_under, outdated};
 use super::survey::{Rules, Survey};
 use super::ticks::{Gauge, MERGE_RASTER, Rectangle, agent_radius};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::grid::{Area, Chunk, Chunks, Direction, Local};
 use crate::map::{Map, affordable};
 use crate::query;
 
 /// The sizes of agent whose islands are remembered.
 const REMEMBERED: usize = 16;
+/// On a map that is too large to go through, the chunks that one search may label, and that are remembered.
+const MOST_CHUNKS: usize = 128 * 128;
 
 /// A piece of a chunk: the number of one of its rectangles, which stands for all that are joined to it.
 type Piece = (Chunk, usize);
@@ -56,11 +58,14 @@ impl Islands {
     /// Whether an agent of this radius can walk from one place to the other.
     pub fn are_joined(&mut self, map: &Map, rules: &Rules, radius: f64, places: [Local; 2]) -> Result<bool> {
         let gauge = Gauge::new(map.layout(), agent_radius("agent_radius", radius)?, MERGE_RASTER);
-        affordable(map.layout().cells())?;
         if !places.iter().all(|&at| query::is_walkable(map, &rules.kinds, rules.slopes, at)) {
             return Ok(false);
         }
         self.charts.retain(|chart| chart.rules == *rules && chart.map.layout() == map.layout());
+        let is_bounded = affordable(map.layout().cells()).is_err();
+        if is_bounded && self.charts.iter().map(|chart| chart.chunks.len()).sum::<usize>() > MOST_CHUNKS {
+            self.charts.clear();
+        }
         let index = self.charts.iter().position(|chart| chart.gauge == gauge).unwrap_or_else(|| {
             self.charts.truncate(REMEMBERED - 1);
             self.charts.push(Chart::new(map, rules, gauge));
@@ -69,7 +74,7 @@ impl Islands {
         let chart = &mut self.charts[index];
         chart.follow(map);
         let [Some(a), Some(b)] = places.map(|at| chart.piece_near(at)) else { return Ok(false) };
-        Ok(chart.are_joined([a, b]))
+        chart.are_joined([a, b], if is_bounded { chart.chunks.len() + MOST_CHUNKS } else { usize::MAX })
     }
 }
 
@@ -83,7 +88,8 @@ impl Chart {
         if map.is_same(&self.map) {
             return;
         }
-        let chunks = outdated(map, &self.map, &self.rules.kinds, &self.gauge).unwrap_or_default();
+        let areas = outdated(map, &self.map, &self.rules.kinds, &self.gauge).unwrap_or_default();
+        let chunks = chunks_under(map.layout(), areas);
         self.map = map.clone();
         if chunks.iter().filter_map(|chunk| self.chunks.remove(chunk)).count() > 0 {
             (self.reached, self.searches, self.frontiers) = Default::default();
@@ -116,13 +122,17 @@ impl Chart {
         nearest.1
     }
 
-    fn are_joined(&mut self, pieces: [Piece; 2]) -> bool {
+    fn are_joined(&mut self, pieces: [Piece; 2], most_chunks: usize) -> Result<bool> {
         let searches = pieces.map(|piece| self.search_of(piece));
         let mut turn = 0;
         loop {
             let roots = searches.map(|search| self.searches.root(search));
             if roots[0] == roots[1] || roots.iter().any(|&root| self.frontiers[root].is_empty()) {
-                return roots[0] == roots[1];
+                return Ok(roots[0] == roots[1]);
+            }
+            if self.chunks.len() > most_chunks {
+                let allowed = "found within 4096 x 4096 cells on so large a map; ask of nearer places";
+                return Err(Error::invalid("the way between a and b", "still unknown", allowed));
             }
             self.advance(roots[turn]);
             turn = 1 - turn;

@@ -1,16 +1,19 @@
 //! Keeping the navigation meshes for one size of agent in step with a map.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
 use super::CHUNK_SIDE;
 use super::clearing::clearing;
 use super::draping::Draping;
 use super::mesh::{NavigationMesh, Point, key};
-use super::outdated::outdated;
+use super::outdated::{chunks_under, outdated};
 use super::survey::{Rules, Survey};
 use super::ticks::{Gauge, Rectangle, corners};
-use crate::grid::{Area, Chunk, Direction};
+use crate::focus::{Coverage, Supply};
+use crate::grid::{Area, Cells, Chunk, Direction};
 use crate::map::Map;
+use crate::stream::OffAreas;
 use crate::workers;
 
 /// Below this many chunks, waking other threads costs more than it saves.
@@ -27,11 +30,27 @@ pub struct Settings {
     pub raster: f64,
 }
 
+/// Which parts of a map have meshes. The default is all of it.
+#[derive(Clone, Default)]
+pub struct Scope {
+    pub off: OffAreas,
+    /// If there is one, only its pages do, and they are built in the background.
+    pub coverage: Option<Arc<Coverage>>,
+}
+
 #[derive(Default)]
 pub struct Mesher {
-    source: Option<(Map, Settings)>,
+    source: Option<Arc<Source>>,
     /// Only those with anything on them.
     plans: BTreeMap<Chunk, Plan>,
+    supply: Option<Supply<Plan>>,
+}
+
+struct Source {
+    map: Map,
+    settings: Settings,
+    off: OffAreas,
+    gauge: Gauge,
 }
 
 /// A chunk before it is joined to its neighbours.
@@ -47,19 +66,56 @@ struct Plan {
 impl Mesher {
     /// Returns the meshes that differ from those given so far. An empty one stands for a chunk that has none left.
     pub fn update(&mut self, map: &Map, settings: &Settings) -> Vec<(Chunk, NavigationMesh)> {
-        let gauge = Gauge::new(map.layout(), settings.agent_radius, settings.raster);
-        let earlier = self.source.replace((map.clone(), settings.clone())).filter(|(_, it)| it == settings);
-        let mut changed = BTreeSet::new();
-        let chunks: Vec<Chunk> =
-            match earlier.and_then(|(earlier, _)| outdated(map, &earlier, &settings.rules.kinds, &gauge)) {
-                Some(chunks) => chunks.into_iter().collect(),
-                None => {
-                    changed.extend(std::mem::take(&mut self.plans).into_keys());
-                    map.layout().cells().blocks(CHUNK_SIDE).iter().collect()
-                }
-            };
+        self.update_in(map, settings, &Scope::default())
+    }
 
-        for (chunk, plan) in each(&chunks, |chunk| Plan::new(map, settings, &gauge, chunk)) {
+    /// As [`Self::update`]. Of a coverage, it gives only the chunks that [`Self::follow`] has given before.
+    pub fn update_in(&mut self, map: &Map, settings: &Settings, scope: &Scope) -> Vec<(Chunk, NavigationMesh)> {
+        let (layout, off) = (map.layout(), scope.off.clone());
+        let gauge = Gauge::new(layout, settings.agent_radius, settings.raster);
+        let source = Arc::new(Source { map: map.clone(), settings: settings.clone(), off, gauge });
+        let earlier = self.source.replace(source.clone());
+        let is_alike = |it: &Arc<Source>| it.settings == *settings && self.supply.is_some() == scope.coverage.is_some();
+        let mut changed = BTreeSet::new();
+        let areas = earlier.filter(is_alike).and_then(|it| source.outdated(&it)).unwrap_or_else(|| {
+            changed.extend(std::mem::take(&mut self.plans).into_keys());
+            self.supply = scope.coverage.as_ref().map(|_| Supply::new(layout, CHUNK_SIDE));
+            vec![layout.cells()]
+        });
+        let chunks = match &mut self.supply {
+            Some(supply) => supply.outdate(areas),
+            None => chunks_under(layout, areas).into_iter().collect(),
+        };
+        self.take_in(each(&chunks, |chunk| source.plan(chunk)), changed, &gauge)
+    }
+
+    /// Drops what has left `coverage`, and takes in one page that is finished. Returns the meshes that differ.
+    pub fn follow(&mut self, coverage: &Arc<Coverage>) -> Vec<(Chunk, NavigationMesh)> {
+        let (Some(supply), Some(source)) = (&mut self.supply, self.source.clone()) else { return Vec::new() };
+        let mut plans = Vec::from_iter(supply.want(coverage).into_iter().map(|it| (it, Plan::default())));
+        plans.extend(supply.take(|chunk| source.plan(chunk)).into_iter().flatten());
+        let gauge = source.gauge;
+        supply.start(move |chunk| source.plan(chunk));
+        self.take_in(plans, BTreeSet::new(), &gauge)
+    }
+
+    /// Whether the meshes for all of `cells` have been given.
+    pub fn holds(&self, cells: Area<Cells>) -> bool {
+        self.source.is_some() && self.supply.as_ref().is_none_or(|supply| supply.holds(cells))
+    }
+
+    /// Whether [`Self::follow`] has nothing more to give.
+    pub fn is_settled(&self) -> bool {
+        self.supply.as_ref().is_none_or(Supply::is_settled)
+    }
+
+    fn take_in(
+        &mut self,
+        plans: Vec<(Chunk, Plan)>,
+        mut changed: BTreeSet<Chunk>,
+        gauge: &Gauge,
+    ) -> Vec<(Chunk, NavigationMesh)> {
+        for (chunk, plan) in plans {
             let old = self.plans.remove(&chunk).unwrap_or_default();
             let moved =
                 Direction::ALL.into_iter().filter(|&it| old.seams[it as usize] != plan.seams[it as usize]);
@@ -67,7 +123,7 @@ impl Mesher {
             changed.extend((old != plan).then_some(chunk));
             self.plans.extend((!plan.rectangles.is_empty()).then_some((chunk, plan)));
         }
-        each(&Vec::from_iter(changed), |chunk| self.mesh(&gauge, chunk))
+        each(&Vec::from_iter(changed), |chunk| self.mesh(gauge, chunk))
     }
 
     /// Forgets the map, and returns an empty mesh for each that was given.
@@ -87,9 +143,24 @@ impl Mesher {
     }
 }
 
+impl Source {
+    fn outdated(&self, earlier: &Self) -> Option<Vec<Area<Cells>>> {
+        let mut areas = outdated(&self.map, &earlier.map, &self.settings.rules.kinds, &self.gauge)?;
+        let switched = self.off.differing(&earlier.off).into_iter();
+        let on_map = switched.map(|it| it.intersection(self.map.layout().cells())).filter(|it| !it.is_empty());
+        areas.extend(on_map.map(|it| it.grown(self.gauge.margin())));
+        Some(areas)
+    }
+
+    fn plan(&self, chunk: Chunk) -> Plan {
+        let cells = Area::of_block(chunk, CHUNK_SIDE).intersection(self.map.layout().cells());
+        let map = self.off.punched(&self.map, cells.grown(self.gauge.margin()));
+        map.map_or_else(Plan::default, |map| Plan::new(&map, &self.settings, &self.gauge, cells))
+    }
+}
+
 impl Plan {
-    fn new(map: &Map, settings: &Settings, gauge: &Gauge, chunk: Chunk) -> Self {
-        let cells = Area::of_block(chunk, CHUNK_SIDE).intersection(map.layout().cells());
+    fn new(map: &Map, settings: &Settings, gauge: &Gauge, cells: Area<Cells>) -> Self {
         let survey = &Survey::read(map, &settings.rules, cells.grown(gauge.margin()));
         let draping = Draping { survey, gauge, tolerance: settings.height_tolerance as f32 };
         let rectangles = draping.drape(clearing(survey, gauge, cells));

@@ -19,10 +19,10 @@ pub use cells::{can_step, step_grid, walkable_grid};
 pub use draping::height_tolerance;
 pub use islands::Islands;
 pub use mesh::NavigationMesh;
-pub use mesher::{Mesher, Settings};
+pub use mesher::{Mesher, Scope, Settings};
 pub use obstructions::{Obstruction, obstructions};
 pub use survey::Rules;
 pub use ticks::{MERGE_RASTER, agent_radius, coarsest_raster};
 
 /// Cells along the side of a chunk.
-const CHUNK_SIDE: i32 = 32;
+pub const CHUNK_SIDE: i32 = 32;

@@ -4,6 +4,7 @@ mod footing;
 mod kinds;
 mod placed;
 mod scatter;
+mod tiers;
 
 pub use footing::settle;
 pub(crate) use footing::settle_under;
@@ -11,6 +12,7 @@ pub(crate) use kinds::MAX_REACH;
 pub use kinds::{Blocking, Kind, Kinds};
 pub use placed::Placed;
 pub use scatter::Scatter;
+pub use tiers::{Block, CHUNK_SIDE, Stature, Tiers};
 
 use crate::edit::Selection;
 use crate::grid::{Area, Cells, Local};

@@ -46,15 +46,19 @@ impl Record {
 
     pub fn is_in(&self, map: &Map) -> bool {
         let near = self.around(map, SEARCH).blocks::<Pages>(PAGE_SIDE);
-        let mut keys = near.iter().filter_map(|page| map.page(page)?.values::<Stamps>()).flatten();
-        keys.any(|key| *key != 0 && self.aliases.binary_search(key).is_ok())
+        near.iter().any(|page| self.marks(map, page))
+    }
+
+    fn marks(&self, map: &Map, page: crate::grid::PageIndex) -> bool {
+        let is_own = |key: &u32| *key != 0 && self.aliases.binary_search(key).is_ok();
+        map.page(page).is_some_and(|it| it.values::<Stamps>().is_some_and(|keys| keys.iter().any(is_own)))
     }
 
     pub fn erase(&self, map: &mut Map) {
         let near = self.around(map, SEARCH).blocks::<Pages>(PAGE_SIDE);
         let is_own = |key: &u32| self.aliases.binary_search(key).is_ok();
         for page in near.iter() {
-            if map.page(page).and_then(|it| it.values::<Stamps>()).is_some_and(|it| it.iter().any(is_own)) {
+            if self.marks(map, page) {
                 map.update::<Stamps>(
                     Area::of_block(page, PAGE_SIDE),
                     |_, key| if is_own(&key) { 0 } else { key },

@@ -21,6 +21,11 @@ impl Mesh {
         if map.layout().is_cliff_grid() {
             return super::blocks::mesh(map, cells);
         }
+        Self::build_from(map, cells, Vec3::ZERO)
+    }
+
+    /// The same, relative to `anchor`, for a map that is not a cliff grid.
+    pub fn build_from(map: &Map, cells: Area<Cells>, anchor: Vec3) -> Self {
         let layout = map.layout();
         let samples = cells.corners();
         let heights = map.read::<Heights>(samples.grown(1));
@@ -34,7 +39,8 @@ impl Mesh {
             indices: Vec::with_capacity(cells.count() * 6),
         };
         samples.iter().zip(&rises).for_each(|(sample, &rise)| {
-            mesh.positions.push(layout.vertex(sample, layout.ground_height(heights.get(sample), rise)));
+            let height = layout.ground_height(heights.get(sample), rise);
+            mesh.positions.push(vertex_from(layout, sample, height, anchor));
             mesh.normals.push(sample_normal(layout, &steps, sample, |at| heights.get(at)));
         });
         cells.iter().filter(|&cell| holes.get(cell) == 0).for_each(|cell| {
@@ -46,6 +52,7 @@ impl Mesh {
                     let mut cliff = Cliff {
                         mesh: &mut mesh,
                         layout,
+                        anchor,
                         cell,
                         tile: &tile,
                         vertices,
@@ -73,10 +80,16 @@ impl Mesh {
     }
 }
 
+/// A sample's position relative to `anchor`, rounded only once.
+pub(crate) fn vertex_from(layout: &Layout, sample: Sample, height: f32, anchor: Vec3) -> Vec3 {
+    (layout.position(sample).at_height(height.into()) - anchor.as_dvec3()).as_vec3()
+}
+
 /// A cliff tile on its way into a mesh.
 struct Cliff<'a> {
     mesh: &'a mut Mesh,
     layout: &'a Layout,
+    anchor: Vec3,
     cell: Cell,
     tile: &'a Tile,
     /// Those of its corners.
@@ -137,7 +150,7 @@ impl Cliff<'_> {
                 None => normal_between(self.vertices.map(|vertex| self.mesh.normals[vertex as usize]), place),
             };
             self.mesh.indices.push(self.mesh.positions.len() as u32);
-            self.mesh.positions.push(at.at_height(height.into()).as_vec3());
+            self.mesh.positions.push((at.at_height(height.into()) - self.anchor.as_dvec3()).as_vec3());
             self.mesh.normals.push(normal);
         }
     }

@@ -20,7 +20,7 @@ pub use coats::Coats;
 pub(crate) use coats::{chance_variation, shader_noise};
 pub use collider::{COLLIDER_SIDE, Collider, HeightField};
 pub use mesh::Mesh;
-pub(crate) use mesh::{corner_normals, normal_between, sample_normal};
+pub(crate) use mesh::{corner_normals, normal_between, sample_normal, vertex_from};
 pub use paint_image::PaintTiling;
 pub use steps::Steps;
 pub(crate) use steps::{can_slope, span};

@@ -49,6 +49,12 @@ impl PaintTiling {
         Self { content, tiles: layout.cells().blocks(side), stride: side * texels_per_cell }
     }
 
+    /// With a tile for each page, however many there are.
+    pub fn by_page(self, layout: &Layout) -> Self {
+        let per_cell = if self.content == Content::Weights { layout.paint_resolution() } else { 1 };
+        Self { tiles: layout.cells().blocks(PAGE_SIDE), stride: PAGE_SIDE * per_cell, ..self }
+    }
+
     pub fn tiles(&self) -> Area<Chunks> {
         self.tiles
     }

@@ -12,7 +12,13 @@ pub struct Unwrap {
 impl Unwrap {
     /// Ground is projected from above with north at the top, and walls from the front.
     pub fn of(mesh: &Mesh) -> Self {
+        Self::anchored(mesh, Vec3::ZERO)
+    }
+
+    /// For a mesh that is relative to `anchor`.
+    pub fn anchored(mesh: &Mesh, anchor: Vec3) -> Self {
         let vertex = |(position, normal): (&Vec3, &Vec3)| {
+            let position = *position + anchor;
             let (right, down) =
                 if normal.y == 0.0 { (Vec3::Y.cross(*normal), Vec3::NEG_Y) } else { (Vec3::X, Vec3::Z) };
             (

@@ -2,6 +2,7 @@
 
 use glam::{Vec2, Vec3};
 
+use super::vertex_from;
 use crate::grid::{Area, Cells, Sample};
 use crate::map::{Heights, Holes, Layout, Levels, Map, Water, Waters};
 
@@ -25,6 +26,11 @@ pub struct WaterMesh {
 
 impl WaterMesh {
     pub fn build(map: &Map, cells: Area<Cells>) -> Self {
+        Self::build_from(map, cells, Vec3::ZERO)
+    }
+
+    /// The same, relative to `anchor`.
+    pub fn build_from(map: &Map, cells: Area<Cells>, anchor: Vec3) -> Self {
         let mut mesh = Self::default();
         if !map.may_hold::<Waters>(cells.corners()) {
             return mesh;
@@ -50,11 +56,16 @@ impl WaterMesh {
                 continue;
             };
             mesh.indices.extend([0, 1, 2, 1, 3, 2].map(|corner| mesh.positions.len() as u32 + corner));
-            mesh.positions.extend(cell.corners().map(|corner| layout.vertex(corner, surface)));
+            mesh.positions.extend(cell.corners().map(|corner| vertex_from(layout, corner, surface, anchor)));
             mesh.corner_depths.extend([cell.corners().map(|at| depths[corners.position_of(at)]); 4]);
             mesh.within.extend([Vec2::ZERO, Vec2::X, Vec2::Y, Vec2::ONE]);
         }
         mesh
+    }
+
+    /// Leaves no dry corner for foam to gather at.
+    pub(crate) fn wet_all_corners(&mut self) {
+        self.corner_depths.iter_mut().flatten().for_each(|depth| *depth = depth.max(LEAST_WET));
     }
 }
 

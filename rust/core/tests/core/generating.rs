@@ -313,12 +313,10 @@ fn a_noisy_border_wanders_within_its_band() {
 #[test]
 fn too_much_at_once_is_refused() {
     let (mut huge, fractal) = (flat(32769, 32769, 1.0), Fractal::new(FractalSettings::default()).unwrap());
-    let (seen, layout) = (huge.clone(), *huge.layout());
+    let (seen, all) = (huge.clone(), circle(0.0, 0.0, 1e5, 0.0));
     let refusals = [
-        generate::paint_auto(&mut huge, &seen, &Frame::IDENTITY, None, &PaintRules::default()),
-        generate::add_fractal(&mut huge, &circle(0.0, 0.0, 1e5, 0.0), &fractal),
-        generate::from_fractal(layout, &fractal).map(drop),
-        generate::from_function(layout, |_| unreachable!()).map(drop),
+        generate::paint_auto(&mut huge, &seen, &Frame::IDENTITY, Some(&all), &PaintRules::default()),
+        generate::add_fractal(&mut huge, &all, &fractal),
         HeightImage::new(IVec2::splat(9000), std::iter::from_fn(|| unreachable!())).map(drop),
     ];
     assert!(refusals.iter().all(|refusal| matches!(refusal, Err(Error::TooLarge { .. }))), "{refusals:?}");

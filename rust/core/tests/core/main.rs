@@ -25,6 +25,7 @@ mod navigation_oracle;
 mod oracle;
 mod overlay;
 mod paint;
+mod paging;
 mod props;
 mod queries;
 mod ramps;

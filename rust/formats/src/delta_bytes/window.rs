@@ -1,7 +1,6 @@
 //! The box round what changed in one block: a bit for each value in it, and then each byte of the changed
 //! values, as its difference from a guess. Good guesses leave small numbers, which compress well.
 
-use std::borrow::Cow;
 
 use highground_core::grid::PageIndex;
 use highground_core::map::{ChannelId, Layout, Map};
@@ -77,9 +76,9 @@ impl Shape {
             .map(|(is_inside, back)| if is_inside { bytes[at - back] } else { 0 })
     }
 
-    fn block(self, map: &Map, channel: ChannelId, page: PageIndex) -> Cow<'_, [u8]> {
-        let block = map.page(page).and_then(|page| page.block(channel));
-        block.map_or_else(|| vec![0; self.row * self.side()].into(), |block| block.bytes().into())
+    fn block(self, map: &Map, channel: ChannelId, page: PageIndex) -> Vec<u8> {
+        let bytes = map.page(page).and_then(|page| Some(page.block(channel)?.bytes().to_vec()));
+        bytes.unwrap_or_else(|| vec![0; self.row * self.side()])
     }
 }
 

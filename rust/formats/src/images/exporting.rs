@@ -110,7 +110,7 @@ impl<'a> Export<'a> {
                 _ => {}
             }
         }
-        let has = |channel| map.pages().iter().any(|(_, page)| page.block(channel).is_some());
+        let has = |channel| map.holds_anywhere(channel);
         match subject {
             Subject::Colors { .. } if !has(ChannelId::Colors) => {
                 (audience.note)("The map has no colour map, so the image is empty.".into());

@@ -53,7 +53,7 @@ fn inline(value: &impl serde::Serialize) -> io::Result<String> {
 
 fn write_channel(out: &mut impl Write, map: &Map, channel: ChannelId) -> io::Result<()> {
     let mut blocks: Vec<_> =
-        map.pages().into_iter().filter_map(|(at, page)| Some((at, page.block(channel)?))).collect();
+        map.each_page(&[channel]).filter_map(|(at, page)| Some((at, page.block(channel)?.clone()))).collect();
     let (Some((name, notation)), Some((_, side)), false) =
         (spelling(channel), channel.grid(map.layout()), blocks.is_empty())
     else {

@@ -13,6 +13,8 @@ use crate::{delta_bytes, grid_bytes, map_bytes};
 /// escapes its own wait by connecting again, but not this one.
 const RESTS: [f64; 2] = [0.1, 1.0];
 const DEAR_BYTES: usize = 64 << 10;
+/// All of a map of 8193 x 8193. Any more would take minutes to read and pack, only to be too long.
+const MOST_PAGES: usize = 129 * 129;
 
 pub struct Authority {
     /// The map as of the last batch.
@@ -105,7 +107,16 @@ impl Authority {
             } else {
                 link.base_behind(latest).map(|base| batch.from(Some(base)))
             };
-            if let Some((base, bytes)) = made {
+            if let Some(None) = made {
+                link.lose_step();
+                self.rests_until = self.rests_until.max(now + RESTS[1]);
+                if !std::mem::replace(&mut self.has_blamed_the_map, true) {
+                    events.push(Event::Problem(format!(
+                        "a peer lacks more than {MOST_PAGES} pages of the map, which is too much to send; give every \
+                         peer the same .terrain file to start from"
+                    )));
+                }
+            } else if let Some(Some((base, bytes))) = made {
                 let (is_grid, length) = (latest.layout().is_cliff_grid(), bytes.len());
                 if is_catch_up {
                     self.rests_until = self.rests_until.max(now + RESTS[usize::from(length > DEAR_BYTES)]);
@@ -136,11 +147,18 @@ struct Batch<'a> {
 }
 
 impl Batch<'_> {
-    /// A delta from `base` with that base's hash, or failing that the whole map.
-    fn from(&mut self, base: Option<&Map>) -> (Option<u64>, Arc<Vec<u8>>) {
+    /// A delta from `base` with that base's hash, or failing that the whole map. `None` if that has too many pages.
+    fn from(&mut self, base: Option<&Map>) -> Option<(Option<u64>, Arc<Vec<u8>>)> {
         let hash = base.map(Map::content_hash);
         if let Some(bytes) = self.made.get(&hash) {
-            return (hash, bytes.clone());
+            return Some((hash, bytes.clone()));
+        }
+        let pages = || match base.filter(|base| base.layout().has_grids_of(self.latest.layout())) {
+            Some(base) => self.latest.pages_unequal_to(base),
+            None => self.latest.pages(),
+        };
+        if self.latest.layout().pages().count() > MOST_PAGES && pages().len() > MOST_PAGES {
+            return base.and_then(|_| self.from(None));
         }
         let bytes = Arc::new(match base.map(|base| delta_bytes::encode(base, self.latest)) {
             Some(Ok(delta)) => delta,
@@ -149,6 +167,6 @@ impl Batch<'_> {
             None => map_bytes::encode(self.latest),
         });
         self.made.insert(hash, bytes.clone());
-        (hash, bytes)
+        Some((hash, bytes))
     }
 }

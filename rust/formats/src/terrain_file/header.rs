@@ -3,9 +3,10 @@
 //! It names the root twice. A save changes one slot and then the other, so a sound one is always left, and
 //! afterwards damage to either loses nothing.
 
+use highground_core::map::Record;
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::record::Record;
+use super::record::{read_name, write_name};
 use crate::Problem;
 use crate::envelope::check_version;
 use crate::reader::Reader;
@@ -26,14 +27,14 @@ pub struct Slot {
 impl Slot {
     pub fn bytes(&self) -> Vec<u8> {
         let mut bytes = self.generation.to_le_bytes().to_vec();
-        self.root.write(&mut bytes);
+        write_name(&self.root, &mut bytes);
         bytes.extend(xxh3_64(&bytes).to_le_bytes());
         bytes
     }
 
     fn read(bytes: &[u8]) -> Option<Self> {
         let reader = &mut Reader(bytes);
-        let slot = Self { generation: reader.u64().ok()?, root: Record::read(reader).ok()? };
+        let slot = Self { generation: reader.u64().ok()?, root: read_name(reader).ok()? };
         (slot.bytes() == bytes).then_some(slot)
     }
 }

@@ -4,12 +4,15 @@
 mod header;
 mod index;
 mod pages;
+mod plan;
 mod reading;
 mod record;
 mod saving;
+mod streaming;
 
 pub use header::MAGIC;
 pub use reading::TerrainFile;
 pub use saving::{Disk, save, write};
+pub use streaming::Opened;
 
 const SUBJECT: &str = "map";

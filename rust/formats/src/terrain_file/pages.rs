@@ -1,56 +1,44 @@
-//! The record of one page: its place, and then its blocks.
-
-use std::io::{self, Write};
+//! The record of one page, which is its place and then its blocks, and those derived from pages.
 
 use highground_core::grid::PageIndex;
-use highground_core::map::{ChannelId, Layout, Map, Page};
-use highground_core::workers;
+use highground_core::map::{ChannelId, Digest, Entry, Layout, Map, Page, Region};
 
-use super::index::Entry;
-use super::record::Sink;
+use super::record::MAX_LENGTH;
 use crate::reader::Reader;
 use crate::{Problem, blocks, codec, height_codec};
 
-/// Pages are packed this many at a time, so that a whole file is never held in memory.
-pub const BATCH: usize = 256;
-
-/// Appends those of `pages` that hold anything.
-pub fn write<W: Write>(
-    sink: &mut Sink<W>,
-    map: &Map,
-    pages: &[PageIndex],
-) -> io::Result<Vec<(PageIndex, Entry)>> {
-    let mut entries = Vec::with_capacity(pages.len());
-    for batch in pages.chunks(BATCH) {
-        let packed = workers::map(batch, |&at| Some((at, pack(at, map.page(at)?), map.summary(at)?)));
-        for (at, (bytes, unpacked), summary) in packed.into_iter().flatten() {
-            entries.push((
-                at,
-                Entry { record: sink.append(&bytes)?, summary, stored: bytes.len() as u64, unpacked },
-            ));
-        }
-    }
-    Ok(entries)
-}
-
-fn pack(at: PageIndex, page: &Page) -> (Vec<u8>, u64) {
+pub fn pack(at: PageIndex, page: &Page) -> Vec<u8> {
     let mut bytes = [blocks::place(at), (page.blocks().count() as u32).to_le_bytes()].concat();
     for (channel, block) in page.blocks() {
         let packing = if channel == ChannelId::Heights { height_codec::PREDICTED } else { codec::PLANAR_LZ4 };
         bytes.extend(blocks::pack(channel, block, packing));
     }
-    (bytes, page.blocks().map(|(_, block)| block.bytes().len() as u64).sum())
+    bytes
 }
 
-/// A map that holds this page alone.
-pub fn unpack(layout: Layout, at: PageIndex, entry: &Entry, bytes: &[u8]) -> Result<Map, Problem> {
-    let (reader, mut map, mut allowance) = (&mut Reader(bytes), Map::new(layout), entry.unpacked);
+pub fn unpack(layout: Layout, at: PageIndex, entry: &Entry, bytes: &[u8]) -> Result<Page, Problem> {
+    let (reader, mut map, mut allowance) = (&mut Reader(bytes), Map::with_pager(layout, None), entry.unpacked);
     if blocks::read_place(reader)? != at || entry.stored != bytes.len() as u64 {
         return Err(Problem::Malformed("the index leads to another page".into()));
     }
     reader.in_order(|reader| blocks::read_block(reader, &mut map, at, &mut allowance))?;
-    match map.summary(at) {
-        Some(summary) if summary.hash == entry.summary.hash && reader.0.is_empty() => Ok(map),
-        _ => Err(Problem::Malformed("it is not what the index says".into())),
+    let is_right = |page: &&Page| (page.hash(), page.channels()) == (entry.summary.hash, entry.summary.channels);
+    let page = map.page(at).as_deref().filter(is_right).filter(|_| reader.0.is_empty()).cloned();
+    page.ok_or_else(|| Problem::Malformed("it is not what the index says".into()))
+}
+
+/// A branch's derived records. A small map has none, as they are soon made from its pages.
+pub fn derive(map: &Map, region: Region) -> Vec<([u8; 4], Vec<u8>)> {
+    fn packed<D: Digest>(map: &Map, region: Region) -> Option<([u8; 4], Vec<u8>)> {
+        Some((D::TAG, lz4_flex::block::compress_prepend_size(&map.digest::<D>(region)?.to_bytes())))
     }
+    if !map.layout().is_large() {
+        return Vec::new();
+    }
+    Vec::new()
+}
+
+pub fn unpack_derived(bytes: &[u8]) -> Option<Vec<u8>> {
+    let length = u32::from_le_bytes(*bytes.first_chunk()?);
+    (length <= MAX_LENGTH).then(|| lz4_flex::block::decompress_size_prepended(bytes).ok())?
 }

@@ -2,35 +2,27 @@
 
 use std::io::{self, Read, Seek, SeekFrom, Write};
 
+use highground_core::map::Record;
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::Problem;
 use crate::reader::Reader;
 
 /// More than a page with every channel full can take.
-const MAX_LENGTH: u32 = 16 << 20;
+pub const MAX_LENGTH: u32 = 16 << 20;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Record {
-    offset: u64,
-    pub length: u32,
-    checksum: u64,
+pub fn read_name(reader: &mut Reader) -> Result<Record, Problem> {
+    Ok(Record { offset: reader.u64()?, length: reader.u32()?, checksum: reader.u64()? })
 }
 
-impl Record {
-    pub fn read(reader: &mut Reader) -> Result<Self, Problem> {
-        Ok(Self { offset: reader.u64()?, length: reader.u32()?, checksum: reader.u64()? })
-    }
+pub fn write_name(record: &Record, bytes: &mut Vec<u8>) {
+    bytes.extend(record.offset.to_le_bytes());
+    bytes.extend(record.length.to_le_bytes());
+    bytes.extend(record.checksum.to_le_bytes());
+}
 
-    pub fn write(&self, bytes: &mut Vec<u8>) {
-        bytes.extend(self.offset.to_le_bytes());
-        bytes.extend(self.length.to_le_bytes());
-        bytes.extend(self.checksum.to_le_bytes());
-    }
-
-    pub fn holds(&self, bytes: &[u8]) -> bool {
-        bytes.len() == self.length as usize && xxh3_64(bytes) == self.checksum
-    }
+pub fn holds(record: &Record, bytes: &[u8]) -> bool {
+    bytes.len() == record.length as usize && xxh3_64(bytes) == record.checksum
 }
 
 pub struct Source<F> {
@@ -48,8 +40,20 @@ impl<F: Read + Seek> Source<F> {
         }
         let mut bytes = vec![0; record.length as usize];
         self.file.seek(SeekFrom::Start(record.offset))?;
-        self.file.read_exact(&mut bytes)?;
-        if record.holds(&bytes) { Ok(bytes) } else { Err(Problem::Checksum) }
+        match self.file.read_exact(&mut bytes) {
+            Err(error) if error.kind() == io::ErrorKind::UnexpectedEof => Err(Problem::Truncated),
+            Err(error) => Err(error.into()),
+            Ok(()) if holds(record, &bytes) => Ok(bytes),
+            Ok(()) => Err(Problem::Checksum),
+        }
+    }
+
+    /// As much of a record as there is, unchecked.
+    pub fn raw(&mut self, record: &Record) -> io::Result<Vec<u8>> {
+        let mut bytes = Vec::with_capacity(record.length.min(MAX_LENGTH) as usize);
+        self.file.seek(SeekFrom::Start(record.offset.min(self.length)))?;
+        self.file.by_ref().take(record.length.min(MAX_LENGTH).into()).read_to_end(&mut bytes)?;
+        Ok(bytes)
     }
 }
 

@@ -2,16 +2,16 @@ use std::fs::File;
 use std::io::{self, BufWriter, Read, Seek, SeekFrom, Write};
 use std::path::Path;
 
-use highground_core::grid::PageIndex;
 use highground_core::map::Map;
+use highground_core::progress::Progress;
 
+use super::TerrainFile;
 use super::header::{self, Slot};
-use super::index::{self, Entry, Index, Node};
-use super::reading::{Root, pages_of};
-use super::record::Sink;
-use super::{SUBJECT, TerrainFile, pages};
+use super::plan::Plan;
+use super::reading::Root;
+use super::record::{Sink, holds};
 use crate::extras::Extras;
-use crate::{Error, Problem, atomic};
+use crate::atomic;
 
 /// A smaller file is always written afresh, so that its bytes depend on the map alone.
 const LEAST_APPENDED_TO: u64 = 16 << 20;
@@ -33,86 +33,81 @@ impl Disk for File {
     }
 }
 
-/// Appends what changed to a large file that is mostly still right, and replaces any other.
-pub fn save(path: &Path, map: &Map, extras: &Extras) -> io::Result<()> {
-    let is_large = |file: &File| {
-        file.metadata().is_ok_and(|it| it.len() >= LEAST_APPENDED_TO && !it.permissions().readonly())
-    };
-    let old =
-        File::options().read(true).write(true).open(path).ok().filter(|it| is_large(it) && it.lock().is_ok());
-    if let Some(mut old) = old.and_then(|file| TerrainFile::open(file).ok())
-        && old.update(map, extras)?
+/// Appends what changed to a large file that is mostly still right, and replaces any other. If `progress` cancels
+/// it, the error holds [`highground_core::Error::Cancelled`].
+pub fn save(path: &Path, map: &Map, extras: &Extras, progress: Progress) -> io::Result<()> {
+    let map = &as_stored(map, extras);
+    let is_writable = |file: &File| file.metadata().is_ok_and(|it| !it.permissions().readonly());
+    let old = File::options().read(true).write(true).open(path).ok().filter(is_writable);
+    let mut old = old.filter(wait_for_turn).and_then(|file| TerrainFile::open(file).ok());
+    if let Some(old) = old.as_mut().filter(|it| it.source.length >= LEAST_APPENDED_TO)
+        && old.update_with(map, extras, progress)?
     {
         return Ok(());
     }
-    atomic::replace(path, |file| write(file, map, extras))
+    let afresh = Plan::new::<File>(map, None);
+    // Writing afresh would drop the pages that a damaged index no longer leads to.
+    if let Some(mut old) = old.filter(|_| afresh.has_lost_branch)
+        && let Some(plan) = old.plan(map)
+    {
+        return old.append(plan, map, extras, progress);
+    }
+    atomic::replace(path, |file| write_with(afresh, file, map, extras, progress))
+}
+
+/// Windows' locks bar readers too, and a map goes on reading the file that it is saved to.
+fn wait_for_turn(file: &File) -> bool {
+    cfg!(windows) || file.lock().is_ok()
 }
 
 /// Writes a whole file.
-pub fn write(mut file: impl Write + Seek, map: &Map, extras: &Extras) -> io::Result<()> {
+pub fn write(file: impl Write + Seek, map: &Map, extras: &Extras) -> io::Result<()> {
     let map = &as_stored(map, extras);
+    write_with(Plan::new::<File>(map, None), file, map, extras, Progress::UNHEARD)
+}
+
+fn write_with(
+    plan: Plan,
+    mut file: impl Write + Seek,
+    map: &Map,
+    extras: &Extras,
+    progress: Progress,
+) -> io::Result<()> {
     file.write_all(&[0; header::BYTES])?;
     let mut sink = Sink { file: &mut file, end: header::BYTES as u64 };
-    let entries = pages::write(&mut sink, map, &Vec::from_iter(map.pages().into_iter().map(|(at, _)| at)))?;
-    let tree = index::write(&mut sink, map.layout(), entries, &Index::new())?;
+    let tree = plan.write(&mut sink, map, progress)?;
     let root = sink.append(&Root { layout: *map.layout(), tree, extras: extras.clone() }.bytes())?;
     file.rewind()?;
     file.write_all(&header::write(&Slot { generation: 1, root }))
 }
 
 impl<F: Disk> TerrainFile<F> {
-    /// Appends the pages that differ, or are damaged in the file. Returns `false`, having written nothing, if less
-    /// than half of the file would still be of use.
+    /// Appends the pages that differ. Returns `false`, having written nothing, if less than half of the file would
+    /// still be of use.
     pub fn update(&mut self, map: &Map, extras: &Extras) -> io::Result<bool> {
-        let map = &as_stored(map, extras);
-        let Some(old) = (self.layout() == map.layout()).then(|| self.index().ok()).flatten() else {
-            return Ok(false);
-        };
-        let (mut kept, mut fresh) = (Vec::new(), Vec::new());
-        for (at, _) in map.pages() {
-            let is_same = |entry: &&Entry| map.summary(at).is_some_and(|it| it.hash == entry.summary.hash);
-            match old.get(&Node::page(at)).filter(is_same).filter(|it| self.source.fetch(&it.record).is_ok())
-            {
-                Some(entry) => kept.push((at, *entry)),
-                None => fresh.push(at),
-            }
-        }
-        if kept.iter().map(|(_, entry)| entry.stored).sum::<u64>() < self.source.length / 2 {
-            return Ok(false);
-        }
-        self.append(map, extras, kept, &fresh, &old).map(|()| true)
+        self.update_with(&as_stored(map, extras), extras, Progress::UNHEARD)
     }
 
-    /// Saves one page of `map`, a map of the file's layout, and leaves the others as the file has them. A prop that
-    /// has left the page it was born in needs both pages saved.
-    pub fn save_page(&mut self, map: &Map, page: PageIndex) -> Result<(), Error> {
-        let mut save = || {
-            if self.layout() != map.layout() || !map.layout().pages().contains(page) {
-                return Err(Problem::Io(format!("page {page:?} is not of this map")));
-            }
-            let (old, extras) = (self.index()?, self.extras().clone());
-            let kept = pages_of(&old).filter(|&(at, _)| at != page).collect();
-            Ok(self.append(map, &extras, kept, &[page], &old)?)
-        };
-        save().map_err(|problem| Error { subject: SUBJECT, problem })
+    fn update_with(&mut self, map: &Map, extras: &Extras, progress: Progress) -> io::Result<bool> {
+        let plan = self.plan(map).filter(|plan| plan.kept_bytes() >= self.source.length / 2);
+        plan.map_or(Ok(false), |plan| self.append(plan, map, extras, progress).map(|()| true))
     }
 
-    fn append(
-        &mut self,
-        map: &Map,
-        extras: &Extras,
-        mut entries: Vec<(PageIndex, Entry)>,
-        fresh: &[PageIndex],
-        old: &Index,
-    ) -> io::Result<()> {
+    /// `None` if the file's records would mean something else in `map`.
+    fn plan(&mut self, map: &Map) -> Option<Plan> {
+        let (old, new) = (self.root.layout, map.layout());
+        (old.has_grids_of(new) && old.level_height() == new.level_height())
+            .then(|| Plan::new(map, self.root.tree.map(|top| (&mut self.source, top))))
+    }
+
+    fn append(&mut self, plan: Plan, map: &Map, extras: &Extras, progress: Progress) -> io::Result<()> {
         let ((current, last), length, file) = (self.slot, self.source.length, &mut self.source.file);
         file.seek(SeekFrom::Start(length))?;
         let appended = (|| {
             let mut sink = Sink { file: BufWriter::with_capacity(1 << 18, &mut *file), end: length };
-            entries.extend(pages::write(&mut sink, map, fresh)?);
-            let tree = index::write(&mut sink, map.layout(), entries, old)?;
+            let tree = plan.write(&mut sink, map, progress)?;
             let root = Root { layout: *map.layout(), tree, extras: extras.clone() };
-            let record = if last.root.holds(&root.bytes()) { last.root } else { sink.append(&root.bytes())? };
+            let record = if holds(&last.root, &root.bytes()) { last.root } else { sink.append(&root.bytes())? };
             sink.file.flush()?;
             sink.file.get_mut().sync().map(|()| (root, record, sink.end))
         })();

@@ -82,7 +82,8 @@ pub fn kept_sets(
             note(format!("\"{}\" was left out, as `max_layers` is {max_layers}.", set.name));
         }
     }
-    let splats = map.pages().into_iter().filter_map(|(_, page)| page.values::<Paint>()).flatten();
+    let pages = map.each_page(&[highground_core::map::ChannelId::Paint]);
+    let splats = pages.flat_map(|(_, page)| page.values::<Paint>().unwrap_or_default().to_vec());
     let painted = splats.flat_map(|splat| splat.layers()).map(|(layer, _)| layer.index() + 1).max();
     while kept.len() > painted.unwrap_or(0) && kept.pop_if(|set| set.is_none()).is_some() {}
     let or_blank = |(index, set): (usize, Option<TextureSet>)| {

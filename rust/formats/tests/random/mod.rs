@@ -43,7 +43,7 @@ impl Random {
         let pages = layout.pages();
         let page = PageIndex::new(self.below(pages.width()) as i32, self.below(pages.depth()) as i32);
         let length = channel.page_values(&layout) * channel.value_bytes();
-        let old = map.page(page).and_then(|page| page.block(channel)).filter(|_| self.below(5) > 0);
+        let old = map.page(page).and_then(|page| page.block(channel).cloned()).filter(|_| self.below(5) > 0);
         let mut bytes = old.map_or_else(|| vec![0; length], |block| block.bytes().to_vec());
         let start = self.below(length);
         bytes[start..].iter_mut().take(self.below(900)).for_each(|byte| *byte = self.below(256) as u8);

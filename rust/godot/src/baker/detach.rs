@@ -15,7 +15,7 @@ use crate::texture_array;
 
 const ADDON: &str = "res://addons/highground/";
 /// What a prop's scene may hold that needs the library.
-const OUR_NODES: [&str; 14] = [
+const OUR_NODES: [&str; 15] = [
     "BuildGridOverlay",
     "CliffMap",
     "FogOfWarManager",
@@ -23,6 +23,7 @@ const OUR_NODES: [&str; 14] = [
     "FogVisibility",
     "FootprintPreview",
     "TerrainDeformer",
+    "TerrainFocus",
     "TerrainFoundation",
     "TerrainHole",
     "TerrainMinimap",

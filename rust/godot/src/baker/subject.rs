@@ -2,13 +2,14 @@
 
 use godot::classes::{ArrayMesh, Material};
 use godot::prelude::*;
-use highground_core::bake::check_size;
+use highground_core::bake::{check_size, leave_out};
 
 use super::job::Options;
 use super::materials::Materials;
 use super::navigation::Walking;
 use crate::any_terrain::AnyTerrain;
 use crate::cliff_map::CliffMap;
+use crate::convert;
 use crate::ground_node::GroundNode;
 use crate::report::Outcome;
 use crate::scene::global_transform;
@@ -47,7 +48,10 @@ impl Source {
 
     fn of(terrain: &Gd<TileTerrain>, folder: Option<String>) -> Outcome<Self> {
         check_size(terrain.bind().own_map()?.layout())?;
-        Ok(Self { seen: terrain.clone().bind_mut().seen()?, folder, materials: None })
+        let mut seen = terrain.clone().bind_mut().seen()?;
+        let off = terrain.get("disabled_areas").to::<Array<Rect2i>>();
+        off.iter_shared().try_for_each(|area| leave_out(&mut seen.map, convert::area(area)))?;
+        Ok(Self { seen, folder, materials: None })
     }
 }
 

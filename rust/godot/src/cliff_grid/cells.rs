@@ -73,7 +73,7 @@ impl CliffGrid {
     /// Returns `true` if any cell is blocked.
     #[func]
     fn has_blocked_cells(&self) -> bool {
-        self.map.read().pages().iter().any(|(_, page)| page.values::<Blocked>().is_some())
+        self.map.read().holds_anywhere(<Blocked as highground_core::map::Channel>::ID)
     }
 
     /// Returns the look of the walls that fall away from a cell, an index into the map's `cliff_styles`.

@@ -3,16 +3,17 @@
 use glam::IVec2;
 use godot::prelude::*;
 use highground_core::map::Layout;
+use highground_core::progress::Progress;
 use highground_core::{Error, generate};
 
 use super::TileTerrainData;
 use crate::convert::number;
-use crate::generate::{NoiseHeights, TerrainNoise};
+use crate::generate::TerrainNoise;
 use crate::report::{attempt, required};
 
 #[godot_api(secondary)]
 impl TileTerrainData {
-    /// Returns a map of `size` samples, up to 8193 x 8193 in all. `height_at` is given each one's local `x` and `z` in metres, row by row, and returns its height. If it returns no number, the result is `null`, with one error.
+    /// Returns a map of `size` samples. `height_at` is given each one's local `x` and `z` in metres, row by row, and returns its height. If it returns no number, the result is `null`, with one error.
     #[func]
     fn from_function(
         size: Vector2i,
@@ -34,7 +35,7 @@ impl TileTerrainData {
         })
     }
 
-    /// Returns a map of `size` samples, up to 8193 x 8193 in all, with the heights of `noise`. For one of Godot's `Noise` resources, set `TerrainNoise.source`.
+    /// Returns a map of `size` samples with the heights of `noise`. For one of Godot's `Noise` resources, set `TerrainNoise.source`. For progress and cancel on a large map, use `TerrainGenerator`.
     #[func]
     fn from_noise(
         size: Vector2i,
@@ -44,10 +45,7 @@ impl TileTerrainData {
         attempt("TileTerrainData.from_noise", || {
             let layout = Layout::new(IVec2::new(size.x, size.y), cell_size)?;
             let heights = required("noise", noise)?.bind().heights()?;
-            Ok(Self::holding(match &heights {
-                NoiseHeights::Fractal(fractal) => generate::from_fractal(layout, fractal)?,
-                NoiseHeights::Engine { .. } => generate::from_function(layout, |at| Ok(heights.at(at)))?,
-            }))
+            Ok(Self::holding(heights.new_map(layout, Progress::UNHEARD)?))
         })
     }
 }

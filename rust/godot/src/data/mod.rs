@@ -3,14 +3,18 @@ mod blocks;
 pub mod files;
 mod generating;
 mod layer_settings;
+mod metadata;
+pub mod paging;
 mod queries;
 pub mod resource_formats;
 mod shared;
 
+use std::sync::Arc;
+
 use glam::IVec2;
 use godot::classes::Engine;
 use godot::prelude::*;
-use highground_core::map::{Layout, Map};
+use highground_core::map::{Layout, Map, Store};
 use highground_formats::map_bytes;
 pub use shared::{FirstMap, SharedMap};
 
@@ -27,6 +31,8 @@ const DEFAULT_SIDE: i32 = 129;
 pub struct TileTerrainData {
     base: Base<Resource>,
     map: SharedMap,
+    /// The file that the map is still being read from.
+    store: Option<Arc<dyn Store>>,
     /// Stored bytes that could not be read. They are saved back as they came, in case a newer version can.
     unreadable: Option<PackedByteArray>,
     /// The map before and after the last change of paint resolution, so that changing it back loses nothing.
@@ -65,6 +71,7 @@ impl IResource for TileTerrainData {
         Self {
             base,
             map: SharedMap::new(Map::new(layout)),
+            store: None,
             unreadable: None,
             resampled: None,
             undeformed: FirstMap::default(),

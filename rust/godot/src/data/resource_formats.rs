@@ -8,6 +8,7 @@ use godot::classes::{
 };
 use godot::global::Error as Code;
 use godot::prelude::*;
+use highground_core::progress::Progress;
 
 use super::TileTerrainData;
 use super::files::{self, EXTENSIONS};
@@ -79,7 +80,8 @@ impl IResourceFormatSaver for TerrainFormatSaver {
                     "this kind of file cannot hold the map's script; save it as .res",
                 ));
             }
-            data.bind().save(&path.to_string())
+            let to_save = data.bind().to_save()?;
+            to_save.write(&path.to_string(), Progress::UNHEARD)
         })
     }
 }

@@ -1,5 +1,6 @@
 //! Making land: what it is made from, and the methods of `TileTerrain` and `TileTerrainData` that take that.
 
+mod generator;
 mod image;
 mod noise;
 mod paint_rules;

@@ -2,7 +2,9 @@ use glam::DVec2;
 use godot::classes::Noise;
 use godot::prelude::*;
 use highground_core::Result;
-use highground_core::generate::{Fractal, FractalSettings, coordinate};
+use highground_core::generate::{self, Fractal, FractalSettings, coordinate};
+use highground_core::map::{Layout, Map};
+use highground_core::progress::Progress;
 
 use crate::convert::dvec2;
 use crate::report::attempt;
@@ -83,6 +85,13 @@ pub enum NoiseHeights {
 }
 
 impl NoiseHeights {
+    pub fn new_map(&self, layout: Layout, progress: Progress) -> Result<Map> {
+        match self {
+            Self::Fractal(fractal) => generate::fractal_map(layout, layout.samples(), fractal, progress),
+            Self::Engine { .. } => generate::function_map(layout, |at| Ok(self.at(at)), progress),
+        }
+    }
+
     pub fn at(&self, at: DVec2) -> f64 {
         match self {
             Self::Fractal(fractal) => fractal.height(at),

@@ -3,9 +3,11 @@ use std::sync::{Mutex, PoisonError};
 use godot::classes::{Shader, ShaderMaterial};
 use godot::prelude::*;
 
-const INCLUDES: [(&str, &str); 3] = [
+/// Each comes before those that it includes.
+const INCLUDES: [(&str, &str); 4] = [
     ("drape.gdshaderinc", include_str!("../../../../shaders/drape.gdshaderinc")),
     ("terrain.gdshaderinc", include_str!("../../../../shaders/terrain.gdshaderinc")),
+    ("terrain_pages.gdshaderinc", include_str!("../../../../shaders/terrain_pages.gdshaderinc")),
     ("fog_of_war.gdshaderinc", include_str!("../../../../shaders/fog_of_war.gdshaderinc")),
 ];
 

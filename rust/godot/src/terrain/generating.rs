@@ -112,7 +112,7 @@ impl TileTerrain {
         });
     }
 
-    /// Paints the ground by its slope and global height, as `rules` say. With no `region` it paints the whole map. One call takes up to 8193 x 8193 texels of paint.
+    /// Paints the ground by its slope and global height, as `rules` say. With no `region` it paints the whole map. For progress and cancel on a large map, use `TerrainGenerator`.
     #[func(gd_self)]
     fn paint_auto(
         this: Gd<Self>,

@@ -8,7 +8,8 @@ use godot::classes::navigation_mesh::ParsedGeometryType;
 use godot::classes::{NavigationMesh, NavigationMeshSourceGeometryData3D, NavigationServer3D};
 use godot::prelude::*;
 use highground_core::Result;
-use highground_core::navigation::{Islands, Rules, Settings, agent_radius};
+use highground_core::grid::{Area, Cells};
+use highground_core::navigation::{Islands, Rules, Scope, Settings, agent_radius};
 
 use super::{Role, TileTerrain};
 use crate::convert;
@@ -151,9 +152,20 @@ impl TileTerrain {
         let Ok(rules) = self.walking_rules() else { return };
         let NavigationRequest { agent_radius, height_tolerance, .. } = request;
         let settings = Settings { rules, agent_radius, height_tolerance, raster: project_raster() };
-        let map = self.view.shown().filter(|map| too_large(map.layout()).is_none());
-        self.navigation.built.update(map, settings);
+        let scope = Scope { off: self.off.clone(), coverage: self.focus.coverage().cloned() };
+        let map = self.view.shown().filter(|map| scope.coverage.is_some() || too_large(map.layout()).is_none());
+        self.navigation.built.update(map, settings, &scope);
+        self.stream_navigation();
+    }
+
+    pub(super) fn stream_navigation(&mut self) {
+        self.focus.coverage().inspect(|coverage| self.navigation.built.follow(coverage));
         self.check_paths_later();
+    }
+
+    /// It is `true` with navigation off.
+    pub(super) fn is_navigated(&self, cells: Area<Cells>) -> bool {
+        self.navigation_request().is_none() || self.navigation.built.holds(cells)
     }
 
     /// No map will change if no region did.

@@ -48,6 +48,7 @@ impl TileTerrain {
         };
         self.view.place(frame, instances, bodies, self.prop_collision_layer as u32);
         self.place_navigation();
+        self.place_focus();
         self.refresh_warnings();
     }
 }

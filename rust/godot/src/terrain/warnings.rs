@@ -13,6 +13,11 @@ impl TileTerrain {
                  cause: restore the file from a backup, or update Highground if it is from a newer version.",
                 data.get_path()
             )),
+            Some(data) if !data.bind().damage().is_empty() => warnings.push(format!(
+                "Parts of the map {} are damaged, and show as flat ground. The Output panel names them: restore the \
+                 file from a backup, or edit them, or call clear_damaged_areas() on the map.",
+                data.get_path()
+            )),
             Some(_) => {}
         }
         warnings.extend(self.focus_warning());

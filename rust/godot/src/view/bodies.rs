@@ -7,6 +7,8 @@ use godot::classes::{BoxShape3D, PhysicsServer3D, PhysicsShapeQueryParameters3D,
 use godot::prelude::*;
 use highground_core::grid::Chunk;
 
+use crate::convert::anchored;
+
 /// Metres that a body may rest above the ground.
 const RESTING_GAP: f32 = 0.1;
 const MOST_WOKEN: i32 = 4096;
@@ -36,6 +38,8 @@ pub struct Bodies<const SIDE: i32> {
     retired: Vec<Shape>,
     /// The bodies that changed since the last waking.
     disturbed: BTreeSet<Chunk>,
+    /// Whether one has gone since then.
+    has_lost_body: bool,
 }
 
 impl<const SIDE: i32> Bodies<SIDE> {
@@ -69,10 +73,32 @@ impl<const SIDE: i32> Bodies<SIDE> {
         }
     }
 
+    /// For shapes that are relative to a local position, which all the chunks of a body must share.
+    pub fn set_shapes_at(&mut self, chunk: Chunk, anchor: glam::Vec3, shapes: Vec<Shape>) {
+        self.set_shapes(chunk, shapes);
+        let anchor = Vector3::from_array(anchor.to_array());
+        let key = chunk.block(SIDE);
+        if let Some(body) = self.bodies.get_mut(&key).filter(|body| body.anchor != anchor) {
+            body.anchor = anchor;
+            let is_new = self.restocked.get(&key) == Some(&true);
+            self.settings.filter(|_| !is_new).inspect(|&settings| body.configure(&settings, Some(settings)));
+        }
+    }
+
+    /// Takes the shapes off the chunks that are not kept.
+    pub fn retain(&mut self, is_kept: impl Fn(Chunk) -> bool) {
+        let chunks = self.bodies.values().flat_map(|body| body.shapes.keys().copied());
+        for chunk in Vec::from_iter(chunks.filter(|&chunk| !is_kept(chunk))) {
+            self.set_shapes(chunk, Vec::new());
+        }
+    }
+
     pub fn flush(&mut self) {
         for (key, is_new) in std::mem::take(&mut self.restocked) {
             let Some(body) = self.bodies.get(&key).filter(|body| !body.shapes.is_empty()) else {
                 self.bodies.remove(&key);
+                self.disturbed.remove(&key);
+                self.has_lost_body = true;
                 continue;
             };
             body.attach_shapes();
@@ -83,13 +109,13 @@ impl<const SIDE: i32> Bodies<SIDE> {
     }
 
     pub fn is_disturbed(&self) -> bool {
-        !self.disturbed.is_empty()
+        !self.disturbed.is_empty() || self.has_lost_body
     }
 
     /// Wakes the rigid bodies in a global box, which Jolt would leave asleep over a new crater.
     pub fn wake(&mut self, area: Aabb) {
         let own = std::mem::take(&mut self.disturbed);
-        if own.is_empty() {
+        if !std::mem::take(&mut self.has_lost_body) && own.is_empty() {
             return;
         }
         let mut server = PhysicsServer3D::singleton();
@@ -113,6 +139,7 @@ impl<const SIDE: i32> Bodies<SIDE> {
 
 struct Body {
     rid: Rid,
+    anchor: Vector3,
     shapes: BTreeMap<Chunk, Vec<Shape>>,
 }
 
@@ -121,12 +148,13 @@ impl Body {
         let mut server = PhysicsServer3D::singleton();
         let rid = server.body_create();
         server.body_set_mode(rid, BodyMode::STATIC);
-        Self { rid, shapes: BTreeMap::new() }
+        Self { rid, anchor: Vector3::ZERO, shapes: BTreeMap::new() }
     }
 
     fn configure(&self, settings: &BodySettings, old: Option<BodySettings>) {
         let mut server = PhysicsServer3D::singleton();
-        server.body_set_state(self.rid, BodyState::TRANSFORM, &settings.transform.to_variant());
+        let transform = anchored(settings.transform, self.anchor);
+        server.body_set_state(self.rid, BodyState::TRANSFORM, &transform.to_variant());
         if old.is_some_and(|old| BodySettings { transform: settings.transform, ..old } == *settings) {
             return;
         }

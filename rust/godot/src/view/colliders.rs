@@ -1,68 +1,146 @@
 //! The colliders of the ground and its plain walls.
 
-use std::borrow::Cow;
+use std::sync::Arc;
+use std::time::Instant;
 
 use godot::classes::{ConcavePolygonShape3D, HeightMapShape3D, Shape3D};
 use godot::obj::NewGd;
 use godot::prelude::*;
-use highground_core::grid::{Area, Cells};
+use highground_core::focus::{Coverage, Supply, anchored};
+use highground_core::grid::{Area, Cells, Chunk};
 use highground_core::map::{Changes, Map};
-use highground_core::surface::{Chunking, Collider, HeightField};
+use highground_core::stream::OffAreas;
+use highground_core::surface::{COLLIDER_SIDE, Chunking, Collider, HeightField, Mesh};
 
 use super::bodies::{Bodies, Shape};
-use super::ground::walls;
-use super::{Build, Parts};
+use super::{Build, Parts, Watching};
 use crate::convert::{packed, packed_vectors};
-use crate::view::Watching;
 
 #[derive(Default)]
 pub struct Colliders {
     pub bodies: Bodies<4>,
-    /// The map that the colliders show, and whether that is older than the meshes'.
-    collided: Option<(Map, bool)>,
+    /// Where there should be colliders, unless that is everywhere.
+    pub coverage: Option<Arc<Coverage>>,
+    /// What the colliders show.
+    source: Option<Source>,
+    /// Whether that is older than what the meshes show.
+    is_behind: bool,
+    supply: Option<Supply<Collider>>,
+}
+
+#[derive(Clone)]
+struct Source {
+    map: Map,
+    off: OffAreas,
     is_walls_only: bool,
 }
 
 impl Colliders {
-    pub fn follow_solid(&mut self, _watching: &Watching) {}
-
     pub fn update(&mut self, map: Option<&Map>, changes: Option<&Changes>, build: &Build) {
-        let was_walls_only = std::mem::replace(&mut self.is_walls_only, build.parts == Parts::Walls);
-        let changes = changes.filter(|_| was_walls_only == self.is_walls_only);
-        self.update_colliders(map.filter(|_| build.has_colliders), changes, build.is_deferred);
+        let Some(map) = map.filter(|_| build.has_colliders) else {
+            (self.source, self.supply) = (None, None);
+            return self.bodies.clear();
+        };
+        let source = Source { map: map.clone(), off: build.off.clone(), is_walls_only: build.parts == Parts::Walls };
+        let earlier = self.source.take().filter(|earlier| {
+            earlier.is_walls_only == source.is_walls_only
+                && earlier.map.layout() == map.layout()
+                && self.supply.is_some() == self.coverage.is_some()
+        });
+        if earlier.is_some() && build.is_deferred {
+            (self.source, self.is_behind) = (earlier, true);
+            return self.follow_coverage();
+        }
+        let was_behind = std::mem::take(&mut self.is_behind);
+        let areas = earlier.and_then(|earlier| match changes.filter(|_| !was_behind) {
+            Some(changes) => Some(changes.cells.clone()),
+            None => Some([map.changes_since(&earlier.map)?.cells, source.off.differing(&earlier.off)].concat()),
+        });
+        let mut cells = areas.unwrap_or_else(|| {
+            self.bodies.clear();
+            self.supply = self.coverage.as_ref().map(|_| Supply::new(map.layout(), COLLIDER_SIDE));
+            vec![map.layout().cells()]
+        });
+        if let Some(supply) = &mut self.supply {
+            cells = supply.outdate(cells).into_iter().map(|chunk| source.cells(chunk)).collect();
+        }
+        source.fill(&mut self.bodies, cells);
+        self.source = Some(source);
+        self.follow_coverage();
     }
 
-    fn update_colliders(&mut self, map: Option<&Map>, changes: Option<&Changes>, is_deferred: bool) {
-        if let (Some((_, is_behind)), Some(_), true) = (&mut self.collided, map.and(changes), is_deferred) {
-            *is_behind = true;
-            return;
-        }
-        let collided = std::mem::replace(&mut self.collided, map.map(|map| (map.clone(), false)));
-        let changes = changes.zip(map).zip(collided).and_then(|((changes, map), (collided, is_behind))| {
-            if is_behind {
-                map.changes_since(&collided).map(Cow::Owned)
-            } else {
-                Some(Cow::Borrowed(changes))
+    pub fn follow_solid(&mut self, watching: &Watching) {
+        self.follow_coverage();
+        let (Some(source), Some(supply)) = (&self.source, &mut self.supply) else { return };
+        while let Some(chunks) = supply.take(|chunk| source.build(source.cells(chunk))) {
+            chunks.into_iter().for_each(|(chunk, collider)| source.set(&mut self.bodies, chunk, collider));
+            self.bodies.flush();
+            if Instant::now() >= watching.deadline {
+                break;
             }
-        });
-        let changes = changes.as_deref();
-        if changes.is_none() {
-            self.bodies.clear();
         }
-        let Some(map) = map else { return };
-        let is_walls_only = self.is_walls_only;
-        let build = |map: &Map, cells| collider(map, cells, is_walls_only);
-        Chunking::COLLIDERS.derive(map, changes, build, |chunk, collider| {
-            let shapes = collider_shapes(collider, self.bodies.shapes(chunk), map.layout().cell_size());
-            self.bodies.set_shapes(chunk, shapes);
-        });
-        self.bodies.flush();
+        self.follow_coverage();
+    }
+
+    /// Drops what is out of reach, builds what is under a focus at once, and leaves the rest to the workers.
+    pub fn follow_coverage(&mut self) {
+        let (Some(source), Some(supply), Some(coverage)) = (&self.source, &mut self.supply, &self.coverage) else {
+            return;
+        };
+        supply.want(coverage).into_iter().for_each(|chunk| self.bodies.set_shapes(chunk, Vec::new()));
+        let underfoot = supply.claim_underfoot().into_iter().map(|chunk| source.cells(chunk)).collect();
+        source.fill(&mut self.bodies, underfoot);
+        let source = source.clone();
+        supply.start(move |chunk| source.build(source.cells(chunk)));
+    }
+
+    pub fn is_built(&self) -> bool {
+        self.source.is_some()
+    }
+
+    /// Whether `cells` has all the colliders that it ever will.
+    pub fn holds(&self, cells: Area<Cells>) -> bool {
+        self.supply.as_ref().is_none_or(|supply| supply.holds(cells))
+    }
+}
+
+impl Source {
+    fn cells(&self, chunk: Chunk) -> Area<Cells> {
+        Chunking::COLLIDERS.cells(self.map.layout(), chunk)
+    }
+
+    fn anchor(&self, cells: Area<Cells>) -> Option<glam::Vec3> {
+        self.map.layout().is_large().then(|| self.map.layout().anchor(cells.start))
+    }
+
+    fn build(&self, cells: Area<Cells>) -> Collider {
+        let Some(map) = self.off.punched(&self.map, cells) else {
+            return Collider { field: None, triangles: Vec::new() };
+        };
+        let collider = collider(&map, cells, self.is_walls_only);
+        match self.anchor(cells) {
+            Some(anchor) => anchored(collider, map.layout(), anchor),
+            None => collider,
+        }
+    }
+
+    fn set(&self, bodies: &mut Bodies<4>, chunk: Chunk, collider: Collider) {
+        let shapes = collider_shapes(collider, bodies.shapes(chunk), self.map.layout().cell_size());
+        bodies.set_shapes_at(chunk, self.anchor(self.cells(chunk)).unwrap_or_default(), shapes);
+    }
+
+    /// Builds the chunks under some cells, now.
+    fn fill(&self, bodies: &mut Bodies<4>, cells: Vec<Area<Cells>>) {
+        let changes = Changes { cells, ..Changes::default() };
+        let build = |_: &Map, cells| self.build(cells);
+        Chunking::COLLIDERS.derive(&self.map, Some(&changes), build, |chunk, it| self.set(bodies, chunk, it));
+        bodies.flush();
     }
 }
 
 pub fn collider(map: &Map, cells: Area<Cells>, is_walls_only: bool) -> Collider {
     match is_walls_only {
-        true => Collider { field: None, triangles: walls(map, cells).faces() },
+        true => Collider { field: None, triangles: Mesh::build(map, cells).without_ground().faces() },
         false => Collider::build(map, cells),
     }
 }

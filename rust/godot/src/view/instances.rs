@@ -1,13 +1,14 @@
 //! Things that the rendering server draws, by chunk.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
+use std::time::Instant;
 
 use godot::classes::mesh::{ArrayType, PrimitiveType};
 use godot::classes::rendering_server::ShadowCastingSetting;
-use godot::classes::{ArrayMesh, Material, RenderingServer};
+use godot::classes::{ArrayMesh, ArrayOccluder3D, Material, RenderingServer};
 use godot::obj::IndexEnum;
 use godot::prelude::*;
-use highground_core::grid::Chunk;
+use highground_core::lod::Node;
 
 use crate::convert::{anchored, packed, packed_vectors};
 
@@ -20,20 +21,21 @@ pub struct InstanceSettings {
     pub shadows: ShadowCastingSetting,
 }
 
-/// A mesh or multimesh in the world.
+/// A mesh, multimesh or occluder in the world.
 pub struct Instance {
     pub rid: Rid,
     pub base: Gd<Resource>,
     material: Option<Gd<Material>>,
     casts_shadow: bool,
     anchor: Vector3,
+    is_shown: bool,
 }
 
 impl Instance {
     pub fn new(base: Gd<Resource>, casts_shadow: bool, settings: Option<&InstanceSettings>) -> Self {
         let mut server = RenderingServer::singleton();
         let instance =
-            Self { rid: server.instance_create(), base, material: None, casts_shadow, anchor: Vector3::ZERO };
+            Self { rid: server.instance_create(), base, material: None, casts_shadow, anchor: Vector3::ZERO, is_shown: true };
         server.instance_set_base(instance.rid, instance.base.get_rid());
         settings.inspect(|settings| instance.configure(settings, None));
         instance
@@ -46,11 +48,23 @@ impl Instance {
             return;
         }
         server.instance_set_scenario(self.rid, settings.scenario);
-        let is_hidden = !self.casts_shadow && settings.shadows == ShadowCastingSetting::SHADOWS_ONLY;
-        server.instance_set_visible(self.rid, settings.is_visible && !is_hidden);
+        server.instance_set_visible(self.rid, self.is_visible(settings));
         server.instance_set_layer_mask(self.rid, settings.layers);
         let shadows = if self.casts_shadow { settings.shadows } else { ShadowCastingSetting::OFF };
         server.instance_geometry_set_cast_shadows_setting(self.rid, shadows);
+    }
+
+    fn is_visible(&self, settings: &InstanceSettings) -> bool {
+        let is_hidden = !self.casts_shadow && settings.shadows == ShadowCastingSetting::SHADOWS_ONLY;
+        self.is_shown && settings.is_visible && !is_hidden
+    }
+
+    pub fn set_shown(&mut self, is_shown: bool, settings: Option<&InstanceSettings>) {
+        if std::mem::replace(&mut self.is_shown, is_shown) != is_shown
+            && let Some(settings) = settings
+        {
+            RenderingServer::singleton().instance_set_visible(self.rid, self.is_visible(settings));
+        }
     }
 
     /// Puts the origin of the mesh at a local position.
@@ -125,17 +139,23 @@ impl Surface {
     }
 }
 
-/// An `ArrayMesh` for each chunk that has any triangles.
+/// An `ArrayMesh` for each chunk, or node of a tree, that has any triangles.
 #[derive(Default)]
 pub struct Meshes {
-    chunks: BTreeMap<Chunk, Instance>,
+    chunks: BTreeMap<Node, Instance>,
+    occluders: BTreeMap<Node, Instance>,
+    /// `None` if all are.
+    shown: Option<BTreeSet<Node>>,
+    /// Hidden, and freed a few at a time, because a camera's jump leaves hundreds.
+    retired: Vec<Instance>,
     settings: Option<InstanceSettings>,
     material: Option<Gd<Material>>,
 }
 
 impl Meshes {
+    /// Those that are shown.
     pub fn all(&self) -> impl Iterator<Item = Gd<ArrayMesh>> {
-        self.chunks.values().filter_map(|instance| instance.base.clone().try_cast().ok())
+        self.chunks.values().filter(|it| it.is_shown).filter_map(|it| it.base.clone().try_cast().ok())
     }
 
     pub fn is_empty(&self) -> bool {
@@ -143,13 +163,15 @@ impl Meshes {
     }
 
     pub fn clear(&mut self) {
-        self.chunks.clear();
+        *self = Self { settings: self.settings, material: self.material.take(), ..Self::default() };
     }
 
     pub fn configure(&mut self, settings: InstanceSettings) {
         let old = self.settings.replace(settings);
         if old != self.settings {
-            self.chunks.values().for_each(|instance| instance.configure(&settings, old));
+            let instances = self.chunks.values().chain(self.occluders.values());
+            instances.for_each(|instance| instance.configure(&settings, old));
+            self.retired.clear();
         }
     }
 
@@ -161,28 +183,65 @@ impl Meshes {
         }
     }
 
-    pub fn remove(&mut self, chunk: Chunk) {
-        self.chunks.remove(&chunk);
+    pub fn remove(&mut self, chunk: impl Into<Node>) {
+        self.chunks.remove(&chunk.into());
     }
 
     /// For a chunk whose surfaces are relative to `anchor`.
-    pub fn set_anchor(&mut self, chunk: Chunk, anchor: glam::Vec3) {
-        if let Some(instance) = self.chunks.get_mut(&chunk) {
-            instance.set_anchor(anchor, self.settings.as_ref());
-        }
+    pub fn set_anchor(&mut self, chunk: impl Into<Node>, anchor: glam::Vec3) {
+        let settings = self.settings;
+        self.instances(chunk.into()).for_each(|instance| instance.set_anchor(anchor, settings.as_ref()));
     }
 
-    pub fn fill(&mut self, chunk: Chunk, surfaces: impl IntoIterator<Item = Surface>, casts_shadow: bool) {
-        let mut surfaces = surfaces.into_iter().peekable();
+    pub fn fill(&mut self, chunk: impl Into<Node>, surfaces: impl IntoIterator<Item = Surface>, casts_shadow: bool) {
+        let (node, mut surfaces) = (chunk.into(), surfaces.into_iter().peekable());
         if surfaces.peek().is_none() {
-            self.chunks.remove(&chunk);
-            return;
+            return self.remove(node);
         }
+        let is_shown = self.is_shown(node);
         let create = || Instance::new(ArrayMesh::new_gd().upcast(), casts_shadow, self.settings.as_ref());
-        let instance = self.chunks.entry(chunk).or_insert_with(create);
+        let instance = self.chunks.entry(node).or_insert_with(create);
+        instance.set_shown(is_shown, self.settings.as_ref());
         instance.set_material(self.material.as_ref());
         let Ok(mut mesh) = instance.base.clone().try_cast::<ArrayMesh>() else { return };
         mesh.clear_surfaces();
         surfaces.for_each(|surface| surface.add_to(&mut mesh));
+    }
+
+    pub fn set_occluder(&mut self, node: Node, occluder: Option<Gd<ArrayOccluder3D>>) {
+        self.occluders.remove(&node);
+        if let Some(occluder) = occluder {
+            let mut instance = Instance::new(occluder.upcast(), false, self.settings.as_ref());
+            instance.set_shown(self.is_shown(node), self.settings.as_ref());
+            self.occluders.insert(node, instance);
+        }
+    }
+
+    /// From the first call until it is cleared, whatever is filled is hidden until this shows it.
+    pub fn set_shown(&mut self, node: Node, is_shown: bool) {
+        let (shown, settings) = (self.shown.get_or_insert_default(), self.settings);
+        let _ = if is_shown { shown.insert(node) } else { shown.remove(&node) };
+        self.instances(node).for_each(|instance| instance.set_shown(is_shown, settings.as_ref()));
+    }
+
+    /// Removes a node that is hidden.
+    pub fn retire(&mut self, node: Node) {
+        self.retired.extend(self.chunks.remove(&node).into_iter().chain(self.occluders.remove(&node)));
+    }
+
+    /// However late it is, it frees more than the `arrived` nodes have made, so that none pile up.
+    pub fn free_retired(&mut self, arrived: usize, deadline: Instant) {
+        self.retired.truncate(self.retired.len().saturating_sub(2 * arrived + 1));
+        while !self.retired.is_empty() && Instant::now() < deadline {
+            self.retired.pop();
+        }
+    }
+
+    fn is_shown(&self, node: Node) -> bool {
+        self.shown.as_ref().is_none_or(|shown| shown.contains(&node))
+    }
+
+    fn instances(&mut self, node: Node) -> impl Iterator<Item = &mut Instance> {
+        self.chunks.get_mut(&node).into_iter().chain(self.occluders.get_mut(&node))
     }
 }

@@ -6,6 +6,7 @@ mod cliffs;
 mod colliders;
 mod ground;
 mod instances;
+mod lod;
 pub mod navigation;
 mod prop_nodes;
 mod props;

@@ -1,47 +1,101 @@
+//! The meshes of the water.
+
+use std::sync::Arc;
+
 use glam::Vec3;
 use godot::classes::mesh::ArrayType;
 use godot::prelude::*;
+use highground_core::lod::{self, Maker, Node, WATER};
 use highground_core::map::{Changes, Map};
 use highground_core::surface::{Chunking, WaterMesh};
 
-use super::Build;
 use super::instances::{Meshes, Surface};
+use super::lod::{Built, Lod};
+use super::{Build, Watching};
 use crate::convert::packed;
 use crate::look::Look;
-use crate::view::Watching;
 
 #[derive(Default)]
 pub struct Water {
     pub meshes: Meshes,
+    lod: Option<Lod<Piece>>,
+}
+
+struct Piece {
+    mesh: WaterMesh,
+    anchor: Vec3,
 }
 
 impl Water {
-    pub fn follow(&mut self, _watching: &Watching, _look: &mut Look) {}
+    pub fn follow(&mut self, watching: &Watching, look: &mut Look) {
+        let Some(lod) = &mut self.lod else { return };
+        let was_empty = self.meshes.is_empty();
+        lod.follow(watching, &mut self.meshes);
+        if was_empty {
+            self.dress(watching.map, look, watching.build);
+        }
+    }
 
     pub fn is_settled(&self) -> bool {
-        true
+        self.lod.as_ref().is_none_or(Lod::is_settled)
     }
 
     pub fn update(&mut self, map: Option<&Map>, changes: Option<&Changes>, look: &mut Look, build: &Build) {
-        let custom = build.water_material.as_ref();
-        if changes.is_none() {
+        if changes.is_none() || map.is_none() {
             self.meshes.clear();
+            self.lod = None;
         }
         let Some(map) = map else { return };
-        Chunking::WATER.derive(map, changes, WaterMesh::build, |chunk, mesh| {
-            self.meshes.fill(chunk, (!mesh.indices.is_empty()).then(|| surface(&mesh)), false);
-        });
-        if !self.meshes.is_empty() {
-            self.meshes.set_material(look.water.material(map.layout(), custom));
+        if build.has_lod {
+            self.update_lod(map, changes, build);
+        } else {
+            let off = &build.off;
+            let piece = |map: &Map, cells| {
+                let mesh = off.punched(map, cells).map(|map| WaterMesh::build(&map, cells));
+                Piece { mesh: mesh.unwrap_or_default(), anchor: Vec3::ZERO }
+            };
+            Chunking::WATER.derive(map, changes, piece, |chunk, it| it.fill(&mut self.meshes, chunk.into()));
         }
+        self.dress(map, look, build);
+    }
+
+    fn update_lod(&mut self, map: &Map, changes: Option<&Changes>, build: &Build) {
+        let (layout, map, off) = (*map.layout(), map.clone(), build.off.clone());
+        let make: Maker<Piece> = Arc::new(move |node| {
+            let (measure, mesh) = lod::water(&map, &off, node);
+            (measure, Piece { mesh, anchor: WATER.anchor(&layout, node) })
+        });
+        match (&mut self.lod, changes) {
+            (Some(lod), Some(it)) => lod.edit(&[&it.cells[..], &it.water].concat(), make, &mut self.meshes),
+            _ => self.lod = Some(Lod::new(WATER, &layout, make, &mut self.meshes)),
+        }
+    }
+
+    /// The shader is not compiled until there is water to draw.
+    fn dress(&mut self, map: &Map, look: &mut Look, build: &Build) {
+        if !self.meshes.is_empty() {
+            self.meshes.set_material(look.water.material(map.layout(), build.water_material.as_ref()));
+        }
+    }
+}
+
+impl Built for Piece {
+    fn fill(self, meshes: &mut Meshes, node: Node) {
+        let surface = (!self.mesh.indices.is_empty()).then(|| anchored_surface(&self.mesh, self.anchor));
+        meshes.fill(node, surface, false);
+        meshes.set_anchor(node, self.anchor);
     }
 }
 
 pub fn surface(mesh: &WaterMesh) -> Surface {
+    anchored_surface(mesh, Vec3::ZERO)
+}
+
+fn anchored_surface(mesh: &WaterMesh, anchor: Vec3) -> Surface {
     let count = mesh.positions.len();
     Surface::new(&mesh.positions, &vec![Vec3::Y; count], &mesh.indices)
         .with(ArrayType::TANGENT, PackedArray::from([1.0f32, 0.0, 0.0, 1.0].repeat(count)))
-        .with(ArrayType::TEX_UV, packed(&mesh.positions, |at| Vector2::new(at.x, at.z)))
+        .with(ArrayType::TEX_UV, packed(&mesh.positions, |at| Vector2::new(at.x + anchor.x, at.z + anchor.z)))
         .with(ArrayType::TEX_UV2, packed(&mesh.within, |at| Vector2::new(at.x, at.y)))
         .with(ArrayType::COLOR, packed(&mesh.corner_depths, |&[r, g, b, a]| Color::from_rgba(r, g, b, a)))
 }

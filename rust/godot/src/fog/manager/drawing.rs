@@ -54,7 +54,7 @@ impl FogOfWarManager {
         let is_wanted = self.world.is_some() && self.is_on() && (can_draw || self.fog.has_mask());
         let drawing = if is_wanted && can_draw { self.drawing() } else { None };
         let mut picture = std::mem::take(&mut self.picture);
-        picture.show(if is_wanted { self.shown() } else { None }, drawing);
+        picture.show(&self.base().clone(), if is_wanted { self.shown() } else { None }, drawing);
         self.picture = picture;
     }
 

@@ -9,12 +9,14 @@ use glam::{DVec2, DVec3, Vec3Swizzles};
 use godot::classes::{ShaderMaterial, Texture2DArray};
 use godot::prelude::*;
 use highground_core::fog::{Grid, paging};
+use highground_core::grid::{FogCell, Local};
+use highground_core::stream::{Lens, Viewer};
 use pages::Pages;
 use pass::Pass;
 use uniforms::{FoggedMaterials, Uniforms};
 
 use super::Shown;
-use crate::report;
+use crate::view;
 
 /// In fog cells. Any less would show the cells' corners.
 const LEAST_BLUR_RADIUS: f64 = 1.5;
@@ -52,19 +54,21 @@ pub struct Picture {
     materials: FoggedMaterials,
     pass: Option<Pass>,
     pages: Option<Pages>,
-    /// The grid that `pages` is for. One that is too large has none.
+    /// The grid that `pages` is for.
     grid: Option<Grid>,
 }
 
 impl Picture {
     /// Uploads what has changed, and with a `drawing` puts it on the screen.
-    pub fn show(&mut self, shown: Option<Shown>, drawing: Option<Drawing>) {
+    pub fn show(&mut self, manager: &Gd<Node3D>, shown: Option<Shown>, drawing: Option<Drawing>) {
         let Some(shown) = shown else { return drop(std::mem::take(self)) };
         if self.grid.replace(*shown.mask.grid()) != self.grid {
             self.materials = FoggedMaterials::default();
-            self.pages = paging_for(shown.mask.grid()).map(Pages::new);
+            self.pages = Some(Pages::new(paging::Paging::new(shown.mask.grid().cells())));
         }
-        self.pages.iter_mut().for_each(|pages| pages.update(shown.mask));
+        let cameras =
+            || view::viewers(manager, shown.frame).iter().map(|it| looked_at(it, shown.mask.grid())).collect();
+        self.pages.iter_mut().for_each(|pages| pages.update(shown.mask, cameras));
         let Some((pages, drawing)) = self.pages.as_ref().zip(drawing) else {
             self.materials = FoggedMaterials::default();
             return self.pass.iter_mut().for_each(|pass| pass.place(Rid::Invalid, 0));
@@ -85,16 +89,14 @@ impl Picture {
     }
 }
 
-fn paging_for(grid: &Grid) -> Option<paging::Paging> {
-    let (paging, size, most) = (paging::Paging::new(grid.cells()), grid.size(), paging::MAX_SIDE);
-    if paging.is_none() {
-        report::warn(&format!(
-            "FogOfWarManager: the fog is not drawn, because its {} x {} fog cells are more than {most} x {most}. \
-             Raise `cell_stride`.",
-            size.x, size.y
-        ));
-    }
-    paging
+/// Where a camera shows the fog largest. An orthographic one may stand anywhere along its line of sight.
+fn looked_at(viewer: &Viewer, grid: &Grid) -> FogCell {
+    let back = viewer.axes.z_axis;
+    let ahead = match viewer.lens {
+        Lens::Orthographic { .. } if back.y > 0.0 => (viewer.position.y / back.y).clamp(0.0, viewer.far.max(0.0)),
+        _ => 0.0,
+    };
+    grid.nearest(Local::under(viewer.position - back * ahead))
 }
 
 /// The rows that `fog_of_war.gdshaderinc` describes.

@@ -3,10 +3,14 @@
 mod regions;
 mod source;
 
+use std::sync::Arc;
+
 use godot::classes::{NavigationMesh, NavigationServer3D, ProjectSettings};
 use godot::prelude::*;
+use highground_core::focus::Coverage;
+use highground_core::grid::{Area, Cells};
 use highground_core::map::Map;
-use highground_core::navigation::{Settings, coarsest_raster};
+use highground_core::navigation::{Scope, Settings, coarsest_raster};
 use highground_core::{Error, Result};
 use regions::Regions;
 pub use regions::Site;
@@ -23,6 +27,7 @@ pub struct Navigation {
     main: Regions,
     further: Vec<FurtherSize>,
     shown: Option<Map>,
+    raster: f64,
     /// Whether something has changed since paths were last found to be current.
     is_awaited: bool,
 }
@@ -61,17 +66,32 @@ impl Navigation {
     }
 
     /// Rebuilds what differs. The raster in `settings` is the widest that is wanted.
-    pub fn update(&mut self, map: Option<&Map>, mut settings: Settings) {
+    pub fn update(&mut self, map: Option<&Map>, mut settings: Settings, scope: &Scope) {
         let Some(site) = self.site else { return };
         self.is_awaited |= map.zip(self.shown.as_ref()).is_some_and(|(map, shown)| !map.is_same(shown));
         self.shown = map.cloned();
         settings.raster =
             map.map_or(settings.raster, |map| settings.raster.min(coarsest_raster(map.layout())));
-        self.is_awaited |= self.main.update(site, map, &settings);
+        self.raster = settings.raster;
+        self.is_awaited |= self.main.update(site, map, &settings, scope);
         for size in &mut self.further {
             settings.agent_radius = size.radius.into();
-            self.is_awaited |= size.regions.update(Site { map: size.map, ..site }, map, &settings);
+            self.is_awaited |= size.regions.update(Site { map: size.map, ..site }, map, &settings, scope);
         }
+    }
+
+    /// Takes in some of what the workers have built for a coverage.
+    pub fn follow(&mut self, coverage: &Arc<Coverage>) {
+        let Some(site) = self.site else { return };
+        self.is_awaited |= self.main.follow(site, coverage, self.raster);
+        for size in &mut self.further {
+            self.is_awaited |= size.regions.follow(Site { map: size.map, ..site }, coverage, self.raster);
+        }
+    }
+
+    /// Whether every map has paths all over `cells`.
+    pub fn holds(&self, cells: Area<Cells>) -> bool {
+        self.main.holds(cells) && self.further.iter().all(|size| size.regions.holds(cells))
     }
 
     /// Returns `true` once after each change, when paths on every map reflect it.

@@ -1,14 +1,16 @@
 //! The regions of one size of agent, one to a chunk.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use godot::classes::{
     NavigationMesh, NavigationPathQueryParameters3D, NavigationPathQueryResult3D, NavigationServer3D,
 };
 use godot::prelude::*;
-use highground_core::grid::Chunk;
+use highground_core::focus::Coverage;
+use highground_core::grid::{Area, Cells, Chunk};
 use highground_core::map::Map;
-use highground_core::navigation::{self, Mesher, Settings};
+use highground_core::navigation::{self, CHUNK_SIDE, Mesher, Scope, Settings};
 
 use crate::convert::packed_vectors;
 
@@ -25,6 +27,8 @@ pub struct Regions {
     mesher: Mesher,
     regions: BTreeMap<Chunk, Region>,
     awaited: Option<Awaited>,
+    /// How many batches of regions there have been.
+    batches: u64,
 }
 
 /// A change that a map has yet to show.
@@ -43,6 +47,7 @@ struct Awaited {
 struct Region {
     rid: Rid,
     mesh: Gd<NavigationMesh>,
+    batch: u64,
 }
 
 impl Regions {
@@ -59,23 +64,36 @@ impl Regions {
     }
 
     /// Returns whether any region changed.
-    pub fn update(&mut self, site: Site, map: Option<&Map>, settings: &Settings) -> bool {
+    pub fn update(&mut self, site: Site, map: Option<&Map>, settings: &Settings, scope: &Scope) -> bool {
         let meshes = match map {
-            Some(map) => self.mesher.update(map, settings),
+            Some(map) => self.mesher.update_in(map, settings, scope),
             None => self.mesher.clear(),
         };
+        self.take_in(site, meshes, settings.raster)
+    }
+
+    /// Returns whether any region changed, or is about to.
+    pub fn follow(&mut self, site: Site, coverage: &Arc<Coverage>, raster: f64) -> bool {
+        let meshes = self.mesher.follow(coverage);
+        self.take_in(site, meshes, raster) || !self.mesher.is_settled()
+    }
+
+    fn take_in(&mut self, site: Site, meshes: Vec<(Chunk, navigation::NavigationMesh)>, raster: f64) -> bool {
         if meshes.is_empty() {
             return false;
         }
-        super::refine_raster(site.map, settings.raster);
+        super::refine_raster(site.map, raster);
+        self.batches += 1;
         let mut newest = None;
         for (chunk, mesh) in meshes {
             self.regions.remove(&chunk);
             if !mesh.is_empty() {
-                newest = Some(self.regions.entry(chunk).or_insert(Region::new(site, resource(&mesh))).rid);
+                let region = Region::new(site, resource(&mesh), self.batches);
+                newest = Some(self.regions.entry(chunk).or_insert(region).rid);
             }
         }
         if let (None, Some(region)) = (newest, self.regions.values_mut().next()) {
+            region.batch = self.batches;
             region.renew(site);
             newest = Some(region.rid);
         }
@@ -85,7 +103,17 @@ impl Regions {
 
     pub fn is_current(&mut self) -> bool {
         self.awaited.take_if(Awaited::has_come);
-        self.awaited.is_none()
+        self.awaited.is_none() && self.mesher.is_settled()
+    }
+
+    /// Whether paths can be found all over `cells`, whatever is still to come elsewhere.
+    pub fn holds(&self, cells: Area<Cells>) -> bool {
+        let regions = cells.blocks(CHUNK_SIDE).iter().filter_map(|chunk| self.regions.get(&chunk));
+        self.mesher.holds(cells)
+            && self.awaited.as_ref().is_none_or(|awaited| {
+                let newest = regions.max_by_key(|region| region.batch).filter(|_| awaited.newest.is_some());
+                newest.is_none_or(|region| has_paths(awaited.map, region.rid))
+            })
     }
 
     fn expect(&mut self, site: Site, newest: Option<Rid>) {
@@ -97,23 +125,29 @@ impl Regions {
 
 impl Awaited {
     fn has_come(&mut self) -> bool {
-        let mut server = NavigationServer3D::singleton();
-        let iteration = server.map_get_iteration_id(self.map);
+        let iteration = NavigationServer3D::singleton().map_get_iteration_id(self.map);
         std::mem::replace(&mut self.iteration, iteration) != iteration
-            && self.newest.is_none_or(|region| {
-                let mut query = NavigationPathQueryParameters3D::new_gd();
-                query.set_map(self.map);
-                query.set_navigation_layers(u32::MAX);
-                query.set_included_regions(&[region].into_iter().collect());
-                let result = NavigationPathQueryResult3D::new_gd();
-                server.query_path(&query, &result);
-                !result.get_path().is_empty()
-            })
+            && self.newest.is_none_or(|region| has_paths(self.map, region))
     }
 }
 
+/// Whether a map has taken a region in.
+fn has_paths(map: Rid, region: Rid) -> bool {
+    let mut server = NavigationServer3D::singleton();
+    if server.map_get_iteration_id(map) == 0 {
+        return false;
+    }
+    let mut query = NavigationPathQueryParameters3D::new_gd();
+    query.set_map(map);
+    query.set_navigation_layers(u32::MAX);
+    query.set_included_regions(&[region].into_iter().collect());
+    let result = NavigationPathQueryResult3D::new_gd();
+    server.query_path(&query, &result);
+    !result.get_path().is_empty()
+}
+
 impl Region {
-    fn new(site: Site, mesh: Gd<NavigationMesh>) -> Self {
+    fn new(site: Site, mesh: Gd<NavigationMesh>, batch: u64) -> Self {
         let mut server = NavigationServer3D::singleton();
         let rid = server.region_create();
         // On threads, neighbours could reach the map in different frames and leave their seam open meanwhile.
@@ -126,11 +160,11 @@ impl Region {
         // Before the map, which would warn that a mesh that was never baked has another cell size.
         server.region_set_navigation_mesh(rid, &mesh);
         server.region_set_map(rid, site.map);
-        Self { rid, mesh }
+        Self { rid, mesh, batch }
     }
 
     fn renew(&mut self, site: Site) {
-        *self = Self::new(site, self.mesh.clone());
+        *self = Self::new(site, self.mesh.clone(), self.batch);
     }
 }
 

@@ -1,0 +1,20 @@
+//! How many physics bodies a terrain may take.
+
+use godot::classes::ProjectSettings;
+use godot::obj::Singleton;
+use highground_core::focus::{Budget, bodies_in};
+use highground_core::grid::PageIndex;
+use highground_core::map::Map;
+
+pub const SETTING: &str = "physics/jolt_physics_3d/limits/max_bodies";
+const DEFAULT: i64 = 10_240;
+
+/// A quarter of Jolt's limit is left to the game. GodotPhysics has none, and there the same number bounds the
+/// pages instead, for their memory.
+pub fn with_budget<T>(map: &Map, work: impl FnOnce(Budget) -> T) -> T {
+    let settings = ProjectSettings::singleton();
+    let limit = settings.get_setting(SETTING).try_to().unwrap_or(DEFAULT).max(0) as usize;
+    let is_jolt = settings.get_setting("physics/3d/physics_engine").to_string().contains("Jolt");
+    let bodies_in = |page: PageIndex| if is_jolt { bodies_in(map, page) } else { 1 };
+    work(Budget { bodies: limit / 4 * 3, bodies_in: &bodies_in })
+}

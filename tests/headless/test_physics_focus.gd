@@ -1,0 +1,184 @@
+extends "focus_case.gd"
+## Colliders round focuses and in requested areas, asked of the physics engine. There is no camera.
+
+
+func add_ball(at: Vector3) -> RigidBody3D:
+	var ball := RigidBody3D.new()
+	var collision := CollisionShape3D.new()
+	collision.shape = SphereShape3D.new()
+	ball.add_child(collision)
+	ball.position = at
+	add_child(ball)
+	return ball
+
+
+func test_colliders_follow_a_focus_and_go_with_it():
+	var terrain := add_partial()
+	check(not is_solid(100, 100))
+	var focus := add_focus(Vector3(100, 0, 100))
+	check(is_solid(100, 100), "at once")
+	await until_ready(terrain, Rect2i(56, 56, 88, 88))
+	await until_ready(terrain, Rect2i(37, 100, 126, 1))
+	check(is_solid(37, 100) and is_solid(163, 100) and not is_solid(300, 100))
+	focus.position = Vector3(400, 0, 400)
+	await physics_frames(2)
+	check(is_solid(400, 400) and not is_solid(100, 100))
+	focus.enabled = false
+	await physics_frames(2)
+	check(not is_solid(400, 400))
+	focus.enabled = true
+	check(is_solid(400, 400))
+	focus.free()
+	await physics_frames(2)
+	check_eq(shapes(terrain), [])
+
+
+func test_a_focus_that_was_there_first_is_found_and_one_of_another_world_is_not():
+	var elsewhere := SubViewport.new()
+	elsewhere.own_world_3d = true
+	add_child(elsewhere)
+	add_focus(Vector3(100, 0, 100))
+	add_focus(Vector3(400, 0, 100), 0, elsewhere)
+	var terrain := add_partial()
+	add_focus(Vector3(400, 0, 400), 0, elsewhere)
+	check(is_solid(100, 100) and not is_solid(400, 100) and not is_solid(400, 400))
+	remove_child(terrain)
+	add_focus(Vector3(100, 0, 400))
+	add_child(terrain)
+	check(is_solid(100, 100) and is_solid(100, 400))
+
+
+func test_a_ball_that_is_teleported_across_the_largest_map_never_sinks():
+	var terrain := add_terrain(LARGEST)
+	terrain.raise(circle(FAR.x, FAR.z, 40), 7)
+	terrain.commit()
+	var ball := add_ball(Vector3(50, 0.5, 50))
+	terrain.add_focus(ball)
+	await physics_frames(3)
+	ball.global_position = FAR + Vector3(0, 7.6, 0)
+	ball.linear_velocity = Vector3(0, -5, 0)
+	var lowest := INF
+	for _frame in 40:
+		await physics_frames()
+		lowest = minf(lowest, ball.position.y)
+	check_near(ball.position.y, 7.5, 0.05)
+	check(lowest > 7.35, "it sank to %s" % lowest)
+	terrain.remove_focus(ball)
+	await physics_frames(2)
+	check(not is_solid(FAR.x + 3, FAR.z))
+
+
+func test_a_capsule_runs_across_pages_30_km_out_with_the_origin_shifted():
+	var terrain := add_terrain(LARGEST)
+	# It crosses from one anchor to the next, at 30720.
+	terrain.position = Vector3(-30600, 0, -30600)
+	var body := add_capsule(Vector3(0, 0.01, 10))
+	add_focus(Vector3.ZERO, 16, body)
+	await walk(body, Vector3(100, 0, 0), 60)
+	terrain.position.x -= 100
+	body.position.x -= 100
+	await walk(body, Vector3(100, 0, 0), 60)
+	check_near(body.position, Vector3(100, 0, 10), 0.05)
+
+
+func test_rays_agree_with_the_map_far_out():
+	var terrain := add_terrain(LARGEST, 0.9)
+	terrain.position = Vector3(-27648, 0, -27648)
+	terrain.raise(circle(3, 3, 9), 2, 9)
+	terrain.raise_cliff(circle(-6, 4, 7))
+	terrain.commit()
+	add_focus(Vector3.ZERO, 30)
+	await until_ready(terrain, Rect2i(30700, 30700, 40, 40))
+	var worst := 0.0
+	for _ray in 1500:
+		var at := Vector2(rng.randf_range(-16, 16), rng.randf_range(-16, 16))
+		var error := absf(collider_height(at.x, at.y) - height(terrain, at.x, at.y))
+		worst = INF if is_nan(error) else maxf(worst, error)
+	check_near(worst, 0, 0.02)
+
+
+func test_streamed_colliders_equal_a_whole_build_after_random_edits():
+	var terrain := add_partial(Vector2i(200, 140))
+	add_hills(terrain.data)
+	var focus := add_focus(Vector3.ZERO, 20)
+	for step in 40:
+		focus.position = random_place(terrain)
+		edit_at_random(terrain)
+		if step % 7 == 3:
+			terrain.defer_updates(0.05)
+		if step % 5 == 0:
+			var corner := Vector2i(flat(random_place(terrain)))
+			terrain.set_area_enabled(Rect2i(corner, Vector2i(23, 9)), step == 35)
+		await physics_frames()
+	terrain.apply_deferred_updates()
+	terrain.request_area(Rect2i(0, 0, 200, 140))
+	await terrain.area_ready
+	var rebuilt := TileTerrain.new()
+	rebuilt.disabled_areas = terrain.disabled_areas
+	rebuilt.data = terrain.data
+	add_child(rebuilt)
+	await physics_frames(2)
+	check(shapes(terrain).size() > 100)
+	check(shapes(terrain) == shapes(rebuilt), "the colliders differ")
+
+
+func test_an_edit_reaches_streamed_colliders_at_its_commit_unless_deferred():
+	var terrain := add_partial()
+	add_focus(Vector3(100, 0, 100))
+	terrain.raise(circle(100, 100, 5), 2)
+	terrain.commit()
+	check_near(collider_height(100.2, 100.3), 2, 0.02)
+	terrain.defer_updates()
+	terrain.raise(circle(100, 100, 5), 2)
+	await physics_frames(3)
+	check_near(collider_height(100.2, 100.3), 2, 0.02)
+	add_focus(Vector3(400, 0, 400))
+	check(is_solid(400, 400), "new ground does not wait")
+	terrain.apply_deferred_updates()
+	check_near(collider_height(100.2, 100.3), 4, 0.02)
+
+
+func test_a_disabled_area_has_no_colliders_in_either_mode():
+	add_focus(Vector3(30, 0, 30))
+	for mode in [TileTerrain.COLLISION_EVERYWHERE, TileTerrain.COLLISION_AROUND_FOCUS]:
+		var terrain := add_terrain(Vector2i(65, 65))
+		terrain.collision_mode = mode
+		var area := Rect2i(13, 14, 37, 20)
+		terrain.set_area_enabled(area, false)
+		terrain.commit()
+		await physics_frames(2)
+		var wrong := 0
+		for cell in 64 * 64:
+			wrong += int(is_solid(cell % 64, cell >> 6) == area.has_point(Vector2i(cell % 64, cell >> 6)))
+		check_eq(wrong, 0)
+		terrain.set_area_enabled(area, true)
+		terrain.commit()
+		check(is_solid(20, 20))
+		terrain.free()
+
+
+func test_auto_is_everywhere_up_to_2049_squared():
+	# Narrow maps would not do: it goes by the number of cells.
+	var terrain := add_terrain(Vector2i(2050, 2049))
+	check(not is_solid(5, 5) and not terrain.is_area_ready(Rect2i(5, 5, 1, 1)))
+	terrain.data = TileTerrainData.create(Vector2i(2049, 2049))
+	terrain.commit()
+	check(is_solid(5, 5) and is_solid(2047, 2047) and terrain.is_area_ready(Rect2i(5, 5, 1, 1)))
+
+
+func test_more_than_the_body_limit_gives_one_warning_and_keeps_the_nearest():
+	expect_warning("too many physics bodies to collide everywhere")
+	var terrain := TileTerrain.new()
+	terrain.collision_mode = TileTerrain.COLLISION_EVERYWHERE
+	terrain.data = TileTerrainData.create(LARGEST)
+	add_child(terrain)
+	var focus := add_focus(FAR)
+	check(is_solid(FAR.x, FAR.z))
+	terrain.collision_mode = TileTerrain.COLLISION_AUTO
+	terrain.commit()
+	expect_warning("Lower `collision_distance`")
+	focus.distance = 1e6
+	for _move in 3:
+		focus.position.x -= 1000
+		await physics_frames(2)
+		check(is_solid(focus.position.x, FAR.z))
