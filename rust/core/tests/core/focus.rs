@@ -41,7 +41,7 @@ fn away(layout: &Layout, page: PageIndex, at: Local) -> f64 {
 }
 
 fn rules() -> Rules {
-    Rules { kinds: Kinds::new(Vec::new()), slopes: Slopes::up_to(45.0).unwrap() }
+    Rules { kinds: Kinds::new(Vec::new()), slopes: Slopes::new(0.0, 45.0).unwrap() }
 }
 
 fn settings() -> Settings {
@@ -74,7 +74,8 @@ proptest! {
                     focuses.iter().map(|it| away(layout, page, it.at) - beyond(it)).fold(f64::INFINITY, f64::min)
                 };
                 let short_by = nearest(&|it| it.distance / cell);
-                prop_assert!(if coverage.contains(page) { short_by < 38.0 } else { short_by > 0.0 });
+                let is_right = if coverage.contains(page) { short_by < 38.0 } else { short_by > 0.0 };
+                prop_assert!(is_right, "{page:?} is {short_by} cells out of reach");
                 prop_assert!(coverage.underfoot.contains(&page) || nearest(&|_| 0.0) >= 8.0);
             }
             prop_assert!(coverage.order.starts_with(&coverage.underfoot) && !coverage.is_short);
