@@ -6,11 +6,11 @@ use super::Landform;
 use super::loss::Loss;
 use super::points::{Points, Spacing};
 use crate::grid::{Area, Cell, Cells, Local, Sample, Samples};
-use crate::map::{Heights, Holes, Layout, Levels, Map, PAGE_SIDE, Region, STEP_RANGE, Waters};
+use crate::map::{HeightRange, Heights, Holes, Layout, Levels, Map, PAGE_SIDE, Region, STEP_RANGE, Waters};
 use crate::stream::OffAreas;
 
 /// However flat a node is, it counts as wrong by this part of a quad, so that what is near has full detail.
-const LEAST_ERROR: f64 = 1.0 / 12.0;
+pub(super) const LEAST_ERROR: f64 = 1.0 / 12.0;
 /// How far a shore typically moves, in quads.
 const SHORE_ERROR: f64 = 1.0 / 4.0;
 
@@ -27,7 +27,8 @@ impl Coarse {
     /// Above level 1 it loads no page.
     pub fn read(map: &Map, level: u32, cells: Area<Cells>) -> Self {
         let spacing = Spacing::new(map.layout(), level);
-        let own = Area::new(cells.start.block(spacing.step()), spacing.point_from(cells.end.cast()).offset(1, 1));
+        let own =
+            Area::new(cells.start.block(spacing.step()), spacing.point_from(cells.end.cast()).offset(1, 1));
         let area = own.grown(1).intersection(spacing.points());
         let (points, loss) = if level.is_multiple_of(2) {
             stored(map, spacing, area, own)
@@ -52,12 +53,25 @@ impl Coarse {
         Area::new(self.own.start, self.own.last()).cast()
     }
 
+    /// A range that holds the true ground. The map's own would open its index all along the node's edges.
+    pub fn heights(&self) -> HeightRange {
+        let height = |at| self.layout.ground_height(self.points.height(at), self.points.level(at).into());
+        let HeightRange { low, high } = HeightRange::of(self.own.iter().map(height));
+        let margin = self.layout.ground_height(self.loss.height, self.loss.levels);
+        HeightRange { low: low - margin, high: high + margin }
+    }
+
+    pub fn wet_points(&self) -> usize {
+        let wet = || self.own.iter().filter(|&point| self.points.water(point).is_wet()).count();
+        if self.points.waters.is_blank() { 0 } else { wet() }
+    }
+
     /// The error that the ground and the water share: that of outlines seen from above.
     pub fn outline_error(&self, off: &OffAreas, cells: Area<Cells>) -> f64 {
-        let (step, waters) = (self.points.spacing.step(), &self.points.waters);
-        let wet = || self.own.iter().filter(|&point| self.points.water(point).is_wet()).count();
-        let has_shore = !waters.is_blank() && (1..self.own.count()).contains(&wet());
-        let misfit = |edge: i32, end: i32| if edge == end { 0 } else { (edge % step).min(step - edge % step) };
+        let step = self.points.spacing.step();
+        let has_shore = (1..self.own.count()).contains(&self.wet_points());
+        let misfit =
+            |edge: i32, end: i32| if edge == end { 0 } else { (edge % step).min(step - edge % step) };
         let misfits = off.within(cells).flat_map(|Area { start, end }| {
             [start, end].map(|it| misfit(it.x, cells.end.x).max(misfit(it.z, cells.end.z)))
         });
@@ -93,7 +107,9 @@ impl Coarse {
             let x = if cell.x == end.x { last.x } else { rounded.x };
             shifted(Cell::new(x, if cell.z == end.z { last.z } else { rounded.z }))
         };
-        for part in off.within(Area::new(spacing.sample(self.own.start), spacing.sample(self.own.last())).cast()) {
+        for part in
+            off.within(Area::new(spacing.sample(self.own.start), spacing.sample(self.own.last())).cast())
+        {
             map.update::<Holes>(Area::new(nearest(part.start), nearest(part.end)), |_, _| 1);
         }
         Some((map, cells))

@@ -19,14 +19,13 @@ const CLIFF_WEIGHT: f64 = 10.0;
 /// The node's triangles and skirts, relative to its anchor.
 pub fn ground(map: &Map, off: &OffAreas, node: Node) -> (Measure, Mesh) {
     let (cells, anchor) = (GROUND.cells(map.layout(), node), GROUND.anchor(map.layout(), node));
-    let heights = map.surface_bounds_over(cells);
     if off.covers(cells) {
-        return (Measure { error: 0.0, heights, weight: 1.0 }, Mesh::default());
+        return (Measure::exact(1.0), Mesh::default());
     }
     let coarse = Coarse::read(map, node.level, cells);
     let (measure, mesh) = if node.level == 0 {
         let mesh = off.punched(map, cells).map(|map| Mesh::build_from(&map, cells, anchor));
-        (Measure { error: 0.0, heights, weight: 1.0 }, mesh)
+        (Measure::exact(1.0), mesh)
     } else {
         let level_height = f64::from(map.layout().level_height());
         let (levels, share) = cliffs(&coarse);
@@ -41,7 +40,7 @@ pub fn ground(map: &Map, off: &OffAreas, node: Node) -> (Measure, Mesh) {
             mesh.positions.iter_mut().for_each(|vertex| *vertex = coarse.place(*vertex, anchor));
             mesh
         });
-        (Measure { error, heights, weight }, mesh)
+        (Measure { error, heights: coarse.heights(), weight }, mesh)
     };
     let mut mesh = mesh.unwrap_or_default();
     skirt::hang(&mut mesh, &coarse, off, anchor);
@@ -54,6 +53,7 @@ fn cliffs(coarse: &Coarse) -> (u16, f64) {
         return (0, 0.0);
     }
     let spans = coarse.quads().iter().map(|quad| span(quad.corners().map(|it| coarse.points.level(it))));
-    let (highest, count) = spans.fold((0, 0u32), |(most, count), it| (it.max(most), count + u32::from(it > 0)));
+    let (highest, count) =
+        spans.fold((0, 0u32), |(most, count), it| (it.max(most), count + u32::from(it > 0)));
     (highest, f64::from(count) / f64::from(GROUND.side.pow(2)))
 }

@@ -6,7 +6,9 @@ use glam::IVec2;
 use super::loss::Loss;
 use super::points::{Layer, Points, Spacing};
 use crate::grid::{Area, Sample, Samples};
-use crate::map::{Channel, Digest, Heights, Holes, Layout, Levels, MAX_HEIGHT, PAGE_SIDE, Page, Region, Waters};
+use crate::map::{
+    Channel, Digest, Heights, Holes, Layout, Levels, MAX_HEIGHT, PAGE_SIDE, Page, Region, Waters,
+};
 
 /// The parts along the side of a region.
 const FAN: i32 = 4;
@@ -43,7 +45,9 @@ impl Landform {
     /// The points of the region at `at` among those of `spacing`. `None` is flat.
     pub(super) fn points(landform: Option<&Self>, spacing: Spacing, at: Sample) -> Points {
         let area = closed_block(spacing, at, PAGE_SIDE);
-        let Some(Self { heights, levels, waters, holes, .. }) = landform else { return Points::flat(spacing, area) };
+        let Some(Self { heights, levels, waters, holes, .. }) = landform else {
+            return Points::flat(spacing, area);
+        };
         Points {
             spacing,
             area,
@@ -71,7 +75,13 @@ impl Landform {
             }
         }
         let Points { heights, levels, waters, holes, .. } = half.halved();
-        Self { losses, heights, levels: Runs::of(&levels), waters: Runs::of(&waters), holes: Runs::of(&holes) }
+        Self {
+            losses,
+            heights,
+            levels: Runs::of(&levels),
+            waters: Runs::of(&waters),
+            holes: Runs::of(&holes),
+        }
     }
 }
 
@@ -100,7 +110,8 @@ fn joined<C: Channel>(
     if width > side {
         values.chunks_exact_mut(width).for_each(|row| row[side] = guess(row[side - 2], row[side - 1]));
     }
-    (side * width..values.len()).for_each(|at| values[at] = guess(values[at - 2 * width], values[at - width]));
+    (side * width..values.len())
+        .for_each(|at| values[at] = guess(values[at - 2 * width], values[at - width]));
     layer
 }
 
@@ -122,7 +133,8 @@ impl Digest for Landform {
     }
 
     fn of_parts(layout: &Layout, region: Region, landforms: [Option<&Self>; PARTS]) -> Self {
-        let (spacing, at) = (Spacing::new(layout, 2 * (region.height - 1)), Sample::new(region.at.x, region.at.z));
+        let (spacing, at) =
+            (Spacing::new(layout, 2 * (region.height - 1)), Sample::new(region.at.x, region.at.z));
         let mut fine = Points::flat(spacing, closed_block(spacing, at, FAN * PAGE_SIDE));
         let points = |(slot, part): (usize, Sample)| (slot, Self::points(landforms[slot], spacing, part));
         let parts: Vec<_> = parts(spacing, layout, at).map(points).collect();

@@ -38,18 +38,21 @@ impl Loss {
     pub fn of_halving(points: &Points, area: Area<Samples>) -> Self {
         let (mut loss, step, last) = (Self::default(), points.spacing.step() as f32, area.last());
         // The kept points on either side, and how far it is from the first to the second.
-        let between = |index: i32, last: i32, sample: &dyn Fn(i32) -> i32| match index % 2 == 0 || index == last {
-            true => (index, index, 0.0),
-            false => (index - 1, index + 1, step / (sample(index + 1) - sample(index - 1)) as f32),
-        };
+        let between =
+            |index: i32, last: i32, sample: &dyn Fn(i32) -> i32| match index % 2 == 0 || index == last {
+                true => (index, index, 0.0),
+                false => (index - 1, index + 1, step / (sample(index + 1) - sample(index - 1)) as f32),
+            };
         let columns: Vec<_> = (area.start.x..area.end.x)
             .map(|x| (x, between(x, last.x, &|x| points.spacing.sample(Sample::new(x, 0)).x)))
             .collect();
         for z in area.start.z..area.end.z {
             let (north, south, down) = between(z, last.z, &|z| points.spacing.sample(Sample::new(0, z)).z);
-            for &(x, (west, east, across)) in columns.iter().filter(|(_, it)| it.0 != it.1 || north != south) {
-                let [own, corners @ ..] = [(x, z), (west, north), (east, north), (west, south), (east, south)]
-                    .map(|(x, z)| points.area.position_of(Sample::new(x, z)));
+            for &(x, (west, east, across)) in columns.iter().filter(|(_, it)| it.0 != it.1 || north != south)
+            {
+                let [own, corners @ ..] =
+                    [(x, z), (west, north), (east, north), (west, south), (east, south)]
+                        .map(|(x, z)| points.area.position_of(Sample::new(x, z)));
                 let [a, b, c, d] = corners.map(|at| points.heights.get(at));
                 let drawn = match across + down <= 1.0 {
                     true => a + (b - a) * across + (c - a) * down,
@@ -60,8 +63,10 @@ impl Loss {
             }
         }
         if !points.holes.is_blank() {
-            let quads = area.iter().filter(|it| it.x % 2 == 0 && it.z % 2 == 0).map(|it| points.holes_among(it));
-            loss.holes = if quads.into_iter().any(|(holes, all)| holes != 0 && holes != all) { step } else { 0.0 };
+            let quads =
+                area.iter().filter(|it| it.x % 2 == 0 && it.z % 2 == 0).map(|it| points.holes_among(it));
+            loss.holes =
+                if quads.into_iter().any(|(holes, all)| holes != 0 && holes != all) { step } else { 0.0 };
         }
         Self { water: loss.water * step, ..loss }
     }
@@ -88,7 +93,8 @@ impl Loss {
         if !fine.levels.is_blank() || !coarse.levels.is_blank() {
             let level = i32::from(fine.levels.get(own));
             let above = around.iter().map(|&at| level - i32::from(coarse.levels.get(at)));
-            let (least, most) = above.fold((i32::MAX, i32::MIN), |(low, high), it| (low.min(it), high.max(it)));
+            let (least, most) =
+                above.fold((i32::MAX, i32::MIN), |(low, high), it| (low.min(it), high.max(it)));
             self.levels = self.levels.max(least.max(-most) as f32);
         }
         if fine.waters.get(own).is_wet() && !around.iter().any(|&at| coarse.waters.get(at).is_wet()) {

@@ -6,10 +6,12 @@
 //! Control" (2002).
 
 mod coarse;
+mod glimpse;
 mod ground;
 mod landform;
 mod loss;
 mod node;
+mod node_set;
 mod occluder;
 mod plan;
 mod points;
@@ -17,6 +19,7 @@ mod skirt;
 mod tree;
 mod water;
 
+pub(crate) use glimpse::Glimpse;
 pub use ground::{GROUND, ground};
 pub use landform::Landform;
 pub use node::{Measure, Node, Shape};

@@ -31,6 +31,13 @@ pub struct Measure {
     pub weight: f64,
 }
 
+impl Measure {
+    /// Of a node that is never split for its own sake.
+    pub(super) fn exact(weight: f64) -> Self {
+        Self { error: 0.0, heights: HeightRange::of([0.0]), weight }
+    }
+}
+
 impl From<Chunk> for Node {
     fn from(at: Chunk) -> Self {
         Self { level: 0, at }

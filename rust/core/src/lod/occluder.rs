@@ -22,7 +22,8 @@ impl Occluder {
     /// open wherever the mesh is.
     pub fn under(mesh: &Mesh, layout: &Layout, cells: Area<Cells>, step: i32, anchor: Vec3) -> Self {
         let (side, cell_size) = (BLOCK_QUADS * step, f64::from(layout.cell_size()));
-        let blocks: Area<Cells> = Area::new(Cell::new(0, 0), cells.end.offset(-cells.start.x, -cells.start.z)).blocks(side);
+        let blocks: Area<Cells> =
+            Area::new(Cell::new(0, 0), cells.end.offset(-cells.start.x, -cells.start.z)).blocks(side);
         let sample = |corner: Sample| {
             cells.corners().clamp(cells.start.offset(corner.x * side, corner.z * side).cast())
         };
@@ -46,7 +47,8 @@ impl Occluder {
 
         let vertex = |corner: Sample| {
             let around = corner.cells().into_iter().filter(|&block| blocks.contains(block));
-            let lowest = around.map(|block| ground[blocks.position_of(block)].0).fold(f32::INFINITY, f32::min);
+            let lowest =
+                around.map(|block| ground[blocks.position_of(block)].0).fold(f32::INFINITY, f32::min);
             let height = lowest - (CLEARANCE * f64::from(step) * cell_size) as f32;
             vertex_from(layout, sample(corner), height, anchor)
         };
@@ -56,7 +58,9 @@ impl Occluder {
         };
         let mut occluder = Self::default();
         for block in blocks.iter().filter(is_closed) {
-            occluder.indices.extend([0, 1, 2, 1, 3, 2].map(|corner| occluder.positions.len() as u32 + corner));
+            occluder
+                .indices
+                .extend([0, 1, 2, 1, 3, 2].map(|corner| occluder.positions.len() as u32 + corner));
             occluder.positions.extend(block.corners().map(vertex));
         }
         occluder

@@ -1,7 +1,8 @@
 //! Which nodes of a tree the viewers want.
 
-use std::collections::{BinaryHeap, HashSet};
+use std::collections::BinaryHeap;
 
+use super::node_set::NodeSet;
 use super::{Measure, Node, Shape};
 use crate::map::Layout;
 use crate::stream::Viewer;
@@ -14,7 +15,7 @@ const SLACK: f64 = 0.8;
 pub(super) struct Plan {
     /// The nodes whose children are wanted, the most visible first. Each comes after those that it needs.
     pub order: Vec<Node>,
-    split: HashSet<Node>,
+    split: NodeSet,
 }
 
 /// A map's quadtree.
@@ -32,7 +33,8 @@ impl Quadtree {
 
     /// The nodes that must be split before this one is.
     pub fn needed_by(self, node: Node) -> impl Iterator<Item = Node> {
-        let beside = node.cousins().into_iter().filter(move |&it| !self.shape.cells(&self.layout, it).is_empty());
+        let beside =
+            node.cousins().into_iter().filter(move |&it| !self.shape.cells(&self.layout, it).is_empty());
         (node != self.root).then_some(node).into_iter().chain(beside).map(Node::parent)
     }
 
@@ -65,7 +67,8 @@ impl Plan {
             // Positive numbers sort as their bits do.
             (pixels > pixel_error).then_some((pixels.min(limit).to_bits(), node))
         };
-        let mut plan = Self { order: Vec::new(), split: HashSet::with_capacity(self.order.len()) };
+        let mut plan = Self::default();
+        plan.split.reserve(self.order.len());
         let mut candidates: BinaryHeap<_> = candidate(tree.root, f64::MAX).into_iter().collect();
         let mut spent = 0.0;
         while let Some((pixels, node)) = candidates.pop().filter(|_| spent < tree.shape.budget) {
@@ -73,7 +76,8 @@ impl Plan {
             plan.split(tree, node);
             for &parent in &plan.order[known..] {
                 spent += 4.0 * measure(parent).map_or(1.0, |it| it.weight);
-                candidates.extend(tree.children(parent).filter_map(|it| candidate(it, f64::from_bits(pixels))));
+                candidates
+                    .extend(tree.children(parent).filter_map(|it| candidate(it, f64::from_bits(pixels))));
             }
         }
         plan

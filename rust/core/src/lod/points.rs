@@ -82,7 +82,11 @@ impl<T: Pod + PartialEq> Layer<T> {
     }
 
     fn picked(&self, positions: &[usize]) -> Self {
-        if self.is_blank() { self.clone() } else { Self::new(positions.iter().map(|&at| self.0[at]).collect()) }
+        if self.is_blank() {
+            self.clone()
+        } else {
+            Self::new(positions.iter().map(|&at| self.0[at]).collect())
+        }
     }
 }
 
@@ -107,7 +111,11 @@ impl Points {
     /// At full detail.
     pub fn read(map: &Map, area: Area<Samples>) -> Self {
         fn layer<C: Channel>(map: &Map, area: Area<Samples>) -> Layer<C::Value> {
-            Layer::new(if map.may_hold::<C>(area.cast()) { map.read::<C>(area.cast()).values } else { Vec::new() })
+            Layer::new(if map.may_hold::<C>(area.cast()) {
+                map.read::<C>(area.cast()).values
+            } else {
+                Vec::new()
+            })
         }
         Self {
             spacing: Spacing::new(map.layout(), 0),
@@ -146,7 +154,8 @@ impl Points {
     pub fn halved(&self) -> Self {
         let area = Area::new(self.area.start.block(2), self.area.end.block(2).offset(1, 1));
         let doubled = |point: Sample| Sample::new(2 * point.x, 2 * point.z);
-        let kept: Vec<usize> = area.iter().map(|it| self.area.position_of(self.area.clamp(doubled(it)))).collect();
+        let kept: Vec<usize> =
+            area.iter().map(|it| self.area.position_of(self.area.clamp(doubled(it)))).collect();
         let hole = |point| {
             let (holes, quads) = self.holes_among(doubled(point));
             u8::from(2 * holes > quads)
@@ -157,7 +166,11 @@ impl Points {
             heights: self.heights.picked(&kept),
             levels: self.levels.picked(&kept),
             waters: self.waters.picked(&kept),
-            holes: Layer::new(if self.holes.is_blank() { Vec::new() } else { area.iter().map(hole).collect() }),
+            holes: Layer::new(if self.holes.is_blank() {
+                Vec::new()
+            } else {
+                area.iter().map(hole).collect()
+            }),
         }
     }
 

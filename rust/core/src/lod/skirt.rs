@@ -61,7 +61,8 @@ pub(super) fn hang(mesh: &mut Mesh, coarse: &Coarse, off: &OffAreas, anchor: Vec
         let (x, z) = edge.split(middle as i32, edge.split(across.x, across.z).1 + edge.outside);
         let beyond = Cell::new(x, z);
         let is_upright = tops[0].x == tops[1].x && tops[0].z == tops[1].z;
-        if is_upright || !coarse.layout.cells().contains(beyond) || off.contains(beyond) {
+        let is_hole = || spacing.level == 0 && coarse.points.hole(beyond.cast()) != 0;
+        if is_upright || !coarse.layout.cells().contains(beyond) || off.contains(beyond) || is_hole() {
             continue;
         }
         let feet = mesh.positions.len() as u32;
@@ -79,11 +80,14 @@ fn floor(coarse: &Coarse, edge: Edge, quad: i32, along: f64) -> f64 {
     let (points, last) = (&coarse.points, coarse.own.last());
     let parent = [quad & !1, ((quad & !1) + 2).min(edge.split(last.x, last.z).0)];
     let sculpted = |ends: [i32; 2]| {
-        let [from, to] = ends.map(|it| points.spacing.sample(edge.point(it))).map(|it| edge.split(it.x, it.z).0);
+        let [from, to] =
+            ends.map(|it| points.spacing.sample(edge.point(it))).map(|it| edge.split(it.x, it.z).0);
         let [a, b] = ends.map(|it| f64::from(points.height(edge.point(it))));
         a + (b - a) * (along - f64::from(from)) / f64::from(to - from)
     };
     let level = (parent[0]..=parent[1]).map(|it| points.level(edge.point(it))).min().unwrap_or(0);
     let rise = (f64::from(level) - f64::from(coarse.loss.levels)) * f64::from(coarse.layout.level_height());
-    sculpted([quad, quad + 1]).min(sculpted(parent)) + rise - f64::from(coarse.loss.height) - OVERLAP * coarse.step()
+    sculpted([quad, quad + 1]).min(sculpted(parent)) + rise
+        - f64::from(coarse.loss.height)
+        - OVERLAP * coarse.step()
 }

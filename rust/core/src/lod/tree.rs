@@ -1,8 +1,9 @@
 //! Keeping the nodes that viewers want built, and choosing those to show meanwhile.
 
-use std::collections::{HashMap, HashSet, VecDeque};
+use std::collections::VecDeque;
 use std::sync::Arc;
 
+use super::node_set::{NodeMap, NodeSet};
 use super::plan::{Plan, Quadtree};
 use super::{Measure, Node, Shape};
 use crate::grid::{Area, Cells};
@@ -12,6 +13,10 @@ use crate::workers::{self, Task};
 
 /// Enough to keep the workers busy from one frame to the next, and few enough that a new plan soon counts.
 const MOST_RUNNING: usize = 8;
+/// Edited nodes that are shown are replaced together, up to this many, or gaps would flicker between them.
+const MOST_TOGETHER: usize = 8;
+/// While every frame has an edit, hidden nodes are built again in only one of this many.
+const HIDDEN_INTERVAL: u32 = 16;
 /// A viewer that has moved by fewer cells than this wants the same nodes.
 const LEAST_MOVE: f64 = 2.0;
 
@@ -26,6 +31,12 @@ pub struct Switch {
     pub dropped: Vec<Node>,
 }
 
+struct Job<T> {
+    /// Those that are still wanted.
+    nodes: Vec<Node>,
+    task: Task<Vec<(Node, (Measure, T))>>,
+}
+
 /// The shown nodes always cover the map once. Their ancestors are kept too, so going coarser never waits.
 /// The caller holds what was built, hidden until a [`Switch`] shows it.
 pub struct Tree<T> {
@@ -35,32 +46,40 @@ pub struct Tree<T> {
     /// What the plan was made for, unless something has been built since.
     planned_for: Option<(Vec<Viewer>, f64)>,
     has_planned: bool,
-    held: HashMap<Node, Measure>,
+    held: NodeMap<Measure>,
     /// Edited since their last build began.
-    stale: HashSet<Node>,
+    stale: NodeSet,
+    is_just_edited: bool,
+    /// How many frames in a row have had an edit.
+    edited_frames: u32,
     waiting: VecDeque<Node>,
-    running: Vec<(Node, Task<(Measure, T)>)>,
-    shown: HashSet<Node>,
+    running: Vec<Job<T>>,
+    shown: NodeSet,
 }
 
 impl<T: Send + 'static> Tree<T> {
-    /// Returns it with its root, which is shown.
-    pub fn new(shape: Shape, layout: &Layout, make: Maker<T>) -> (Self, (Node, T)) {
+    /// Its root counts as shown, and waits to be built.
+    pub fn new(shape: Shape, layout: &Layout, make: Maker<T>) -> Self {
         let root = shape.root(layout);
-        let (measure, built) = make(root);
-        let tree = Self {
+        Self {
             tree: Quadtree { shape, layout: *layout, root },
             make,
             plan: Plan::default(),
             planned_for: None,
             has_planned: false,
-            held: [(root, measure)].into(),
-            stale: HashSet::new(),
-            waiting: VecDeque::new(),
+            held: NodeMap::default(),
+            stale: NodeSet::default(),
+            is_just_edited: false,
+            edited_frames: 0,
+            waiting: [root].into(),
             running: Vec::new(),
-            shown: [root].into(),
-        };
-        (tree, (root, built))
+            shown: NodeSet::from_iter([root]),
+        }
+    }
+
+    /// Whether not even the root has been built.
+    pub fn is_empty(&self) -> bool {
+        self.held.is_empty()
     }
 
     /// Takes in an edit of `areas`. Returns the nodes of full detail there, built again. Others follow later.
@@ -68,7 +87,7 @@ impl<T: Send + 'static> Tree<T> {
         self.make = make;
         let mut exact = Vec::new();
         self.outdate(self.tree.root, areas, &mut exact);
-        self.running.retain(|(node, _)| !exact.contains(node));
+        keep_jobs(&mut self.running, |node| !exact.contains(node));
         exact.retain(|node| self.held.contains_key(node));
         self.build(&exact)
     }
@@ -80,7 +99,7 @@ impl<T: Send + 'static> Tree<T> {
         if areas.is_empty() {
             return;
         }
-        self.planned_for = None;
+        (self.planned_for, self.is_just_edited) = (None, true);
         self.stale.insert(node);
         if node.level == 0 {
             exact.push(node);
@@ -106,7 +125,7 @@ impl<T: Send + 'static> Tree<T> {
         let (tree, plan) = (self.tree, &self.plan);
         let is_wanted = |node: &Node| *node == tree.root || plan.splits(node.parent());
         let dropped = self.held.extract_if(|node, _| !is_wanted(node)).map(|(node, _)| node).collect();
-        self.running.retain(|(node, _)| is_wanted(node));
+        keep_jobs(&mut self.running, is_wanted);
         self.stale.retain(is_wanted);
         let shown = self.ready();
         let switch = Switch {
@@ -120,8 +139,10 @@ impl<T: Send + 'static> Tree<T> {
     }
 
     /// The finest part of the plan that has been built.
-    fn ready(&self) -> HashSet<Node> {
-        let (mut open, mut shown) = (HashSet::with_capacity(self.plan.order.len()), HashSet::with_capacity(self.held.len()));
+    fn ready(&self) -> NodeSet {
+        let (mut open, mut shown) = (NodeSet::default(), NodeSet::default());
+        open.reserve(self.plan.order.len());
+        shown.reserve(self.held.len());
         shown.insert(self.tree.root);
         for &node in &self.plan.order {
             if self.tree.needed_by(node).all(|it| open.contains(&it))
@@ -137,29 +158,44 @@ impl<T: Send + 'static> Tree<T> {
 
     /// Edits that can be seen come first, then what is missing, then edits that cannot.
     fn queue(&mut self) {
-        let wanted = self.plan.order.iter().flat_map(|&node| self.tree.children(node)).chain([self.tree.root]);
+        let wanted =
+            self.plan.order.iter().flat_map(|&node| self.tree.children(node)).chain([self.tree.root]);
         let lacking = wanted.filter(|node| !self.held.contains_key(node) || self.stale.contains(node));
-        let mut waiting: Vec<Node> = lacking.filter(|&node| self.running.iter().all(|it| it.0 != node)).collect();
+        let mut waiting: Vec<Node> = lacking.filter(|node| !self.is_running(node)).collect();
         waiting.sort_by_cached_key(|node| (!self.shown.contains(node), self.held.contains_key(node)));
         self.waiting = waiting.into();
     }
 
-    /// Sets the workers to what is waiting.
+    /// Sets the workers to what is waiting. Call it once a frame.
     pub fn start(&mut self) {
+        self.edited_frames =
+            if std::mem::take(&mut self.is_just_edited) { self.edited_frames + 1 } else { 0 };
         while self.running.len() < MOST_RUNNING
-            && let Some(node) = self.waiting.pop_front()
+            && let Some(first) = self.waiting.front()
         {
-            let make = self.make.clone();
-            self.stale.remove(&node);
-            self.running.push((node, workers::spawn(move || make(node))));
+            let shown =
+                self.waiting.iter().take(MOST_TOGETHER).take_while(|it| self.shown.contains(it)).count();
+            if shown == 0
+                && self.held.contains_key(first)
+                && !self.edited_frames.is_multiple_of(HIDDEN_INTERVAL)
+            {
+                return;
+            }
+            let nodes: Vec<Node> = self.waiting.drain(..shown.max(1)).collect();
+            self.stale.retain(|node| !nodes.contains(node));
+            let (make, wanted) = (self.make.clone(), nodes.clone());
+            let task = workers::spawn(move || wanted.into_iter().map(|node| (node, make(node))).collect());
+            self.running.push(Job { nodes, task });
         }
     }
 
-    /// A node that the workers have built.
-    pub fn take(&mut self) -> Option<(Node, T)> {
-        let (at, built) = self.running.iter_mut().enumerate().find_map(|(at, it)| Some((at, it.1.poll()?)))?;
-        let (node, _) = self.running.remove(at);
-        Some(self.hold(node, built))
+    /// Nodes that the workers have built, which belong in one frame.
+    pub fn take(&mut self) -> Option<Vec<(Node, T)>> {
+        let (at, built) =
+            self.running.iter_mut().enumerate().find_map(|(at, job)| Some((at, job.task.poll()?)))?;
+        let Job { nodes, .. } = self.running.remove(at);
+        let wanted = built.into_iter().filter(|(node, _)| nodes.contains(node));
+        Some(wanted.map(|(node, built)| self.hold(node, built)).collect())
     }
 
     /// Builds the most urgent of the waiting nodes now.
@@ -171,12 +207,14 @@ impl<T: Send + 'static> Tree<T> {
     fn build(&mut self, nodes: &[Node]) -> Vec<(Node, T)> {
         let make = |&node: &Node| (self.make)(node);
         // Waking other threads for a brush's few nodes costs more than it saves.
-        let built: Vec<_> = if nodes.len() < 4 { nodes.iter().map(make).collect() } else { workers::map(nodes, make) };
+        let built: Vec<_> =
+            if nodes.len() < 4 { nodes.iter().map(make).collect() } else { workers::map(nodes, make) };
         self.stale.retain(|node| !nodes.contains(node));
         nodes.iter().zip(built).map(|(&node, built)| self.hold(node, built)).collect()
     }
 
     fn hold(&mut self, node: Node, (measure, built): (Measure, T)) -> (Node, T) {
+        self.has_planned &= !self.is_empty();
         self.held.insert(node, measure);
         self.planned_for = None;
         (node, built)
@@ -189,15 +227,25 @@ impl<T: Send + 'static> Tree<T> {
     /// Whether what is shown over `cells` is what the viewers want, and up to date.
     pub fn is_settled_over(&self, cells: Area<Cells>) -> bool {
         let is_over = |node: &Node| !self.cells(*node).intersection(cells).is_empty();
-        let is_lacking = |node: &Node| {
-            self.plan.splits(*node) || self.stale.contains(node) || self.running.iter().any(|it| it.0 == *node)
-        };
-        self.has_planned && !self.shown.iter().any(|node| is_over(node) && is_lacking(node))
+        let is_lacking =
+            |node: &Node| self.plan.splits(*node) || self.stale.contains(node) || self.is_running(node);
+        self.has_planned
+            && !self.is_empty()
+            && !self.shown.iter().any(|node| is_over(node) && is_lacking(node))
+    }
+
+    fn is_running(&self, node: &Node) -> bool {
+        self.running.iter().any(|job| job.nodes.contains(node))
     }
 
     fn cells(&self, node: Node) -> Area<Cells> {
         self.tree.shape.cells(&self.tree.layout, node)
     }
+}
+
+fn keep_jobs<T>(jobs: &mut Vec<Job<T>>, is_wanted: impl Fn(&Node) -> bool) {
+    jobs.iter_mut().for_each(|job| job.nodes.retain(&is_wanted));
+    jobs.retain(|job| !job.nodes.is_empty());
 }
 
 fn is_alike(a: &Viewer, b: &Viewer, least_move: f64) -> bool {

@@ -64,7 +64,10 @@ impl Ground {
             has_occluders: build.has_occluders,
         };
         let was = std::mem::replace(&mut self.form, map.map(|_| form));
-        let changes = changes.filter(|_| was == self.form);
+        let is_reformed = was != self.form;
+        // Levels of detail stay until they are replaced, so that a new material does not blur the ground.
+        let changes =
+            changes.filter(|_| !is_reformed || (self.lod.is_some() && map.is_some() && build.has_lod));
         if changes.is_none() {
             self.meshes.clear();
             self.lod = None;
@@ -77,7 +80,8 @@ impl Ground {
                 let mesh = off.punched(map, cells).map(|map| mesh(&map, cells));
                 form.piece(mesh.unwrap_or_default(), map.layout(), cells, 1, Vec3::ZERO)
             };
-            return chunking.derive(map, changes, piece, |chunk, piece| piece.fill(&mut self.meshes, chunk.into()));
+            return chunking
+                .derive(map, changes, piece, |chunk, piece| piece.fill(&mut self.meshes, chunk.into()));
         }
         let (layout, map) = (*map.layout(), map.clone());
         let make: Maker<Piece> = Arc::new(move |node| {
@@ -86,6 +90,7 @@ impl Ground {
             (measure, form.piece(mesh, &layout, cells, node.step(), anchor))
         });
         match (&mut self.lod, changes) {
+            (Some(lod), Some(_)) if is_reformed => lod.edit(&[layout.cells()], make, &mut self.meshes),
             // Shores decide how coarse the ground may be.
             (Some(lod), Some(it)) => lod.edit(&[&it.cells[..], &it.water].concat(), make, &mut self.meshes),
             _ => self.lod = Some(Lod::new(GROUND, &layout, make, &mut self.meshes)),
@@ -124,6 +129,7 @@ fn surface(mesh: &Mesh, unwrap: Option<Unwrap>) -> Surface {
 
 fn array_occluder(occluder: &Occluder) -> Gd<ArrayOccluder3D> {
     let mut resource = ArrayOccluder3D::new_gd();
-    resource.set_arrays(&packed_vectors(&occluder.positions), &packed(&occluder.indices, |&index| index as i32));
+    resource
+        .set_arrays(&packed_vectors(&occluder.positions), &packed(&occluder.indices, |&index| index as i32));
     resource
 }

@@ -34,8 +34,14 @@ pub struct Instance {
 impl Instance {
     pub fn new(base: Gd<Resource>, casts_shadow: bool, settings: Option<&InstanceSettings>) -> Self {
         let mut server = RenderingServer::singleton();
-        let instance =
-            Self { rid: server.instance_create(), base, material: None, casts_shadow, anchor: Vector3::ZERO, is_shown: true };
+        let instance = Self {
+            rid: server.instance_create(),
+            base,
+            material: None,
+            casts_shadow,
+            anchor: Vector3::ZERO,
+            is_shown: true,
+        };
         server.instance_set_base(instance.rid, instance.base.get_rid());
         settings.inspect(|settings| instance.configure(settings, None));
         instance
@@ -193,7 +199,12 @@ impl Meshes {
         self.instances(chunk.into()).for_each(|instance| instance.set_anchor(anchor, settings.as_ref()));
     }
 
-    pub fn fill(&mut self, chunk: impl Into<Node>, surfaces: impl IntoIterator<Item = Surface>, casts_shadow: bool) {
+    pub fn fill(
+        &mut self,
+        chunk: impl Into<Node>,
+        surfaces: impl IntoIterator<Item = Surface>,
+        casts_shadow: bool,
+    ) {
         let (node, mut surfaces) = (chunk.into(), surfaces.into_iter().peekable());
         if surfaces.peek().is_none() {
             return self.remove(node);

@@ -14,13 +14,12 @@ use crate::convert::dvec3;
 const VIEWPORTS: &str = "_viewports";
 const EDITOR_VIEWPORTS: i32 = 4;
 
-/// Every camera that draws the render layers of `node` in its world, in the local metres of `frame`.
-pub fn viewers(node: &Gd<Node3D>, frame: Frame) -> Vec<Viewer> {
+/// Every camera that draws any of the render `layers` in the world of `node`, in the local metres of `frame`.
+pub fn viewers(node: &Gd<Node3D>, frame: Frame, layers: u32) -> Vec<Viewer> {
     if !node.is_inside_tree() {
         return Vec::new();
     }
     let world = node.get_world_3d();
-    let layers = node.get("render_layers").try_to::<u32>().unwrap_or(u32::MAX);
     let cameras = if Engine::singleton().is_editor_hint() { in_editor() } else { in_game(node) };
     (cameras.iter())
         .filter(|(camera, _)| camera.get_cull_mask() & layers != 0 && camera.get_world_3d() == world)
