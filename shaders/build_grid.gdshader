@@ -1,6 +1,6 @@
 // Highground's build grid and footprint preview.
 //
-// The mesh is the ground's own, in the terrain's local metres. UV counts build cells, and COLOR is white where
+// The mesh is the ground's own, in metres along the terrain's axes. UV counts build cells, and COLOR is white where
 // nothing can be built.
 shader_type spatial;
 render_mode unshaded, depth_draw_never, shadows_disabled;
@@ -16,14 +16,14 @@ uniform float subdivisions = 1.0;
 // Along the inside of a rectangle of this many build cells.
 uniform vec4 outline_color : source_color = vec4(0.0);
 uniform vec2 outline_size = vec2(0.0);
-// A circle's local X, Z and radius. With no radius nothing fades.
+// A circle's global X, Z and radius. With no radius nothing fades.
 uniform vec3 fade = vec3(0.0);
 
 varying vec2 from_centre;
 varying vec3 seen_at;
 
 void vertex() {
-	from_centre = VERTEX.xz - fade.xy;
+	from_centre = (MODEL_MATRIX * vec4(VERTEX, 1.0)).xz - fade.xy;
 	seen_at = (MODELVIEW_MATRIX * vec4(VERTEX, 1.0)).xyz;
 	POSITION = over_the_ground(seen_at, PROJECTION_MATRIX);
 }

@@ -12,10 +12,19 @@ uniform float style_uv_scale = 1.0;
 
 varying vec3 local_position;
 varying vec3 local_normal;
+#ifdef HIGHGROUND_FADES
+// The terrain sinks dressing to fade it, which works with any material. The rock stays put, and dissolves instead.
+uniform float style_hiding_depth = 0.0;
+varying flat float absence;
+#endif
 
 void vertex() {
 	local_position = VERTEX;
 	local_normal = NORMAL;
+#ifdef HIGHGROUND_FADES
+	absence = round(dot(highground_anchor_rows[2], MODEL_MATRIX[3]) * 64.0) / 64.0;
+	VERTEX.y += absence * style_hiding_depth;
+#endif
 }
 
 void fragment() {
@@ -57,4 +66,10 @@ void fragment() {
 	ALBEDO = mix(min(rock.albedo * style_color.rgb * shade, 1.0), ground.albedo, growth);
 	ROUGHNESS = mix(rock.roughness, ground.roughness, growth);
 	NORMAL = highground_view_normal(mix(rock_normal, ground.normal, growth * 0.8), MODEL_MATRIX, VIEW_MATRIX);
+#ifdef HIGHGROUND_FADES
+	// Jorge Jimenez's interleaved gradient noise.
+	if (fract(52.9829189 * fract(dot(FRAGCOORD.xy, vec2(0.06711056, 0.00583715)))) < absence) {
+		discard;
+	}
+#endif
 }

@@ -8,7 +8,7 @@
 //   vec3 highground_view_normal(normal, MODEL_MATRIX, VIEW_MATRIX)       for NORMAL
 //
 // All but the last are macros that read MODEL_MATRIX, because a large map's meshes each have their own origin.
-// So write each call on one line, and not in a function of your own.
+// So write each call on one line. In a function of your own, add `_in` to the name and pass MODEL_MATRIX last.
 //
 // Names that start with an underscore may change. Arguments and locals have one too, because Godot
 // confuses them with any uniform of the same name in the shader that includes this.
@@ -451,7 +451,7 @@ _HighgroundBlend _highground_far_blend(_HighgroundFar _far, _HighgroundPixel _pi
 	vec4 _color = _far.color / _far.weight;
 	float _share = _far.share / _far.weight;
 	vec3 _grain = (_one.color.rgb + 0.04) / (_highground_mean(_far.layer) + 0.04);
-	_color.rgb *= mix(vec3(1.0), _grain, _share * (1.0 - _color.a));
+	_color.rgb *= mix(vec3(1.0), _grain, _share * (1.0 - _color.a)) * mix(highground_far_tint, vec3(1.0), _color.a);
 	vec2 _lean = _far.normal / _far.weight;
 	vec3 _normal = vec3(_lean.x, sqrt(max(1.0 - dot(_lean, _lean), 0.0)), _lean.y);
 	float _roughness = _one.color.a * _highground_layer_factors(_far.layer).a;
@@ -514,10 +514,26 @@ float _highground_layer_weight(int _layer, _HighgroundPixel _point) {
 	return _weight;
 }
 
-#define highground_surface(_hg_at, _hg_up) _highground_surface(_highground_pixel(_hg_at, _hg_up, MODEL_MATRIX))
-#define highground_layer_surface(_hg_layer, _hg_at, _hg_up) _highground_layer_surface(_hg_layer, _highground_pixel(_hg_at, _hg_up, MODEL_MATRIX))
-#define highground_layer_weight(_hg_layer, _hg_at) _highground_layer_weight(_hg_layer, _highground_point(_hg_at, MODEL_MATRIX))
-#define highground_local_position(_hg_at) _highground_local(_highground_point(_hg_at, MODEL_MATRIX))
+HighgroundSurface highground_surface_in(vec3 _position, vec3 _normal, mat4 _model_matrix) {
+	return _highground_surface(_highground_pixel(_position, _normal, _model_matrix));
+}
+
+HighgroundSurface highground_layer_surface_in(int _layer, vec3 _position, vec3 _normal, mat4 _model_matrix) {
+	return _highground_layer_surface(_layer, _highground_pixel(_position, _normal, _model_matrix));
+}
+
+float highground_layer_weight_in(int _layer, vec3 _position, mat4 _model_matrix) {
+	return _highground_layer_weight(_layer, _highground_point(_position, _model_matrix));
+}
+
+vec3 highground_local_position_in(vec3 _position, mat4 _model_matrix) {
+	return _highground_local(_highground_point(_position, _model_matrix));
+}
+
+#define highground_surface(_hg_at, _hg_up) highground_surface_in(_hg_at, _hg_up, MODEL_MATRIX)
+#define highground_layer_surface(_hg_layer, _hg_at, _hg_up) highground_layer_surface_in(_hg_layer, _hg_at, _hg_up, MODEL_MATRIX)
+#define highground_layer_weight(_hg_layer, _hg_at) highground_layer_weight_in(_hg_layer, _hg_at, MODEL_MATRIX)
+#define highground_local_position(_hg_at) highground_local_position_in(_hg_at, MODEL_MATRIX)
 
 // Takes a local normal into view space, where NORMAL is.
 vec3 highground_view_normal(vec3 _normal, mat4 _model_matrix, mat4 _view_matrix) {

@@ -1,16 +1,19 @@
 // A part of terrain.gdshaderinc: which slice of which texture holds a place on the map, and the far maps.
 
 group_uniforms set_by_the_terrain;
-// From a global position to X and Z in anchors, which meshes are placed from. Zero on a small map.
-uniform vec4 highground_anchor_rows[2];
+// From a mesh's global origin to X and Z in anchors, which meshes are placed from, and to how much of the way it has
+// sunk out of sight. Zero on a small map.
+uniform vec4 highground_anchor_rows[3];
 uniform float highground_cells_per_metre = 1.0;
-// With levels of detail this is the core's `Table` of the tiles near the cameras, and serves the coats too.
+// With levels of detail this is the core's `table` of the tiles near the cameras, and serves the coats too.
 uniform sampler2D highground_paint_slots : hint_default_black, filter_nearest, repeat_disable;
 uniform sampler2D highground_coat_slots : hint_default_black, filter_nearest, repeat_disable;
 // Further slices hold the far maps, because Compatibility has no sampler to spare.
 uniform sampler2DArray highground_coats : filter_linear, repeat_disable;
 // The map's size in cells and its coarsest level of tiles. Zero without levels of detail.
 uniform ivec3 highground_pyramid = ivec3(0);
+// The palette's, which the far maps are made without.
+uniform vec3 highground_far_tint = vec3(1.0);
 group_uniforms;
 
 const float _HIGHGROUND_ANCHOR_CELLS = 1024.0;
@@ -117,7 +120,7 @@ float _highground_nearness(_HighgroundPixel _pixel) {
 	return _highground_presence(_highground_bucket(0, ivec2(_place.xy)), _place.zw / _HIGHGROUND_TILE_TEXELS);
 }
 
-// Each level takes what the finer ones leave. The slices are laid out as in the core's `far_image`.
+// Each level takes what the finer ones leave. The slices are laid out as in the core's `far_planes`.
 _HighgroundFar _highground_far(_HighgroundPixel _pixel) {
 	_HighgroundFar _far = _HighgroundFar(vec4(0.0), vec2(0.0), 0.0, 0, 0.0);
 	vec2 _texel = _highground_local(_pixel).xz * highground_cells_per_metre + 0.5;

@@ -17,8 +17,8 @@ const CASES := {
 func _initialize():
 	if not FileAccess.file_exists("/proc/self/status"):
 		print("Importing: peak memory is measured only on Linux")
-	elif OS.get_cmdline_user_args():
-		import_alone(CASES.values()[int(OS.get_cmdline_user_args()[0])])
+	elif given_arguments():
+		import_alone(given_arguments())
 	else:
 		write_files()
 		measure()
@@ -40,19 +40,14 @@ func write_files():
 
 func measure():
 	print("Importing %d x %d heights, into a map of %d MB" % [SIDE, SIDE, MAP_MEGABYTES])
-	var project := ProjectSettings.globalize_path("res://")
-	var arguments := ["--headless", "--path", project, "-s", get_script().resource_path, "--"]
-	for index in CASES.size():
-		var output := []
-		OS.execute(OS.get_executable_path(), arguments + [str(index)], output)
-		var figures: PackedFloat64Array = output[0].get_slice("figures ", 1).split_floats(" ")
-		var ratio := figures[0] / MAP_MEGABYTES
-		var row := [CASES.keys()[index], figures[2], figures[0], ratio, figures[1]]
+	for title in CASES:
+		var figures := run_alone(CASES[title])
+		var ratio: float = figures[0] / MAP_MEGABYTES
+		var row := [title, figures[2], figures[0], ratio, figures[1]]
 		print("  %-36s %5.1f s  peak %4d MB  %4.2fx  (%d MB before)" % row)
 		if not (ratio > 1 and ratio < 2):
 			push_error("the peak must be between one and two maps")
-	for title in DirAccess.get_files_at(FOLDER):
-		DirAccess.remove_absolute(FOLDER.path_join(title))
+	empty_folder(FOLDER)
 
 
 func import_alone(entry: Array):
@@ -62,12 +57,4 @@ func import_alone(entry: Array):
 	var before := resident_megabytes()
 	var start := Time.get_ticks_msec()
 	importer.import_file(FOLDER.path_join(entry[0]))
-	print("figures %f %f %f" % [peak_megabytes(), before, (Time.get_ticks_msec() - start) / 1e3])
-
-
-func peak_megabytes() -> float:
-	var status := FileAccess.open("/proc/self/status", FileAccess.READ)
-	var line := status.get_line()
-	while not line.begins_with("VmHWM"):
-		line = status.get_line()
-	return line.to_int() * 1024 / 1e6
+	report([peak_megabytes(), before, (Time.get_ticks_msec() - start) / 1e3])

@@ -34,6 +34,7 @@ func _ready():
 	export_and_import()
 	await lay_a_road()
 	bake_the_map()
+	await stream_from_the_pack()
 	check(ScriptedRun.new().play(self) == ScriptedRun.HASH, "the lockstep hash differs")
 	for path in OS.get_cmdline_user_args():
 		await check_the_picture(path)
@@ -266,6 +267,28 @@ func bake_the_map():
 	var layers: int = material.get_shader_parameter("highground_albedo").get_layers()
 	check(layers > 1 and baked.has_node("Props"), "the baked scene lacks textures or props")
 	baked.free()
+
+
+func stream_from_the_pack():
+	TileTerrainData.set_memory_budget(16)
+	var land := TileTerrain.new()
+	land.data = load("res://large.terrain")
+	check(TileTerrainData.get_memory_used() < 1, "the large map was read whole")
+	land.position = Vector3(0, 0, 1000)
+	add_child(land)
+	land.request_area(Rect2i(2200, 2200, 50, 50))
+	await land.area_ready
+	var spot := land.to_global(Vector3(2210, TerrainNoise.new().get_height_at(2210, 2220), 2220))
+	var ray := PhysicsRayQueryParameters3D.create(spot + Vector3.UP, spot + Vector3.DOWN)
+	var hit := get_world_3d().direct_space_state.intersect_ray(ray)
+	check(hit and hit.position.distance_to(spot) < 0.02, "the far ground collides at %s" % hit)
+
+	# That is more than the budget, so pages are spilled.
+	land.raise(TerrainRegion.rect(Rect2(0, 1000, 2400, 2400)), 1.0)
+	check(land.data.save_file("user://large.terrain") == OK, "the large map was not saved")
+	land.data = TileTerrainData.load_file("user://large.terrain")
+	check(absf(land.get_height(spot) - spot.y - 1.0) < 0.001, "the large map lost its edit")
+	land.free()
 
 
 func check_the_picture(path: String):

@@ -1,6 +1,7 @@
 ## What the map holds. make_map.gd builds it from this, and the game checks it against this.
 
 const SIZE := 65
+const LARGE_SIZE := 2400
 const CLIFF_X := 40.0
 const CLIFF_LEVEL := 2
 const SAND := 3

@@ -37,4 +37,6 @@ func _initialize():
 	var plain := TileTerrainData.from_bytes(data.to_bytes())
 	plain.save_file("res://map.terrain")
 	plain.save_file("res://map.ron")
+	var large := TileTerrainData.from_noise(Vector2i.ONE * Landscape.LARGE_SIZE, TerrainNoise.new())
+	large.save_file("res://large.terrain")
 	quit(ResourceSaver.save(data, "res://map.res"))

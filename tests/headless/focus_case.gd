@@ -29,3 +29,14 @@ func is_solid(x: float, z: float) -> bool:
 func until_ready(terrain: TileTerrain, area: Rect2i):
 	while not terrain.is_area_ready(area):
 		await physics_frames()
+
+
+## A strip as long as the largest map, none of which is in memory yet.
+func hills_from_file() -> TileTerrainData:
+	var noise := TerrainNoise.new()
+	noise.height = 12
+	noise.feature_size = 300
+	noise.octaves = 2
+	var path := temp_path("hills.terrain")
+	check_eq(TileTerrainData.from_noise(Vector2i(LARGEST.x, 193), noise).save_file(path), OK)
+	return TileTerrainData.load_file(path)

@@ -126,8 +126,8 @@ func script_of(source: String) -> GDScript:
 	return script
 
 
-## The data and place of each shape that the physics server holds for `terrain`, in a fixed order.
-func shapes(terrain: TileTerrain) -> Array:
+## Its physics bodies within 1000 m of the origin.
+func bodies_of(terrain: TileTerrain) -> Array:
 	var query := PhysicsShapeQueryParameters3D.new()
 	query.shape = BoxShape3D.new()
 	query.shape.size = Vector3.ONE * 2000
@@ -135,8 +135,13 @@ func shapes(terrain: TileTerrain) -> Array:
 	for hit in get_viewport().world_3d.direct_space_state.intersect_shape(query, 100000):
 		if hit.collider == terrain:
 			bodies[hit.rid] = true
+	return bodies.keys()
+
+
+## The data and place of each shape that the physics server holds for `terrain`, in a fixed order.
+func shapes(terrain: TileTerrain) -> Array:
 	var found := []
-	for body in bodies:
+	for body in bodies_of(terrain):
 		for index in PhysicsServer3D.body_get_shape_count(body):
 			var data = PhysicsServer3D.shape_get_data(PhysicsServer3D.body_get_shape(body, index))
 			found.append(var_to_str([PhysicsServer3D.body_get_shape_transform(body, index), data]))

@@ -85,6 +85,33 @@ func test_navigation_follows_a_focus_for_every_size_of_agent():
 	check(path_length(focus.position - Vector3(30, 0, 0), focus.position + Vector3(30, 0, 0)) > 70)
 
 
+func test_an_agent_that_is_a_focus_reaches_a_far_target_while_the_origin_shifts():
+	var terrain := add_walkable(LARGEST, 0.9)
+	terrain.position = -FAR * 0.9
+	terrain.raise_cliff(circle(200, 0, 12))
+	var unit := Node3D.new()
+	var agent := NavigationAgent3D.new()
+	unit.add_child(agent)
+	add_child(unit)
+	add_focus(Vector3.ZERO, 0, unit)
+	await physics_frames(2)
+	await terrain.navigation_updated
+	agent.target_position = Vector3(400, 0, 0)
+	var nearest := INF
+	while unit.position.distance_to(agent.target_position) > 1.5:
+		await physics_frames()
+		unit.position = unit.position.move_toward(agent.get_next_path_position(), 0.5)
+		nearest = minf(nearest, terrain.to_local(unit.position).distance_to(FAR * 0.9 + Vector3.RIGHT * 200))
+		if unit.position.x > 128:
+			var shift := Vector3(128, 0, 0)
+			terrain.position -= shift
+			unit.position -= shift
+			await physics_frames(2)
+			await terrain.navigation_updated
+			agent.target_position -= shift
+	check(nearest > 11 and nearest < 20, "it passed the cliff at %s m" % nearest)
+
+
 func test_paths_go_round_a_disabled_area():
 	var terrain := add_walkable()
 	terrain.set_area_enabled(Rect2i(15, 0, 10, 30), false)
@@ -93,6 +120,21 @@ func test_paths_go_round_a_disabled_area():
 	terrain.disabled_areas = []
 	await terrain.navigation_updated
 	check_near(path_length(Vector3(5, 0, 5), Vector3(35, 0, 5)), 30, 0.5)
+
+
+func test_places_are_turned_into_areas():
+	var terrain := add_partial(Vector2i(513, 513), 2.0)
+	terrain.position = Vector3(100, 0, 0)
+	terrain.rotation.y = PI / 2
+	var at := terrain.to_global(Vector3(41, 0, 901))
+	check_eq(terrain.get_area_around(at, 4), Rect2i(18, 448, 5, 5))
+	check_eq(terrain.get_area_around(at, 1e9), Rect2i(0, 0, 512, 512))
+	check_eq(terrain.get_area_around(-FAR, 4), Rect2i())
+	check(not terrain.is_ready_at(at))
+	add_focus(at)
+	check(terrain.is_ready_at(at) and not terrain.is_ready_at(-FAR))
+	expect_error("TileTerrain.get_area_around: radius is -1")
+	terrain.get_area_around(at, -1)
 
 
 func test_bad_calls_are_refused():

@@ -186,10 +186,10 @@ func test_a_bad_file_is_named_with_its_cause():
 	var newer := sound.duplicate()
 	newer[4] = 9
 	var flipped := sound.duplicate()
-	flipped[300] ^= 1
+	flipped[-1] ^= 1
 	var cases := {
 		"was saved by a newer version": newer,
-		"is damaged: the checksum of page (0, 0)": flipped,
+		"is damaged or cut short: its checksum does not match": flipped,
 		"is damaged: it is cut short": sound.slice(0, 2000),
 	}
 	for cause in cases:

@@ -157,6 +157,58 @@ func test_a_disabled_area_has_no_colliders_in_either_mode():
 		terrain.free()
 
 
+func test_a_sleeping_ball_falls_when_its_area_is_switched_off():
+	var terrain := add_terrain()
+	var ball := add_ball(Vector3(8, 0.5, 8))
+	await physics_frames(120)
+	check(ball.sleeping)
+	terrain.set_area_enabled(terrain.get_area_around(ball.position, 2), false)
+	await physics_frames(60)
+	check(ball.position.y < -2, "it is at %s" % ball.position.y)
+
+
+func test_a_body_walks_over_hills_that_stream_from_a_file():
+	var terrain := add_terrain_of(hills_from_file())
+	# It goes 2 km, over 1 m cells 30 km out.
+	terrain.position = Vector3(-30000, 0, -100)
+	var body := add_capsule(Vector3(0, height(terrain, 0, 0) + 0.1, 0))
+	add_focus(Vector3.ZERO, 0, body)
+	var worst := 0.0
+	for _hop in 20:
+		body.position.x += 95
+		body.position.y = height(terrain, body.position.x, 0) + 0.05
+		await walk(body, Vector3(20, 0, 0), 15)
+		await walk(body, Vector3.ZERO, 15)
+		worst = maxf(worst, absf(body.position.y - height(terrain, body.position.x, body.position.z)))
+	check(body.position.x > 1980)
+	check_near(worst, 0, 0.05)
+	check(not is_solid(0, 0) and not terrain.is_ready_at(Vector3.ZERO))
+
+
+func test_props_and_cliffs_are_solid_when_an_area_is_announced():
+	var terrain := add_terrain(LARGEST)
+	terrain.prop_collision_layer = 2
+	terrain.position = -FAR
+	for tree in 40:
+		terrain.add_prop(0, Vector3(tree * 9 + 0.5, 0, 0.5))
+	terrain.raise_cliff(rect(0, 40, 300, 20))
+	terrain.commit()
+	var area := terrain.get_area_around(Vector3(180, 0, 0), 190)
+	terrain.request_area(area)
+	await terrain.area_ready
+	for tree in 40:
+		var trunk := Vector3(tree * 9 + 0.5, 0.5, 0.5)
+		check(not physics_ray(trunk - Vector3.BACK * 4, trunk, 2).is_empty(), "tree %d" % tree)
+	check_near(collider_height(250.2, 50.3), 1, 0.02)
+	terrain.release_area(area)
+	await physics_frames(3)
+	check_eq(shapes(terrain), [])
+	add_focus(Vector3.ZERO)
+	while not terrain.is_ready_at(Vector3.ONE):
+		await physics_frames()
+	check(not physics_ray(Vector3(0.5, 0.5, -4), Vector3.ONE / 2, 2).is_empty(), "under a focus")
+
+
 func test_auto_is_everywhere_up_to_2049_squared():
 	# Narrow maps would not do: it goes by the number of cells.
 	var terrain := add_terrain(Vector2i(2050, 2049))
@@ -182,3 +234,26 @@ func test_more_than_the_body_limit_gives_one_warning_and_keeps_the_nearest():
 		focus.position.x -= 1000
 		await physics_frames(2)
 		check(is_solid(focus.position.x, FAR.z))
+
+
+func test_the_bodies_stay_within_the_limit_with_props_and_cliffs():
+	var setting := "physics/jolt_physics_3d/limits/max_bodies"
+	var usual = ProjectSettings.get_setting(setting)
+	ProjectSettings.set_setting(setting, 64)
+	var terrain := add_partial(Vector2i(1025, 1025))
+	for chunk in 32 * 32:
+		terrain.add_prop(0, Vector3(chunk % 32, 0, chunk >> 5) * 32 + Vector3.ONE * 9)
+	terrain.raise_cliff(circle(500, 500, 90))
+	terrain.commit()
+	expect_warning("Lower `collision_distance`")
+	add_focus(Vector3(512, 0, 512), 2000)
+	await until_ready(terrain, Rect2i(448, 448, 128, 128))
+	for _frame in 300:
+		OS.delay_msec(2)
+		await physics_frames()
+	var count := bodies_of(terrain).size()
+	var is_jolt: bool = "Jolt" in ProjectSettings.get_setting("physics/3d/physics_engine")
+	check(count >= 20 and count <= (48 if is_jolt else 48 * 6), "%d bodies" % count)
+	check(not is_solid(100, 100))
+	terrain.free()
+	ProjectSettings.set_setting(setting, usual)

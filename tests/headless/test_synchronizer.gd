@@ -273,3 +273,20 @@ func test_bad_settings():
 	expect_error("TerrainSynchronizer.add_base: snapshot is null")
 	peer.add_base(null)
 	check_eq([peer.interval, peer.terrain, peer.is_peer_synchronized(1 << 40)], [0.05, null, false])
+
+
+func test_peers_with_the_same_large_file_are_sent_only_the_edits():
+	var path := temp_path("large.terrain")
+	var data := TileTerrainData.create(Vector2i(32769, 32769))
+	data.set_height_block(Rect2i(30000, 30000, 2, 1), [3.0, 3.0])
+	data.save_file(path)
+	var terrains := [TileTerrain.new(), TileTerrain.new()]
+	for terrain in terrains:
+		terrain.data = TileTerrainData.load_file(path)
+	serve(terrains[0])
+	terrains[0].raise(circle(30000, 30000, 5), 2)
+	await until(join(terrains[1]).is_synchronized)
+	check_eq(height(terrains[1], 30000, 30000), 5.0)
+	terrains[0].raise(circle(9, 32000, 5), 1)
+	await until(func(): return height(terrains[1], 9, 32000) == 1)
+	check_eq(terrains[1].data.get_content_hash(), terrains[0].data.get_content_hash())

@@ -52,6 +52,19 @@ func test_the_ground_never_shows_through_and_walls_stay_bare():
 	check(distance(color_at(terrain.to_global(Vector3(16, 8, 23))), RED) > 0.2, "the wall")
 
 
+func test_the_grid_fades_round_its_node_30_km_out():
+	var terrain := add_even_terrain([GREY])
+	terrain.data = TileTerrainData.create(Vector2i(32769, 17))
+	terrain.position.x = -30000
+	terrain.set_blocked(area(0, 0, 16, 16))
+	var overlay := add_overlay(terrain, Vector3(8, 0, 8), 6)
+	overlay.unbuildable_color = RED
+	await draw()
+	check_near(color_at(Vector3(7.5, 0, 7.5)), RED, EXACT)
+	check_near(color_at(Vector3(10.5, 0, 8.5)), RED, EXACT)
+	check(distance(color_at(Vector3(14.5, 0, 8.5)), RED) > 0.3)
+
+
 func test_the_overlay_can_be_put_under_the_fog():
 	var terrain := add_even_terrain([GREY])
 	terrain.set_blocked(area(0, 0, 16, 16))

@@ -2,7 +2,7 @@
 extends PanelContainer
 ## The panel beside the 3D view: the toolbox, or the form for a new terrain or automatic paint.
 
-enum MapItem { NEW, MOVE_TO_FILE, MAKE_UNIQUE, PAINT, IMPORT, EXPORT, BAKE }
+enum MapItem { NEW, MOVE_TO_FILE, MAKE_UNIQUE, PAINT, IMPORT, EXPORT, BAKE, RESIZE }
 
 const AutoPaintForm := preload("auto_paint_form.gd")
 const FileWindows := preload("files/windows.gd")
@@ -33,6 +33,7 @@ var _menu := MenuButton.new()
 var _map_size := Widgets.note()
 var _notice := VBoxContainer.new()
 var _notice_text := Widgets.note()
+var _notice_buttons: Dictionary[MapItem, Button] = {}
 var _is_replacing := false
 var _is_painting := false
 var _is_stale := true
@@ -133,6 +134,8 @@ func _build_menu() -> void:
 	items.set_item_tooltip(-1, "Heights, masks and colour as images, or the map as a file.")
 	items.add_item("Bake...", MapItem.BAKE)
 	items.set_item_tooltip(-1, "A plain scene or glTF that needs no addon.")
+	items.add_item("Resize...", MapItem.RESIZE)
+	items.set_item_tooltip(-1, "Crops, extends or resamples the map, and keeps what is on it.")
 	items.id_pressed.connect(_on_map_item)
 	toolbox.header.add_child(_menu)
 
@@ -143,8 +146,12 @@ func _build_notice() -> void:
 	_notice_text.add_theme_color_override("font_color", warning)
 	_notice_text.self_modulate.a = 1.0
 	_notice.add_child(_notice_text)
-	var tip := "Gives this terrain its own copy of the map."
-	_notice.add_child(Widgets.button("Make unique", tip, _on_map_item.bind(MapItem.MAKE_UNIQUE)))
+	var items := _menu.get_popup()
+	for item: MapItem in [MapItem.MAKE_UNIQUE, MapItem.MOVE_TO_FILE]:
+		_notice_buttons[item] = Widgets.button(
+			items.get_item_text(item), items.get_item_tooltip(item), _on_map_item.bind(item)
+		)
+		_notice.add_child(_notice_buttons[item])
 	_notice.add_child(HSeparator.new())
 
 
@@ -165,6 +172,8 @@ func _on_map_item(item: MapItem) -> void:
 			_file_windows.open_export(terrain)
 		MapItem.BAKE:
 			_file_windows.open_bake(terrain)
+		MapItem.RESIZE:
+			_file_windows.open_resize(terrain)
 
 
 func _set_replacing(is_replacing: bool) -> void:
@@ -221,9 +230,11 @@ func _show_storage() -> void:
 	var data := Maps.of(terrain)
 	var foreign_scene := Palettes.foreign_scene(data)
 	_can_save_edits = foreign_scene.is_empty()
-	var can_move := data.is_built_in() and _can_save_edits
+	var is_slow := Maps.is_large(data) and not Maps.is_streamed(data) and _can_save_edits
+	var can_move := is_slow or data.is_built_in() and _can_save_edits
 	_menu.get_popup().set_item_disabled(MapItem.MOVE_TO_FILE, not can_move)
-	_menu.get_popup().set_item_disabled(MapItem.PAINT, terrain is CliffMap or not _can_save_edits)
+	for item: MapItem in [MapItem.PAINT, MapItem.RESIZE]:
+		_menu.get_popup().set_item_disabled(item, terrain is CliffMap or not _can_save_edits)
 	for item: MapItem in [MapItem.IMPORT, MapItem.EXPORT]:
 		_menu.get_popup().set_item_disabled(item, terrain is CliffMap)
 	var new_item := "New grid..." if terrain is CliffMap else "New terrain..."
@@ -231,9 +242,13 @@ func _show_storage() -> void:
 	_menu.tooltip_text = "The map is embedded." if data.is_built_in() else data.resource_path
 
 	var sharers := MapActions.sharers(terrain)
-	_notice.visible = not _can_save_edits or not sharers.is_empty()
+	_notice.visible = not _can_save_edits or is_slow or not sharers.is_empty()
+	_notice_buttons[MapItem.MAKE_UNIQUE].visible = not is_slow
+	_notice_buttons[MapItem.MOVE_TO_FILE].visible = is_slow
 	if not _can_save_edits:
 		var text := "This map is embedded in %s. Paint it there, or make a copy for this scene."
 		_notice_text.text = text % foreign_scene.get_file()
+	elif is_slow:
+		_notice_text.text = "Until this large map has a .terrain file, every save packs all of it."
 	elif sharers:
 		_notice_text.text = "%s has the same map, so painting changes both." % sharers[0].name

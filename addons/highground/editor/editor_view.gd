@@ -20,6 +20,14 @@ static func show_move_gizmo(is_shown: bool) -> void:
 			camera.cull_mask ^= layer
 
 
+## While frozen, the views keep their last pictures and cost nothing to draw.
+static func freeze(is_frozen: bool) -> void:
+	for index in VIEW_COUNT:
+		var view := EditorInterface.get_editor_viewport_3d(index)
+		var mode := SubViewport.UPDATE_DISABLED if is_frozen else view.render_target_update_mode
+		RenderingServer.viewport_set_update_mode(view.get_viewport_rid(), mode as int)
+
+
 ## Shows the whole map from its south, or as much as the far plane allows.
 static func frame(terrain: Node3D) -> void:
 	var view := EditorInterface.get_editor_viewport_3d()

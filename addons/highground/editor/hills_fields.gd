@@ -2,8 +2,12 @@
 extends VBoxContainer
 ## The part of the new-terrain form that chooses between flat ground and hills.
 
+const Waiting := preload("waiting.gd")
 const Widgets := preload("widgets.gd")
 
+## Octaves are added until the smallest features are about this many cells wide.
+const FINEST_CELLS := 4.0
+const MOST_OCTAVES := 12
 const HEIGHT := {
 	"min_value": 0, "max_value": 10000, "step": 0.1, "hide_slider": true, "suffix": "m"
 }
@@ -44,6 +48,7 @@ func suggest(height: float, spacing: float) -> void:
 	_spacing.value = spacing
 
 
+## Null if it is cancelled.
 func make_map(samples: Vector2i, cell_size: float) -> TileTerrainData:
 	if _ground == "Flat":
 		return TileTerrainData.create(samples, cell_size)
@@ -52,7 +57,11 @@ func make_map(samples: Vector2i, cell_size: float) -> TileTerrainData:
 	noise.feature_size = _spacing.value
 	noise.ridged = _ground == "Ridges"
 	noise.seed = roundi(_seed.value)
-	return TileTerrainData.from_noise(samples, noise, cell_size)
+	var halvings := floori(log(noise.feature_size / (FINEST_CELLS * cell_size)) / log(2.0))
+	noise.octaves = clampi(halvings + 1, noise.octaves, MOST_OCTAVES)
+	var generator := TerrainGenerator.new()
+	var work := generator.from_noise.bind(samples, noise, cell_size)
+	return Waiting.run("Making %s" % _ground.to_lower(), generator, work)
 
 
 func _add_number(label: String, slider: EditorSpinSlider, tip: String) -> void:

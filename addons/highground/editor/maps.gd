@@ -2,6 +2,9 @@
 ## What the plugin's two kinds of node have in common. A TileTerrain's map is its data, and a
 ## CliffMap's is its grid.
 
+## A map with more cells than this is read from its file as it is used.
+const MOST_HELD_CELLS := 2048 * 2048
+
 
 ## A CliffMap shows its grid with a hidden TileTerrain, which is none of the plugin's business.
 static func is_terrain(object: Object) -> bool:
@@ -25,6 +28,20 @@ static func property(terrain: Node3D) -> String:
 
 static func of(terrain: Node3D) -> Resource:
 	return terrain.get(property(terrain))
+
+
+static func are_many(count: Vector2i) -> bool:
+	return count.x * count.y > MOST_HELD_CELLS
+
+
+## Whether it is too large to be copied, embedded or saved in the time of a frame.
+static func is_large(map: Resource) -> bool:
+	return map is TileTerrainData and are_many(map.get_size() - Vector2i.ONE)
+
+
+## Whether a save of it writes only what has changed, and can be watched.
+static func is_streamed(map: Resource) -> bool:
+	return is_large(map) and not map.is_built_in() and map.resource_path.get_extension() == "terrain"
 
 
 ## What the dock calls the map.

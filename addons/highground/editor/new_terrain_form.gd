@@ -11,7 +11,8 @@ const MapActions := preload("map_actions.gd")
 const Maps := preload("maps.gd")
 const Widgets := preload("widgets.gd")
 
-const MOST_CELLS := 4096
+const MOST_CELLS := 32768
+const MOST_GRID_CELLS := 4096
 ## A terrain that is wider than whole cells by no more than this share of one needs no more.
 const ROUNDING := 2e-4
 const PRESETS: Array[Dictionary] = [
@@ -34,6 +35,16 @@ const PRESETS: Array[Dictionary] = [
 		"sculpt_range": 0.0,
 		"hill_height": 18.0,
 		"hill_spacing": 140.0,
+	},
+	{
+		"name": "World",
+		"tip": "Kilometres of land, which is read from its file as the camera comes near.",
+		"cells": 4096,
+		"cell_size": 1.0,
+		"paint_resolution": 1,
+		"sculpt_range": 0.0,
+		"hill_height": 320.0,
+		"hill_spacing": 2000.0,
 	},
 ]
 const CELLS := {"min_value": 1, "max_value": MOST_CELLS, "editing_integer": true, "suffix": "cells"}
@@ -69,8 +80,8 @@ func _init() -> void:
 	_fit.button_pressed = true
 	_fit.toggled.connect(_describe.unbind(1))
 	add_child(_fit)
-	_add_number("Width", _width, "Cells along X, up to %d." % MOST_CELLS)
-	_add_number("Depth", _depth, "Cells along Z, up to %d." % MOST_CELLS)
+	_add_number("Width", _width, "Cells along X.")
+	_add_number("Depth", _depth, "Cells along Z.")
 	_add_number("Cell size", _cell_size, "The side of a cell, and the height of a cliff level.")
 	add_child(_hills)
 
@@ -93,6 +104,8 @@ func show_terrain(terrain: Node3D) -> void:
 	_terrain = terrain
 	var is_grid := terrain is CliffMap
 	_title.text = "New grid" if is_grid else "New terrain"
+	for slider: EditorSpinSlider in [_width, _depth]:
+		slider.max_value = MOST_GRID_CELLS if is_grid else MOST_CELLS
 	_presets.visible = not is_grid
 	_hills.visible = not is_grid
 	_import.visible = not is_grid
@@ -139,13 +152,17 @@ func _describe() -> void:
 	for slider: Control in [_width, _depth]:
 		slider.get_parent().visible = not _fits()
 	var metres := _cells() * cell_size
-	var place := (
-		"the scene" if _embed.button_pressed else MapActions.path_for_new(_terrain).get_file()
-	)
+	_embed.visible = not _is_large()
+	var is_embedded := _embed.visible and _embed.button_pressed
+	var place := "the scene" if is_embedded else MapActions.path_for_new(_terrain).get_file()
 	_outcome.text = "%.0f × %.0f m, stored in %s." % [metres.x, metres.y, place]
 	if Maps.of(_terrain):
 		var old_place := MapActions.path_when_replaced(_terrain).get_file()
 		_outcome.text += " The present %s is kept in %s." % [Maps.noun(_terrain), old_place]
+
+
+func _is_large() -> bool:
+	return _terrain is TileTerrain and Maps.are_many(_cells())
 
 
 func _fits() -> bool:
@@ -167,7 +184,10 @@ func _create() -> void:
 
 func _create_map() -> bool:
 	var data := _hills.make_map(_cells() + Vector2i.ONE, _cell_size.value)
-	data.paint_resolution = _preset.paint_resolution
+	if not data:
+		return false
+	# Paint at two texels to a cell is six times the size of the heights.
+	data.paint_resolution = 1 if _is_large() else _preset.paint_resolution
 	return MapActions.new_terrain(_terrain, data, _preset.sculpt_range, _embed.button_pressed)
 
 

@@ -5,7 +5,12 @@ extends Node
 ## Godot writes each resource that is flagged as edited whenever any scene is saved, and on quitting
 ## even after "Don't Save". So the flag is taken off the open scenes' maps, and put back for a save.
 
+const Copies := preload("files/copies.gd")
+const MapFiles := preload("map_files.gd")
 const Maps := preload("maps.gd")
+
+## Godot goes on to close or quit within this many frames of the save that was asked for with that.
+const CLOSING_FRAMES := 5
 
 var _records: Dictionary[Resource, Record] = {}
 ## Those in the scene that is shown.
@@ -18,6 +23,12 @@ class Record:
 	var is_edited := false
 	## Null if the map was edited before it was first seen.
 	var saved_hash: Variant
+	## The frame in which its save was last cancelled.
+	var cancelled_at := -INF
+
+	## Godot cannot be told that a save was cancelled, and closing must not lose the edits.
+	func is_owed_a_save() -> bool:
+		return is_edited and Engine.get_process_frames() <= cancelled_at + CLOSING_FRAMES
 
 
 func _enter_tree() -> void:
@@ -33,7 +44,9 @@ func _enter_tree() -> void:
 ## Without the plugin, saving is Godot's job again.
 func _exit_tree() -> void:
 	for map in _records:
-		if _records[map].is_edited:
+		if _records[map].is_owed_a_save():
+			map.save_file(map.resource_path)
+		elif _records[map].is_edited:
 			EditorInterface.set_object_edited(map, true)
 
 
@@ -55,9 +68,7 @@ func on_scene_saved(path: String) -> void:
 	var root := _root_of(path)
 	for map in _maps_of(root if root else EditorInterface.get_edited_scene_root()):
 		if _records[map].is_edited:
-			EditorInterface.set_object_edited(map, true)
-			_records[map].is_edited = false
-			_records[map].saved_hash = map.get_content_hash()
+			_save(map)
 
 
 ## Whatever is unsaved by now has been refused.
@@ -70,6 +81,8 @@ func on_scene_closed(path: String) -> void:
 		var record := _records[map]
 		if is_instance_valid(record.home) and record.home in others:
 			continue
+		if record.is_owed_a_save():
+			_save(map, false)
 		var user := others.find_custom(_uses.bind(map))
 		if user >= 0:
 			record.home = others[user]
@@ -77,6 +90,19 @@ func on_scene_closed(path: String) -> void:
 			_records.erase(map)
 			if record.is_edited:
 				_revert(map)
+
+
+## A large map is written here, as Godot would show no progress.
+func _save(map: Resource, can_cancel: bool = true) -> void:
+	var record := _records[map]
+	if not Maps.is_streamed(map) or map.get_script():
+		EditorInterface.set_object_edited(map, true)
+	elif MapFiles.write(map, map.resource_path, can_cancel) != OK:
+		record.cancelled_at = Engine.get_process_frames()
+		EditorInterface.mark_scene_as_unsaved.call_deferred()
+		return
+	record.is_edited = false
+	record.saved_hash = map.get_content_hash()
 
 
 func _take_flags() -> void:
@@ -122,9 +148,16 @@ func _on_node_removed(node: Node) -> void:
 
 ## The resource may outlive its scene in the cache, where the next load would find it.
 static func _revert(map: Resource) -> void:
-	if not map.is_built_in() and FileAccess.file_exists(map.resource_path):
+	if map.is_built_in() or not FileAccess.file_exists(map.resource_path):
+		return
+	var is_paged_file := map.resource_path.get_extension() == "terrain"
+	var saved := TileTerrainData.load_file(map.resource_path) if is_paged_file else null
+	if saved and Maps.is_large(saved):
+		# Godot would pack and unpack every page.
+		Copies.make_like(map, saved)
+	else:
 		ResourceLoader.load(map.resource_path, "", ResourceLoader.CACHE_MODE_REPLACE)
-		EditorInterface.set_object_edited(map, false)
+	EditorInterface.set_object_edited(map, false)
 
 
 static func _uses(root: Node, map: Resource) -> bool:

@@ -13,6 +13,11 @@ pub trait Modifier: Send + Sync {
     /// What it may change on a map of `layout`.
     fn area(&self, layout: &Layout) -> Area<Samples>;
 
+    /// Parts of that outside which it changes nothing. On a large map its box may be far more than it needs.
+    fn parts(&self, layout: &Layout) -> Vec<Area<Samples>> {
+        vec![self.area(layout)]
+    }
+
     /// Changes `map` inside `part`, which lies in one page. It must read nothing outside that page, but for a
     /// preview's heights, which may read the levels, ramps and water at its border.
     fn apply(&self, map: &mut Map, part: Area<Samples>);
@@ -101,7 +106,7 @@ impl Overlay {
 
     /// After `road` has come or gone, which changes the previews only where it lies.
     fn respare(&mut self, road: &Stamp) {
-        let mut areas = Vec::from_iter(self.preview_heights.layout().map(|it| road.area(&it)));
+        let mut areas = self.preview_heights.layout().map(|it| road.parts(&it)).unwrap_or_default();
         for (key, stamp) in &self.previews {
             let heights = stamp.heights(self.roads_before(key));
             self.preview_heights.amend(key.clone(), Some(heights), std::mem::take(&mut areas));
@@ -144,7 +149,7 @@ impl<K: Ord> Sheet<K> {
     fn set(&mut self, key: K, modifier: Option<Box<dyn Modifier>>) {
         let layout = self.layout();
         let both = modifier.iter().chain(self.modifiers.get(&key));
-        let areas = both.filter_map(|modifier| Some(modifier.area(layout.as_ref()?))).collect();
+        let areas = both.filter_map(|modifier| Some(modifier.parts(layout.as_ref()?))).flatten().collect();
         self.amend(key, modifier, areas);
     }
 
@@ -175,7 +180,8 @@ impl<K: Ord> Sheet<K> {
             stale: self
                 .modifiers
                 .values()
-                .flat_map(|modifier| pages_under(base, modifier.area(base.layout())))
+                .flat_map(|modifier| modifier.parts(base.layout()))
+                .flat_map(|part| pages_under(base, part))
                 .collect(),
             modified: BTreeSet::new(),
             adopted: 0,

@@ -2,6 +2,7 @@
 
 use std::cell::RefCell;
 use std::io::{self, Cursor};
+use std::rc::Rc;
 
 use highground_core::import::Target;
 use highground_core::map::{Heights, Holes, Layer, Layout, Map, Paint};
@@ -40,7 +41,7 @@ fn import(
     range: Option<RangeFile>,
 ) -> Result<(Map, Option<Range>)> {
     let source = source(bytes);
-    let file = ImageFile { path: name.into(), hints: Hints::default(), source: &source };
+    let file = ImageFile { path: name.into(), hints: Hints::default(), source: Rc::new(source) };
     let heightmap = Heightmap::open(file, settings, range, QUIET)?;
     Ok((heightmap.new_map()?, heightmap.exact_range()))
 }
@@ -254,7 +255,7 @@ fn too_many_splat_channels_are_named_and_their_weight_is_shared_out() {
     let files = ["a.png", "b.png"].map(|path| ImageFile {
         path: path.into(),
         hints: Hints::default(),
-        source: &source,
+        source: Rc::new(source),
     });
     let (mut map, notes) = (Map::new(Layout::new([9, 9].into(), 1.0).unwrap()), RefCell::new(String::new()));
     let target = Target::new(map.layout(), None, Default::default()).unwrap();

@@ -7,6 +7,8 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
 use glam::IVec2;
+use highground_core::cover::Cover;
+use highground_core::lod::Landform;
 use highground_core::grid::{Area, PageIndex, Sample};
 use highground_core::map::{Heights, Layout, Levels, Map, Pager, Region};
 use highground_core::progress::Progress;
@@ -87,6 +89,7 @@ fn a_streamed_map_is_the_same_map_within_its_budget() {
 fn every_channel_survives_the_temporary_file() {
     let (whole, pager) = (full_map::map(), Pager::new(0));
     let (_folder, path) = saved(&whole);
+    save(&path, &whole, &full_map::extras(), Progress::UNHEARD).unwrap();
     let mut map = open(&path, Some(pager.clone())).0.map;
     for change in [1, -1] {
         map.update::<Levels>(map.layout().samples(), |_, level| level.wrapping_add(change));
@@ -110,6 +113,22 @@ fn saving_a_large_map_loads_and_writes_only_what_changed() {
     assert_eq!(fs::metadata(&path).unwrap().len(), length + grown);
     assert_eq!(streamed(&path).content_hash(), map.content_hash());
     assert_eq!(streamed(&path).pages_unshared_with(&streamed(&path)), []);
+}
+
+#[test]
+fn far_ground_needs_no_page_and_is_made_again_if_its_record_is_damaged() {
+    let (whole, pager) = (rough(1100), Pager::new(1 << 30));
+    let (root, (_folder, path)) = (Region::root(whole.layout()), saved(&whole));
+    let digests = |map: &Map| (map.digest::<Landform>(root).unwrap(), map.digest::<Cover>(root).unwrap());
+    let map = open(&path, Some(pager.clone())).0.map;
+    assert!(digests(&map) == digests(&whole) && pager.held_bytes() < 40_000);
+
+    let (origin, mut bytes) = (map.origin(root).unwrap(), fs::read(&path).unwrap());
+    let derived = origin.store.branch(root, &origin.entry).unwrap().derived;
+    derived.iter().for_each(|(_, record)| bytes[record.offset as usize + 9] ^= 1);
+    fs::write(&path, bytes).unwrap();
+    let (Opened { map, .. }, complaints) = open(&path, Some(pager));
+    assert!(derived.len() == 2 && digests(&map) == digests(&whole) && complaints.lock().unwrap().is_empty());
 }
 
 #[test]

@@ -218,6 +218,19 @@ fn a_save_that_stops_at_any_byte_leaves_the_old_map_or_the_new() {
     }
 }
 
+/// The bytes of the derived records that lie past `start`.
+fn derived_bytes(file: &[u8], start: usize) -> usize {
+    let file = TerrainFile::open(Cursor::new(file.to_vec())).unwrap();
+    let map = file.into_map(usize::MAX, |error| panic!("{error}")).unwrap().map;
+    let heights = 1..=Region::root(map.layout()).height;
+    let regions = map.pages().into_iter().flat_map(|at| heights.clone().map(move |up| Region::over(at, up)));
+    let derived = std::collections::BTreeSet::from_iter(regions).into_iter().flat_map(|region| {
+        let origin = map.origin(region).unwrap();
+        origin.store.branch(region, &origin.entry).unwrap().derived
+    });
+    derived.filter(|(_, it)| it.offset >= start as u64).map(|(_, it)| it.length as usize).sum()
+}
+
 #[test]
 fn a_large_file_is_appended_to_mended_and_in_time_written_afresh() {
     let (folder, extras) = (tempfile::tempdir().unwrap(), Extras::default());
@@ -234,7 +247,8 @@ fn a_large_file_is_appended_to_mended_and_in_time_written_afresh() {
 
     save(path, &bumped(&map, 5, 5), &extras, Progress::UNHEARD).unwrap();
     let new = std::fs::read(path).unwrap();
-    assert!((25_000..45_000).contains(&(new.len() - old.len())), "{}", new.len() - old.len());
+    let grown = new.len() - old.len() - derived_bytes(&new, old.len());
+    assert!((25_000..45_000).contains(&grown), "{grown}");
     assert_eq!(opened(&new).unwrap().content_hash(), bumped(&map, 5, 5).content_hash());
     save(path, &rough(2), &extras, Progress::UNHEARD).unwrap();
     assert!(std::fs::read(path).unwrap() == written(&rough(2), &extras));

@@ -74,6 +74,11 @@ impl Job {
         self.state().progress
     }
 
+    /// Adds a sentence to the report.
+    pub fn note(&self, note: String) {
+        self.state().notes.push(note);
+    }
+
     pub fn notes(&self) -> PackedStringArray {
         self.state().notes.iter().map(GString::from).collect()
     }
@@ -90,7 +95,7 @@ impl Job {
 impl Task {
     /// Adds a sentence to the report.
     pub fn note(&self, note: impl Into<String>) {
-        self.job.state().notes.push(note.into());
+        self.job.note(note.into());
     }
 
     /// Says how much is done, and answers whether to go on. It suits `Progress::new`.

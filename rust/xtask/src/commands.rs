@@ -81,7 +81,7 @@ pub fn bench(filter: Option<&str>) -> Result<()> {
     for script in scripts {
         println!("\n{script}");
         let arguments = ["--headless", "--no-header", "--script", &format!("res://bench/{script}")];
-        let run = Running::start(scratch.godot().args(arguments))?.finish(4 * TIME_LIMIT)?;
+        let run = Running::start(scratch.godot().args(arguments))?.finish(6 * TIME_LIMIT)?;
         log::require_clean(&run).context(script)?;
         println!("{}", run.lines.join("\n"));
     }

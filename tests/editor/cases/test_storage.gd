@@ -67,7 +67,7 @@ func test_the_landscape_preset_with_too_large_a_size():
 	await enter("Depth", 8)
 	await choose("Create")
 	var data := terrain.data
-	check_eq([data.get_size(), data.cell_size, data.paint_resolution], [Vector2i(4097, 9), 1.0, 2])
+	check_eq([data.get_size(), data.cell_size, data.paint_resolution], [Vector2i(32769, 9), 1.0, 2])
 	check_eq(terrain.sculpt_range, 0.0)
 
 

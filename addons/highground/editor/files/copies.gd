@@ -4,13 +4,19 @@
 
 static func of(terrain: TileTerrain) -> TileTerrainData:
 	var copy := TileTerrainData.new()
-	var holder := holding(copy)
-	holder.restore(terrain.snapshot())
-	holder.free()
-	copy.resource_name = terrain.data.resource_name
-	for key in terrain.data.get_meta_list():
-		copy.set_meta(key, terrain.data.get_meta(key))
+	make_like(copy, terrain.data)
 	return copy
+
+
+## Gives `data` the map and the settings of `model`.
+static func make_like(data: TileTerrainData, model: TileTerrainData) -> void:
+	var holder := holding(data)
+	holder.restore(snapshot(model))
+	holder.free()
+	for property: String in ["resource_name", "file_16_bit", "_layers"]:
+		data.set(property, model.get(property))
+	for key in data.get_meta_list() + model.get_meta_list():
+		data.set_meta(key, model.get_meta(key) if model.has_meta(key) else null)
 
 
 static func snapshot(data: TileTerrainData) -> TerrainSnapshot:

@@ -4,8 +4,8 @@ extends "job_window.gd"
 
 const Copies := preload("copies.gd")
 const Destinations := preload("destinations.gd")
-const ErrorCatcher := preload("error_catcher.gd")
 const MapActions := preload("../map_actions.gd")
+const Maps := preload("../maps.gd")
 const Options := preload("export_options.gd")
 const Palettes := preload("../palettes.gd")
 
@@ -47,15 +47,18 @@ func _show_options() -> void:
 	ok_button_text = "Replace" if FileAccess.file_exists(_path()) else "Export"
 
 
-## An image's preview is a real export, to a folder that goes away.
+## An image's preview is a real export, to a folder that goes away. A large map's would take as long
+## as the export itself.
 func _start_preview() -> void:
-	if _kind().method:
+	if _kind().method and not Maps.is_large(terrain.data):
 		var exporter := _exporter()
 		var work := _export_picture.bind(_export_call(exporter))
 		_worker.start(exporter, work, _on_previewed.bind(exporter))
 		return
 	var cells: Vector2i = terrain.data.get_size() - Vector2i.ONE
 	var fact := "All of the map: %d × %d cells, with their paint and props." % [cells.x, cells.y]
+	if _kind().method:
+		fact = "All of the map: %d × %d cells. The picture is of the map, not the file." % [cells.x, cells.y]
 	_preview.show_picture(Preview.picture_of(terrain))
 	_show_text([fact], Destinations.notes(_path()), _problem())
 
@@ -83,10 +86,12 @@ func _run() -> void:
 		_worker.start(exporter, _export_call(exporter).bind(_path()), _on_exported.bind(exporter))
 	else:
 		var copy := Copies.of(terrain)
-		Fields.apply(_fields.shown_values(), copy)
+		copy.set("_layers", PackedByteArray())
+		copy.file_16_bit = _fields.shown_values().get("file_16_bit", false)
 		if _fields.value("has_layers"):
 			copy.store_layer_settings(Palettes.ground(terrain))
-		_worker.start(null, _save.bind(copy, _path()), _on_written.bind([]))
+		var exporter := TerrainExporter.new()
+		_worker.start(exporter, exporter.export_map.bind(_path(), copy), _on_exported.bind(exporter))
 
 
 func _on_exported(error: Error, exporter: TerrainExporter) -> void:
@@ -156,14 +161,3 @@ static func _export_picture(export: Callable) -> Image:
 	# A splat map's alpha is a layer like the others, and would hide them.
 	image.convert(Image.FORMAT_RGB8)
 	return image
-
-
-## Returns why it failed, or "".
-static func _save(data: TileTerrainData, path: String) -> String:
-	var catcher := ErrorCatcher.new()
-	OS.add_logger(catcher)
-	var error: Error = data.save_file(path)
-	OS.remove_logger(catcher)
-	if error == OK:
-		return ""
-	return catcher.message if catcher.message else error_string(error)

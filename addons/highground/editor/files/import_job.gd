@@ -4,6 +4,7 @@ extends RefCounted
 
 const Copies := preload("copies.gd")
 const Fields := preload("fields.gd")
+const Maps := preload("../maps.gd")
 const Options := preload("import_options.gd")
 const Palettes := preload("../palettes.gd")
 const PathField := preload("path_field.gd")
@@ -31,6 +32,9 @@ func _init(terrain: TileTerrain, options: Dictionary, makes_new_map: bool) -> vo
 	values.void_value = void_value.to_float() if void_value else NAN
 	if void_value and not void_value.is_valid_float():
 		error = '`void_value` is "%s", but must be a number or empty.' % void_value
+	if values.get("is_tiled"):
+		values.path = Options.TileNames.pattern(values.path)
+	values.tile_overlap = values.get("tile_overlap", 0) - 1
 	values.unity_layers = PathField.split(values.get("unity_layers", ""), ",")
 	if kind == Options.Kind.TEXTURES and not values.replaces_palette:
 		values.max_layers = Palettes.MOST_LAYERS - Palettes.ground(terrain).layers.size()
@@ -41,15 +45,19 @@ func _init(terrain: TileTerrain, options: Dictionary, makes_new_map: bool) -> vo
 		data = Copies.of(terrain)
 
 
-## A heightmap is only looked at, unless its picture needs a map.
+## A heightmap is only looked at, unless its picture needs a map and that is small.
 func preview() -> void:
 	if kind == Options.Kind.HEIGHTS and not error:
 		found = importer.inspect(values.path, Preview.SIDE)
 		_hear()
-		if found.is_empty() or (is_new and not values.cliff_levels):
+		var is_plain: bool = is_new and not values.cliff_levels
+		if found.is_empty() or is_plain or Maps.is_large(data) or _makes_large_map():
 			data = null
 			return
-	run()
+	if Maps.is_large(data):
+		_preview_alone()
+	else:
+		run()
 
 
 func run() -> void:
@@ -65,6 +73,20 @@ func run() -> void:
 	elif importer.callv(Options.KINDS[kind].method, _arguments()) != OK:
 		data = null
 	_hear()
+
+
+func _makes_large_map() -> bool:
+	return is_new and Maps.are_many(found.map_size - Vector2i.ONE)
+
+
+## Shows an image on a small, flat map, as trying it on a large one would be the import itself.
+func _preview_alone() -> void:
+	var cells := Vector2(values.get("area_size", data.get_size()))
+	var size := Vector2i(cells * Preview.SIDE / maxf(cells.x, cells.y)).maxi(2)
+	data = TileTerrainData.create(size)
+	values.erase("area_size")
+	run()
+	report = []
 
 
 func _arguments() -> Array:

@@ -3,6 +3,9 @@
 
 enum Kind { HEIGHTS, WARCRAFT, MAP_FILE, HOLES, MASK, SPLATS, COLORS, NORMALS, TEXTURES, UNITY }
 
+const Maps := preload("../maps.gd")
+const TileNames := preload("tile_names.gd")
+
 const RAW := ["raw", "r8", "r16", "r32", "f32"]
 ## Formats whose heights are often whole metres.
 const WHOLE_METRES := ["SRTM", "TIFF", "ESRI ASCII grid", "RAW"]
@@ -53,6 +56,15 @@ const KIND_OF_EXTENSION: Dictionary[String, Kind] = {
 const OPTIONS: Dictionary[String, Dictionary] = {
 	"kind": {"label": "Import", "choices": [], "tip": "What the file holds."},
 	"path": {"label": "From", "path": true, "tip": "A file or a folder, in the project or not."},
+	"is_tiled":
+	{"label": "With all its tiles", "tip": "Joins the files that are numbered as this one is."},
+	"tile_overlap":
+	{
+		"label": "Tiles share",
+		"choices": ["Automatic", "No pixels", "Their edges"],
+		"tip": "Automatic: tiles of an odd width share their edges.",
+	},
+	"tiles_from_south": {"label": "Rows count northwards", "tip": "Otherwise row 0 is the north."},
 	"into":
 	{"label": "Into", "choices": [], "tip": "An image is stretched over what it goes into."},
 	"area_start":
@@ -139,6 +151,7 @@ const OPTIONS: Dictionary[String, Dictionary] = {
 }
 ## What one file needed is of no use for the next.
 const OF_ONE_FILE: Dictionary[String, Variant] = {
+	"is_tiled": false,
 	"encoding": 0,
 	"raw_size": Vector2i.ZERO,
 	"raw_format": 0,
@@ -159,7 +172,7 @@ static func shown(
 	if path.is_empty():
 		return keys
 	var wanted := {
-		"embed": is_new,
+		"embed": is_new and not Maps.are_many(found.get("map_size", Vector2i.ONE) - Vector2i.ONE),
 		"has_palette": is_new and found.get("has_palette", false),
 		"cell_size": kind == Kind.WARCRAFT,
 		"layer": kind == Kind.MASK,
@@ -179,6 +192,9 @@ static func shown(
 		keys += ["into", "flip_x", "flip_y"]
 		keys += ["area_start", "area_size"] if is_part else []
 		keys += ["raw_size", "raw_format", "byte_order"] if is_raw else []
+		wanted.is_tiled = kind != Kind.SPLATS and not TileNames.pattern(path).is_empty()
+		if TileNames.is_pattern(path) or wanted.is_tiled and value.call("is_tiled"):
+			keys += ["tile_overlap", "tiles_from_south"]
 		wanted.channel_name = extension == "exr"
 	if kind == Kind.HEIGHTS:
 		wanted.merge(_of_heights(is_new, is_part, value, found), true)

@@ -10,8 +10,6 @@ const Palettes := preload("../palettes.gd")
 const Preview := preload("preview.gd")
 const TextureStore := preload("texture_store.gd")
 
-## The most cells a side that a terrain draws.
-const MOST_CELLS := 4096
 ## Pixels between swatches.
 const GAP := 4
 
@@ -57,8 +55,6 @@ static func facts(terrain: TileTerrain, job: Job) -> Array:
 
 static func notes(terrain: TileTerrain, job: Job) -> Array:
 	var lines := job.report.duplicate()
-	if job.is_new and maxi(_cells(job).x, _cells(job).y) > MOST_CELLS:
-		lines.append("A map of more than %d cells a side is not drawn. Resample it." % MOST_CELLS)
 	var count := Palettes.ground(terrain).layers.size()
 	var last: Variant = Array(job.importer.get_splat_layers()).max()
 	if job.kind == Options.Kind.SPLATS and last is int and last >= count:
@@ -75,7 +71,7 @@ static func keep(terrain: TileTerrain, job: Job) -> String:
 			return job.importer.get_error_message()
 	var is_kept := true
 	if job.is_new:
-		is_kept = MapActions.import_map(action, terrain, job.data, palette, job.values.embed)
+		is_kept = MapActions.import_map(action, terrain, job.data, palette, job.values.get("embed", false))
 	elif job.data:
 		MapActions.restore(action, terrain, Copies.snapshot(job.data))
 	elif job.values.replaces_palette:
@@ -84,7 +80,7 @@ static func keep(terrain: TileTerrain, job: Job) -> String:
 		Palettes.append_layers(terrain, palette.layers)
 	if is_kept and job.is_new:
 		EditorView.frame(terrain)
-	return "" if is_kept else "A file beside the scene could not be written. Nothing was changed."
+	return "" if is_kept else "A file beside the scene was not written. Nothing was changed."
 
 
 ## The layers' colour textures, in rows.

@@ -180,7 +180,8 @@ func _follow_kind() -> void:
 func _missing_file() -> String:
 	var text: String = _fields.value("path")
 	for path: String in Job.PathField.split(text) if _kind() == Options.Kind.SPLATS else [text]:
-		if not FileAccess.file_exists(path) and not DirAccess.dir_exists_absolute(path):
+		var is_there := FileAccess.file_exists(path) or DirAccess.dir_exists_absolute(path)
+		if not is_there and not Options.TileNames.is_pattern(path):
 			return "%s does not exist." % path
 	return ""
 

@@ -1,6 +1,6 @@
 @tool
 extends AcceptDialog
-## What the import, export and bake dialogs share: options, a preview that follows them, and a
+## What the Map menu's dialogs share: options, a preview that follows them, and a
 ## progress bar with Cancel. Closing it cancels too.
 
 const Fields := preload("fields.gd")
@@ -102,6 +102,10 @@ func _start_preview() -> void:
 	pass
 
 
+func _can_confirm() -> bool:
+	return not _fields.value("path").is_empty()
+
+
 func _is_ready_to_run() -> bool:
 	return true
 
@@ -184,7 +188,7 @@ func _show_progress() -> void:
 	_stop.disabled = not _is_working() or is_nan(progress)
 	_shield.visible = is_busy
 	_fields.modulate.a = 0.5 if is_busy else 1.0
-	get_ok_button().disabled = is_busy or _fields.value("path").is_empty()
+	get_ok_button().disabled = is_busy or not _can_confirm()
 
 
 func _progress_row() -> Control:

@@ -1,10 +1,11 @@
 @tool
 extends Node
-## Opens the import, export and bake dialogs. Each is made when first wanted, and keeps its options.
+## Opens the Map menu's dialogs. Each is made when first wanted, and keeps its options.
 
 const BakeWindow := preload("bake_window.gd")
 const ExportWindow := preload("export_window.gd")
 const ImportWindow := preload("import_window.gd")
+const ResizeWindow := preload("resize_window.gd")
 
 var _windows: Dictionary[GDScript, AcceptDialog] = {}
 
@@ -19,6 +20,10 @@ func open_export(terrain: TileTerrain) -> void:
 
 func open_bake(terrain: Node3D) -> void:
 	_open(BakeWindow, terrain)
+
+
+func open_resize(terrain: TileTerrain) -> void:
+	_open(ResizeWindow, terrain)
 
 
 func _open(kind: GDScript, terrain: Node3D) -> void:

@@ -14,7 +14,7 @@ func _process(_delta: float) -> void:
 	if not _thread.is_alive():
 		var on_done := _on_done
 		on_done.call(_join())
-	elif _is_cancelled and _job:
+	elif _is_cancelled:
 		# Again and again, because a job forgets a cancel that came before its call began.
 		_job.cancel()
 
@@ -23,7 +23,7 @@ func _exit_tree() -> void:
 	abandon()
 
 
-## `job` has `get_progress` and `cancel`. It is null for work that offers neither.
+## `job` has `get_progress` and `cancel`.
 func start(job: Object, work: Callable, on_done: Callable) -> void:
 	_job = job
 	_on_done = on_done
@@ -36,13 +36,8 @@ func is_busy() -> bool:
 	return _thread != null
 
 
-func can_cancel() -> bool:
-	return _job != null
-
-
-## NAN if the work does not say.
 func get_progress() -> float:
-	return _job.get_progress() if _job else NAN
+	return _job.get_progress()
 
 
 ## The result still arrives, as the work may have been too far on to stop.
@@ -56,7 +51,7 @@ func was_cancelled() -> bool:
 
 ## Stops the work, waits for that, and drops its result.
 func abandon() -> void:
-	while _thread and _job and _thread.is_alive():
+	while _thread and _thread.is_alive():
 		_job.cancel()
 		OS.delay_msec(5)
 	if _thread:

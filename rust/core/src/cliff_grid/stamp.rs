@@ -1,11 +1,13 @@
 //! A cliff grid laid over a terrain. Its levels are added to the sculpted heights, as slopes.
 
+use std::collections::BTreeSet;
+
 use glam::{DVec2, DVec3, Vec3Swizzles};
 
 use super::relief::cell_at;
-use crate::Result;
+use crate::error::{Error, Result};
 use crate::grid::{Area, Cells, EDGE_TOLERANCE, Frame, Index, Local, Pages, Samples, Space, Texels};
-use crate::map::{Lattice, Layer, Layout, Map, PAGE_SIDE, affordable};
+use crate::map::{Lattice, Layer, Layout, MAX_CALL_AREA, Map, PAGE_SIDE};
 use crate::overlay::Modifier;
 
 /// The terrain's cells should be at most this share of the grid's.
@@ -81,12 +83,34 @@ impl Stamp {
         (needed.ceil().clamp(1.0, 65536.0) as u32).next_power_of_two().min(1 << room.ilog2()) as i32
     }
 
+    /// Refuses one whose cliffs are spread over more of the terrain than one call may change.
+    pub fn check_size(&self) -> Result<()> {
+        if self.reach().count() <= MAX_CALL_AREA {
+            return Ok(());
+        }
+        match self.stocked_parts().into_iter().map(Area::count).sum() {
+            count if count > MAX_CALL_AREA => {
+                Err(Error::TooLarge { count, unit: Samples::UNIT, limit: MAX_CALL_AREA })
+            }
+            _ => Ok(()),
+        }
+    }
+
     /// Lays all of it on `map` for good.
     pub fn apply_all(&self, map: &mut Map) -> Result<()> {
-        for page in affordable(self.reach())?.blocks::<Pages>(PAGE_SIDE).iter() {
+        self.check_size()?;
+        let parts = self.stocked_parts().into_iter();
+        for page in BTreeSet::from_iter(parts.flat_map(|part| part.blocks::<Pages>(PAGE_SIDE).iter())) {
             self.press(map, Area::of_block(page, PAGE_SIDE).intersection(self.reach()));
         }
         Ok(())
+    }
+
+    /// The terrain's samples under the grid's pages that hold anything.
+    fn stocked_parts(&self) -> Vec<Area<Samples>> {
+        // A cell's ramp depends on the levels two cells away.
+        let cells = |page| Area::of_block(page, PAGE_SIDE).grown(2).intersection(self.grid.layout().cells());
+        self.grid.pages().into_iter().map(|page| self.samples_under(cells(page))).collect()
     }
 
     fn reach(&self) -> Area<Samples> {
@@ -127,6 +151,10 @@ impl Stamp {
 impl Modifier for Stamp {
     fn area(&self, layout: &Layout) -> Area<Samples> {
         Self { terrain: *layout, ..self.clone() }.reach()
+    }
+
+    fn parts(&self, layout: &Layout) -> Vec<Area<Samples>> {
+        Self { terrain: *layout, ..self.clone() }.stocked_parts()
     }
 
     fn apply(&self, map: &mut Map, part: Area<Samples>) {

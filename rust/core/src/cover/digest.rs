@@ -67,7 +67,12 @@ impl Cover {
             (layers[at], colors[at]) = (pack_layers(mean.layers), Rgba::of(mean.color).0);
             (climbs[at], leans[at]) = (mean.climb, mean.lean);
         }
-        Self { layers: plane(layers), colors: plane(colors), climbs: Vectors::of(&climbs), leans: Vectors::of(&leans) }
+        Self {
+            layers: plane(layers),
+            colors: plane(colors),
+            climbs: Vectors::of(&climbs),
+            leans: Vectors::of(&leans),
+        }
     }
 
     fn planes(&self) -> [&[u8]; 4] {

@@ -13,13 +13,13 @@ use crate::minimap::Swatches;
 ///
 /// The first is sRGB, and how much of that is the colour map's. The second is the normal's X and Z round 128, the
 /// strongest layer's share, and its number.
-pub fn far_image(map: &Map, tile: Square, swatches: &Swatches) -> Vec<u8> {
+pub fn far_planes(map: &Map, tile: Square, swatches: &Swatches) -> [Vec<u8>; 2] {
     let own: Area<Cells> = Area::of_block(tile.at, PAGE_SIDE);
     let texels = Area::new(own.start, own.end.offset(1, 1));
     let means = far_means(map, level(tile), texels);
     let drawn = |texel| planes(&means.get(means.area.clamp(texel)), swatches, map.layout().cell_size());
     let (colors, normals): (Vec<_>, Vec<_>) = texels.iter().map(drawn).unzip();
-    [colors, normals].concat().into_flattened()
+    [colors, normals].map(Vec::into_flattened)
 }
 
 /// Those of `texels` that are on the map. Each is 2 to the power of `level` cells wide, and `level` is not 0.

@@ -3,7 +3,9 @@
 use glam::{Vec2, Vec4};
 
 use crate::grid::{Area, Cell, Cells};
-use crate::map::{BaseNormals, Colors, Heights, LAYER_COUNT, Layout, PAGE_SIDE, Page, Paint, Splat, Stack, Tiles};
+use crate::map::{
+    BaseNormals, Colors, Heights, LAYER_COUNT, Layout, PAGE_SIDE, Page, Paint, Splat, Stack, Tiles,
+};
 
 /// As in the shader: a layer with less than this part of the strongest one's weight does not show.
 const LEAST_WEIGHT: f32 = 0.08;
@@ -27,7 +29,8 @@ impl Mean {
 
     /// Of those of `cells` that are on the map. They are counted from `origin`, the page's first.
     pub(super) fn of_page(layout: &Layout, page: &Page, origin: Cell, cells: Area<Cells>) -> Self {
-        let cells = cells.intersection(Area::new(cells.start, layout.cells().end.offset(-origin.x, -origin.z)));
+        let cells =
+            cells.intersection(Area::new(cells.start, layout.cells().end.offset(-origin.x, -origin.z)));
         if cells.is_empty() {
             return Self::default();
         }
@@ -39,19 +42,26 @@ impl Mean {
         if paint.is_some() || tiles.is_some() {
             for cell in cells.iter() {
                 let splat = paint.map_or_else(Splat::default, |paint| paint[texel(cell.x, cell.z)]);
-                mean.add_seen(splat, tiles.map_or_else(Stack::default, |it| it[sample(cell.x, cell.z)]), part);
+                mean.add_seen(
+                    splat,
+                    tiles.map_or_else(Stack::default, |it| it[sample(cell.x, cell.z)]),
+                    part,
+                );
             }
         }
         if let Some(colors) = page.values::<Colors>() {
-            mean.color = cells.iter().map(|at| colors[texel(at.x, at.z)].premultiplied()).sum::<Vec4>() * part;
+            mean.color =
+                cells.iter().map(|at| colors[texel(at.x, at.z)].premultiplied()).sum::<Vec4>() * part;
         }
         if let Some(leans) = page.values::<BaseNormals>() {
             mean.lean = cells.iter().map(|at| leans[texel(at.x, at.z)].to_vec2()).sum::<Vec2>() * part;
         }
         if let Some(heights) = page.values::<Heights>() {
             let (first, last) = (cells.start, cells.last());
-            let east: f32 = (first.z..=last.z).map(|z| heights[sample(last.x, z)] - heights[sample(first.x, z)]).sum();
-            let south: f32 = (first.x..=last.x).map(|x| heights[sample(x, last.z)] - heights[sample(x, first.z)]).sum();
+            let east: f32 =
+                (first.z..=last.z).map(|z| heights[sample(last.x, z)] - heights[sample(first.x, z)]).sum();
+            let south: f32 =
+                (first.x..=last.x).map(|x| heights[sample(x, last.z)] - heights[sample(x, first.z)]).sum();
             let steps = [cells.count() - cells.depth(), cells.count() - cells.width()];
             mean.climb = Vec2::new(east, south) / Vec2::from(steps.map(|steps| steps.max(1) as f32));
         }
@@ -80,6 +90,12 @@ impl Mean {
     /// The shader favours the stronger layers. Averaging the plain weights would change the colour with distance.
     fn add_seen(&mut self, splat: Splat, stack: Stack, part: f32) {
         let tile = stack.layers().next();
+        // Most ground is all of one layer, or bare.
+        match splat.layers().next().or(tile.map(|layer| (layer, u8::MAX))) {
+            Some((layer, u8::MAX)) => return self.layers[layer.index()] += part,
+            Some(_) => {}
+            None => return,
+        }
         let under = tile.map_or(0, |layer| layer.index());
         let mut weights = [(under, 0.0); 5];
         let (mut count, mut unpainted) = (1, 255.0);

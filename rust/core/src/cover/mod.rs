@@ -8,7 +8,7 @@ mod table;
 mod tiles;
 
 pub use digest::Cover;
-pub use image::{far_image, far_means};
+pub use image::{far_means, far_planes};
 pub use mean::Mean;
 pub use table::{Listed, MOST_LISTED, TABLE_SIZE, table};
-pub use tiles::{MOST_TILES, Outdated, level, top_level, wanted_tiles};
+pub use tiles::{MOST_TILES, Outdated, level, tile_count, top_level, wanted_tiles};

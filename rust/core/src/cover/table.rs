@@ -42,8 +42,9 @@ pub fn table(layout: &Layout, listed: impl Iterator<Item = Listed>) -> Vec<u8> {
         let beside = |x, z| presence[find(keys, Square { at: on_map.clamp(tile.at.offset(x, z)), ..tile })];
         let own = presence[bucket];
         let ([west, east], [north, south]) = ([-1, 1].map(|x| beside(x, 0)), [-1, 1].map(|z| beside(0, z)));
-        corners[bucket] = [(-1, -1, west, north), (1, -1, east, north), (-1, 1, west, south), (1, 1, east, south)]
-            .map(|(x, z, across, along)| own.min(across).min(along).min(beside(x, z)));
+        corners[bucket] =
+            [(-1, -1, west, north), (1, -1, east, north), (-1, 1, west, south), (1, 1, east, south)]
+                .map(|(x, z, across, along)| own.min(across).min(along).min(beside(x, z)));
     }
     texels.into_flattened()
 }
@@ -55,7 +56,8 @@ fn key(tile: Square) -> [u8; 4] {
 
 /// The bucket that holds `tile`, or the empty one in which it belongs.
 fn find(keys: &[[u8; 4]], tile: Square) -> usize {
-    let (mut at, key) = ((tile.at.x * 1597 + tile.at.z * 2531 + level(tile) as i32 * 1013) as usize, key(tile));
+    let (mut at, key) =
+        ((tile.at.x * 1597 + tile.at.z * 2531 + level(tile) as i32 * 1013) as usize, key(tile));
     while ![key, [0; 4]].contains(&keys[at % BUCKETS]) {
         at += 1;
     }

@@ -35,11 +35,13 @@ impl Square {
 }
 
 /// The whole map, and then its quarters and theirs down to `least_side`, each with the pixels that the `metres` for
-/// its side take there. The largest-looking come first, and those under `least_pixels` not at all.
+/// its side take there. The largest-looking come first, and those under `least_pixels` not at all. Each counts as
+/// `margin` cells wider all round.
 pub fn rank(
     map: &Map,
     viewers: &[Viewer],
     least_side: i32,
+    margin: i32,
     least_pixels: f64,
     metres: impl Fn(i32) -> f64,
 ) -> impl Iterator<Item = (Square, f64)> {
@@ -49,7 +51,7 @@ pub fn rank(
     std::iter::from_fn(move || {
         let ([pixels, _], square) = open.pop()?;
         for quarter in square.quarters(layout).filter(|quarter| quarter.side >= least_side) {
-            let looks = pixels_per_metre(map, viewers, quarter).map(|it| it * metres(quarter.side));
+            let looks = pixels_per_metre(map, viewers, quarter, margin).map(|it| it * metres(quarter.side));
             open.extend((looks[0] >= least_pixels).then(|| (looks.map(f64::to_bits), quarter)));
         }
         Some((square, f64::from_bits(pixels)))
@@ -57,9 +59,11 @@ pub fn rank(
 }
 
 /// The most for any viewer, and what breaks ties.
-fn pixels_per_metre(map: &Map, viewers: &[Viewer], square: Square) -> [f64; 2] {
-    let (layout, cells) = (map.layout(), square.cells(map.layout()));
-    let (heights, corners) = (map.surface_bounds_over(cells), cells.corners());
+fn pixels_per_metre(map: &Map, viewers: &[Viewer], square: Square, margin: i32) -> [f64; 2] {
+    let (layout, whole) = (map.layout(), Area::<Cells>::of_block(square.at, square.side));
+    // The last corners lie in other regions, all along whose edges the page table would have to be read.
+    let heights = map.surface_bounds_over(Area::new(whole.start, whole.last()));
+    let corners = square.cells(layout).grown(margin).corners();
     let low = layout.position(corners.start).at_height(heights.low.into());
     let high = layout.position(corners.last()).at_height(heights.high.into());
     let narrowed = |viewer: Viewer| match viewer.lens {

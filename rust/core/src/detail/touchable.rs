@@ -21,7 +21,8 @@ pub struct Touchable<T> {
 impl<T: Send + 'static> Touchable<T> {
     /// Also returns the chunks that the caller must build at once.
     pub fn new(map: &Map, solid: &Solid, side: i32, channel: ChannelId) -> (Self, Vec<Chunk>) {
-        let mut new = Self { side, channel, solid: solid.clone(), feed: Feed::default(), arrived: VecDeque::new() };
+        let mut new =
+            Self { side, channel, solid: solid.clone(), feed: Feed::default(), arrived: VecDeque::new() };
         let pages = new.stocked_pages(map);
         pages.iter().for_each(|&page| new.feed.hold(page));
         (new, pages.into_iter().flat_map(|page| page_cells(map, page).blocks(side).iter()).collect())
@@ -46,7 +47,11 @@ impl<T: Send + 'static> Touchable<T> {
     }
 
     /// Starts on what is lacking. `job` gives the work for a page, which is `None` for a chunk with nothing in it.
-    pub fn start<F: Fn(&Map, Chunk) -> Option<T> + Send + 'static>(&mut self, map: &Map, job: impl Fn() -> F) {
+    pub fn start<F: Fn(&Map, Chunk) -> Option<T> + Send + 'static>(
+        &mut self,
+        map: &Map,
+        job: impl Fn() -> F,
+    ) {
         let side = self.side;
         self.feed.start(|page| {
             let (map, build) = (map.clone(), job());
@@ -67,12 +72,15 @@ impl<T: Send + 'static> Touchable<T> {
     pub fn redo(&mut self, map: &Map, changed: &[Area<Cells>]) -> Vec<Chunk> {
         let mut chunks = BTreeSet::new();
         for &area in changed {
-            let parts = self.pages_under(map, area).into_iter().map(|page| page_cells(map, page).intersection(area));
+            let parts =
+                self.pages_under(map, area).into_iter().map(|page| page_cells(map, page).intersection(area));
             chunks.extend(parts.flat_map(|part| part.blocks(self.side).iter()));
         }
         if !self.is_settled() {
-            let pages: BTreeSet<PageIndex> = chunks.iter().map(|it: &Chunk| it.block(PAGE_SIDE / self.side)).collect();
-            let stale: BTreeSet<PageIndex> = self.feed.lacking().filter(|page| pages.contains(page)).collect();
+            let pages: BTreeSet<PageIndex> =
+                chunks.iter().map(|it: &Chunk| it.block(PAGE_SIDE / self.side)).collect();
+            let stale: BTreeSet<PageIndex> =
+                self.feed.lacking().filter(|page| pages.contains(page)).collect();
             self.feed.outdate(|page| stale.contains(&page));
             self.arrived.retain(|(chunk, _)| !chunks.contains(chunk));
         }
@@ -90,9 +98,8 @@ impl<T: Send + 'static> Touchable<T> {
     }
 
     fn stocked_pages(&self, map: &Map) -> Vec<PageIndex> {
-        let whole = map.layout().cells();
         let holds = |cells: Area<Cells>| map.holds(self.channel, cells.grown(1));
-        let pages = if holds(whole) { self.pages_under(map, whole) } else { Vec::new() };
+        let pages = self.pages_under(map, map.layout().cells());
         pages.into_iter().filter(|&page| holds(page_cells(map, page))).collect()
     }
 
@@ -100,7 +107,9 @@ impl<T: Send + 'static> Touchable<T> {
         let under: Area<Pages> = cells.intersection(map.layout().cells()).blocks(PAGE_SIDE);
         match &self.solid {
             Solid::Everywhere => under.iter().collect(),
-            Solid::Pages(pages) if under.count() < pages.len() => under.iter().filter(|it| pages.contains(it)).collect(),
+            Solid::Pages(pages) if under.count() < pages.len() => {
+                under.iter().filter(|it| pages.contains(it)).collect()
+            }
             Solid::Pages(pages) => pages.iter().copied().filter(|&page| under.contains(page)).collect(),
         }
     }

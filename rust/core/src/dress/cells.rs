@@ -78,7 +78,12 @@ impl Walls<'_> {
     }
 
     fn plot(&self, cell: Cell) -> Plot<'_> {
-        Plot { layout: self.grid.layout(), origin: cell.as_dvec2(), ground: self.ground, anchor: glam::Vec3::ZERO }
+        Plot {
+            layout: self.grid.layout(),
+            origin: cell.as_dvec2(),
+            ground: self.ground,
+            anchor: glam::Vec3::ZERO,
+        }
     }
 
     /// The rise of `cell` at one of its corners. Past the grid's edge the ground goes on as it was.

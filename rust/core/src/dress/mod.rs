@@ -24,7 +24,7 @@ pub use wall_piece::WallPiece;
 use crate::cliff_grid::Underlay;
 use crate::detail;
 use crate::grid::{Area, Cell, Cells, Chunk, Direction};
-use crate::map::{Changes, Levels, Map};
+use crate::map::{Changes, Layout, Levels, Map};
 use crate::stream::{OffAreas, Viewer};
 
 /// Cells along the side of a chunk.
@@ -102,6 +102,10 @@ struct Finishes {
 }
 
 impl Style {
+    pub fn may_collide(&self) -> bool {
+        self.collides || self.has_pieces()
+    }
+
     fn has_pieces(&self) -> bool {
         self.is_scripted || !self.kit.is_empty()
     }
@@ -147,7 +151,9 @@ impl Dressing {
         let (anchor, has_cliffs) = (detail::anchor(map.layout(), cells.start), Self::may_be_in(map, cells));
         // With the cells round them, so that rock is closed where it meets an area that is off.
         let map = has_cliffs.then(|| off.punched(map, cells.grown(1))).flatten();
-        map.map_or_else(Self::default, |map| Self::build_from(anchor, underlay, &map, cells, styles, &mut script))
+        map.map_or_else(Self::default, |map| {
+            Self::build_from(anchor, underlay, &map, cells, styles, &mut script)
+        })
     }
 
     /// It loads no page.
@@ -158,7 +164,8 @@ impl Dressing {
     /// The chunks in which a cliff's own shape shows against the plain wall, the largest-looking first.
     pub fn wanted(map: &Map, viewers: &[Viewer], pixel_error: f64) -> Vec<Chunk> {
         let metres = NOTICED_PART * f64::from(map.layout().cell_size().max(map.layout().level_height()));
-        let squares = detail::rank(map, viewers, CHUNK_SIDE, pixel_error, |_| metres).map(|(square, _)| square);
+        let squares =
+            detail::rank(map, viewers, CHUNK_SIDE, 0, pixel_error, |_| metres).map(|(square, _)| square);
         squares.filter(|square| square.side == CHUNK_SIDE).take(MOST_CHUNKS).map(|square| square.at).collect()
     }
 
@@ -213,6 +220,11 @@ impl Dressing {
         let faces: Vec<_> = meshes.flat_map(|solid| solid.points().to_vec()).collect();
         self.solids.extend((!faces.is_empty()).then_some(Solid::Triangles(faces)));
     }
+}
+
+/// How many metres the dressing sinks as it fades, which hides any piece of a kit.
+pub fn hiding_depth(layout: &Layout) -> f32 {
+    2.5 * layout.level_height()
 }
 
 fn style_of(look: u8, styles: &[Style]) -> usize {

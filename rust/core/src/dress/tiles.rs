@@ -15,7 +15,14 @@ struct CliffTile {
     style: usize,
 }
 
-pub fn dress(map: &Map, cells: Area<Cells>, anchor: Vec3, styles: &[Style], script: Script, dressing: &mut Dressing) {
+pub fn dress(
+    map: &Map,
+    cells: Area<Cells>,
+    anchor: Vec3,
+    styles: &[Style],
+    script: Script,
+    dressing: &mut Dressing,
+) {
     let steps = Steps::read(map, cells.corners().grown(1));
     let find = |cell| CliffTile::find(map, &steps, cell, styles);
     for found in cells.iter().filter_map(find) {

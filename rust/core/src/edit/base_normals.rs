@@ -3,8 +3,10 @@
 use glam::{Vec2, Vec3};
 
 use crate::error::{Error, Result};
+use crate::generate::edit_by_page;
 use crate::grid::{Area, Patch, Samples, Texel, Texels};
 use crate::map::{BaseNormals, Heights, Lattice, Lean, Map};
+use crate::progress::Progress;
 use crate::surface::{Steps, normal_between, sample_normal};
 
 /// A normal map that accounts for this share of the ground's slopes, or is as like them, was baked from them.
@@ -38,12 +40,14 @@ pub fn set_lit_normals(map: &mut Map, area: Area<Texels>, normals: &[Vec3], deta
 
 /// For a normal map that was written into `area` as it came: if it was baked from these heights, at whatever
 /// scale, takes their slopes out of it so that they do not count twice. Returns whether it was.
-pub fn drop_baked_slopes(map: &mut Map, area: Area<Texels>) -> bool {
+pub fn drop_baked_slopes(map: &mut Map, area: Area<Texels>, progress: Progress) -> Result<bool> {
     let (side, area) = (Texels::page_side(map.layout()), area.intersection(map.layout().texels()));
     let parts =
         || area.blocks::<Texels>(side).iter().map(|page| Area::of_block(page, side).intersection(area));
     let (mut both, mut grounds, mut drawn) = (0.0, 0.0, 0.0);
-    for part in parts() {
+    let count = area.blocks::<Texels>(side).count();
+    for (number, part) in parts().enumerate() {
+        progress.part(0.0, 0.6).reach(number, count)?;
         for (ground, lean) in
             ground_leans(map, part).values.into_iter().zip(map.read::<BaseNormals>(part).values)
         {
@@ -54,15 +58,15 @@ pub fn drop_baked_slopes(map: &mut Map, area: Area<Texels>) -> bool {
         }
     }
     if both <= LEAST_SHARE * grounds && both <= LEAST_LIKENESS * (grounds * drawn).sqrt() {
-        return false;
+        return Ok(false);
     }
     // At the same scale all of the slope goes, so that the lit normals are exactly the map's.
     let share = Some(both / grounds).filter(|share| (share - 1.0).abs() > 0.15).unwrap_or(1.0) as f32;
-    for part in parts() {
+    edit_by_page(map, area, progress.part(0.6, 1.0), |map, part| {
         let ground = ground_leans(map, part);
         map.update::<BaseNormals>(part, |texel, lean| Lean::of(lean.to_vec2() - share * ground.get(texel)));
-    }
-    true
+    })?;
+    Ok(true)
 }
 
 /// The lean of the mesh's own normals.

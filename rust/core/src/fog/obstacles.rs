@@ -12,6 +12,9 @@ use crate::props::{Blocking, Kinds, MAX_REACH};
 /// Heights are compared in this many parts of a metre.
 pub const HEIGHT_PARTS: f64 = 256.0;
 
+/// A larger box of changes is not compared. It stands for many pages of a large map, which would all be loaded.
+const MOST_COMPARED: usize = 256 * 256;
+
 pub(super) fn whole_height(metres: f64) -> i64 {
     (metres * HEIGHT_PARTS).round() as i64
 }
@@ -118,7 +121,8 @@ impl Obstacles {
         for cells in changes.cells.iter().chain(&changes.sight).chain(&props).filter(|it| !it.is_empty()) {
             let area = grid.cells_over(cells.corners());
             // On a coarse grid a viewer may stand on a sample that no cell takes its level from.
-            let mut differs = before.read::<Levels>(cells.corners()) != map.read::<Levels>(cells.corners())
+            let mut differs = cells.count() > MOST_COMPARED
+                || before.read::<Levels>(cells.corners()) != map.read::<Levels>(cells.corners())
                 || before.read::<Tiers>(*cells) != map.read::<Tiers>(*cells);
             for index in area.blocks(TILE_SIDE).iter() {
                 if let Some(tile) = self.tiles.get_mut(index) {

@@ -2,12 +2,12 @@
 
 use crate::error::Result;
 use crate::grid::{Area, PageIndex};
-use crate::map::{Lattice, Map};
+use crate::map::{Lattice, Map, Region};
 use crate::progress::Progress;
 use crate::workers;
 
-/// Each page in hand has its own copy of the path to it in the page table.
-const PAGES_AT_ONCE: usize = 512;
+/// An edit on another thread waits for the workers to finish this many.
+const PAGES_AT_ONCE: usize = 128;
 
 /// Gives `edit` each page's part of `area`, on the workers. It sees no other part's changes, and must write
 /// only its own.
@@ -24,6 +24,10 @@ pub fn edit_by_page<S: Lattice>(
         let edited = workers::map(batch, |&page| {
             let mut copy = before.clone();
             edit(&mut copy, Area::of_block(page, side).intersection(area));
+            if copy.layout().is_paged() && !copy.is_same(&before) {
+                // Left for later, it would fall to the main thread, for thousands of pages at once.
+                copy.summary(Region::page(page));
+            }
             copy
         });
         for (&page, copy) in batch.iter().zip(&edited).filter(|(_, copy)| !copy.is_same(&before)) {

@@ -95,13 +95,13 @@ pub fn in_bands<'a, R: Rows>(
         let last = window.rows[first + depth - 1].clone();
         let band = Plane { rows: window.rows.splice(..first + depth, [last]).skip(first).collect() };
         voids.flip(shaping.flips, width);
-        lay_band(map, placed, shaping.flips, top, band, &voids);
+        lay_band(map, placed, shaping.flips, top, band, &voids)?;
     }
     let raised = placed.cliffs.map(|it| cliffs::terrace_all(map, it, progress.part(end, 1.0))).transpose()?;
     Ok(Laid { is_smoothed: step.is_some(), raised: raised.unwrap_or(0) })
 }
 
-fn lay_band(map: &mut Map, placed: &Placed, flips: Flips, top: usize, mut band: Plane, voids: &Voids) {
+fn lay_band(map: &mut Map, placed: &Placed, flips: Flips, top: usize, mut band: Plane, voids: &Voids) -> Result<(), Error> {
     let (area, depth) = (placed.area, band.rows.len() as i32);
     let z = if flips.y { area.end.z - top as i32 - depth } else { area.start.z + top as i32 };
     let part = Area::new(Sample::new(area.start.x, z), Sample::new(area.end.x, z + depth));
@@ -109,17 +109,14 @@ fn lay_band(map: &mut Map, placed: &Placed, flips: Flips, top: usize, mut band: 
     if placed.falloff > 0.0 {
         fade_into(&mut band, part, map, placed);
     }
-    write(map, part, &band.rows, None);
+    write(map, part, &band.rows, None)?;
     if placed.voids_as_holes {
         open_voids(map, part.start, voids);
     }
-    map.relieve();
+    Ok(())
 }
 
-fn common_step<R: Rows>(mut source: R, steps: &[f32]) -> Result<Option<f32>, R::Error>
-where
-    R::Error: From<Error>,
-{
+fn common_step<R: Rows>(mut source: R, steps: &[f32]) -> Result<Option<f32>, R::Error> {
     let (shape, mut steps) = (source.shape(), steps.to_vec());
     let mut row = vec![0.0; shape.width];
     for _ in 0..shape.height {

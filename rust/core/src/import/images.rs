@@ -8,6 +8,7 @@ use crate::edit::drop_baked_slopes;
 use crate::error::Error;
 use crate::grid::{Area, Cells, Index, Samples, Texels};
 use crate::map::{BaseNormals, Channel, Colors, Holes, Layer, Layout, Lean, Map, PAGE_SIDE, Paint, Rgba};
+use crate::progress::Progress;
 use crate::query::weights_and_bare;
 
 /// Where an image goes, and which way round.
@@ -106,8 +107,9 @@ pub fn covered_share(map: &Map, target: &Target) -> f32 {
     covered / count.max(1.0)
 }
 
-/// Red is east and green is north, or south for DirectX. Returns whether it held the ground's own slopes.
-pub fn normals<R: Rows>(map: &mut Map, target: &Target, rgb: R, directx: bool) -> Result<bool, R::Error> {
+/// Red is east and green is north, or south for DirectX. Returns whether it held the ground's own slopes, and
+/// `progress` is that of finding out.
+pub fn normals<R: Rows>(map: &mut Map, target: &Target, rgb: R, directx: bool, progress: Progress) -> Result<bool, R::Error> {
     let sign = |is_flipped| if is_flipped { -1.0 } else { 1.0 };
     let (east, south) = (sign(target.flips.x), sign(target.flips.y == directx));
     stretch::<BaseNormals, R>(map, target, rgb, |pixel, _| {
@@ -116,7 +118,7 @@ pub fn normals<R: Rows>(map: &mut Map, target: &Target, rgb: R, directx: bool) -
         let up = if pixel[2] > 0.0 { up } else { (1.0 - x * x - y * y).max(0.0).sqrt() };
         Lean::of_normal(Vec3::new(x * east, up, y * south))
     })?;
-    Ok(drop_baked_slopes(map, target.texels(map.layout())))
+    Ok(drop_baked_slopes(map, target.texels(map.layout()), progress)?)
 }
 
 fn stretch<C: Channel<Space = Texels>, R: Rows>(
@@ -131,7 +133,7 @@ fn stretch<C: Channel<Space = Texels>, R: Rows>(
 }
 
 /// Writes rows of pixels, one pixel to an index, a strip at a time.
-pub(super) fn lay<C: Channel, E>(
+pub(crate) fn lay<C: Channel, E>(
     map: &mut Map,
     area: Area<C::Space>,
     flips: Flips,

@@ -1,7 +1,9 @@
-//! The steps from rows of pixels to a map. Rows pass through one at a time. Only heights are ever held whole, and
-//! each row of them is given up as it goes into the pages.
+//! The steps from rows of pixels to a map. Rows pass through one at a time, and at most a band of a large image is
+//! held.
 
+mod bands;
 mod cliffs;
+mod guide;
 mod heights;
 mod images;
 mod plane;
@@ -12,8 +14,11 @@ mod splats;
 mod terraces;
 mod voids;
 
+pub use bands::{Laid, Pass, heights, in_bands};
 pub use cliffs::Cliffs;
+pub(crate) use cliffs::limit_steps;
 pub use heights::{Ground, Metres, Placed, Shaping};
+pub(crate) use images::lay;
 pub use images::{Target, colors, covered_share, holes, mask, normals};
 pub use plane::Plane;
 pub use preview::shaded;

@@ -3,7 +3,8 @@
 
 use std::ops::Range;
 
-use super::Plane;
+use super::voids::bridge;
+use super::{Plane, Rows, Shape};
 use crate::error::Result;
 use crate::progress::Progress;
 use crate::workers;
@@ -18,29 +19,92 @@ const TILE: usize = 512;
 /// Under half a step, so that a smoothed value still rounds to its source.
 const LEEWAY: f32 = 0.49;
 
-/// `plane` must hold multiples of `step`, and no voids.
+/// Past 16 bits a float has too little room between the steps.
+pub(super) fn fits_step(value: f32, step: f32) -> bool {
+    value.is_nan() || (value.abs() <= 65535.0 && (value / step) as i32 as f32 * step == value)
+}
+
+/// `plane` must hold multiples of `step`.
 pub fn smooth_terraces(plane: &mut Plane, step: f32, progress: Progress) -> Result<()> {
-    let [width, height] = plane.size();
-    let tiles = |side: usize| (0..side).step_by(TILE).map(move |start| start..side.min(start + TILE));
-    let columns: Vec<_> = tiles(width).collect();
+    let height = plane.rows.len();
     for rows in tiles(height) {
-        let smoothed = workers::map(&columns, |columns| smooth_tile(plane, step, columns, &rows));
-        for (columns, tile) in columns.iter().zip(smoothed) {
-            for (row, values) in plane.rows[rows.clone()].iter_mut().zip(tile.chunks_exact(columns.len())) {
-                row[columns.clone()].copy_from_slice(values);
-            }
-        }
+        smooth_rows(plane, step, &rows);
         progress.reach(rows.end, height)?;
     }
     Ok(())
 }
 
+/// `source` as [`smooth_terraces`] would leave it, or as it is with no `step`. It holds one row of tiles.
+pub(super) struct Smoothed<R> {
+    source: R,
+    step: Option<f32>,
+    /// The source's rows from `top` on.
+    window: Plane,
+    top: usize,
+    given: usize,
+}
+
+impl<R: Rows> Smoothed<R> {
+    pub fn new(source: R, step: Option<f32>) -> Self {
+        Self { source, step, window: Plane { rows: Vec::new() }, top: 0, given: 0 }
+    }
+}
+
+impl<R: Rows> Rows for Smoothed<R> {
+    type Error = R::Error;
+
+    fn shape(&self) -> Shape {
+        self.source.shape()
+    }
+
+    fn read(&mut self, row: &mut [f32]) -> std::result::Result<(), R::Error> {
+        let Some(step) = self.step else { return self.source.read(row) };
+        if self.given.is_multiple_of(TILE) {
+            let (height, top) = (self.shape().height, self.given.saturating_sub(REACH));
+            self.window.rows.drain(..top - self.top);
+            self.top = top;
+            while top + self.window.rows.len() < height.min(self.given + TILE + REACH) {
+                self.source.read(row)?;
+                self.window.rows.push(row.to_vec());
+            }
+            smooth_rows(&mut self.window, step, &(self.given - top..height.min(self.given + TILE) - top));
+        }
+        row.copy_from_slice(&self.window.rows[self.given - self.top]);
+        self.given += 1;
+        Ok(())
+    }
+}
+
+fn tiles(side: usize) -> impl Iterator<Item = Range<usize>> {
+    (0..side).step_by(TILE).map(move |start| start..side.min(start + TILE))
+}
+
+/// Voids stay voids.
+fn smooth_rows(plane: &mut Plane, step: f32, rows: &Range<usize>) {
+    let columns: Vec<_> = tiles(plane.size()[0]).collect();
+    // A few at a time, so that a wide image is not held twice.
+    for columns in columns.chunks(16) {
+        let smoothed = workers::map(columns, |columns| smooth_tile(plane, step, columns, rows));
+        for (columns, tile) in columns.iter().zip(smoothed) {
+            for (row, values) in plane.rows[rows.clone()].iter_mut().zip(tile.chunks_exact(columns.len())) {
+                let pairs = row[columns.clone()].iter_mut().zip(values);
+                pairs.filter(|(old, _)| !old.is_nan()).for_each(|(old, new)| *old = *new);
+            }
+        }
+    }
+}
+
+/// Empty if there are only voids.
 fn smooth_tile(plane: &Plane, step: f32, columns: &Range<usize>, rows: &Range<usize>) -> Vec<f32> {
     let grown = |it: &Range<usize>, side: usize| it.start.saturating_sub(REACH)..side.min(it.end + REACH);
     let (all_columns, all_rows) = (grown(columns, plane.size()[0]), grown(rows, plane.size()[1]));
     let width = all_columns.len();
-    let window = plane.rows[all_rows.clone()].iter().flat_map(|row| &row[all_columns.clone()]);
-    let source: Vec<f32> = window.map(|value| (value / step).round()).collect();
+    let window = plane.rows[all_rows.clone()].iter().map(|row| row[all_columns.clone()].to_vec());
+    let mut window = Plane { rows: window.collect() };
+    if bridge(&mut window).is_err() {
+        return Vec::new();
+    }
+    let source: Vec<f32> = window.values().map(|value| (value / step).round()).collect();
     let (mut values, mut sums) = (source.clone(), Vec::new());
     for (radius, most_misfit) in BLURS {
         let mut blurred = values.clone();

@@ -3,12 +3,13 @@
 
 use std::ops::Range;
 
-use super::Plane;
+use super::{Flips, Plane};
 use crate::error::{Error, Result};
 use crate::progress::Progress;
 
-/// About how many values are relaxed at each size.
+/// About how many values are relaxed at each size, of a whole image and of one of the many tiles of a large one.
 const EFFORT: usize = 20_000_000;
+const TILE_EFFORT: usize = 200_000;
 
 /// The pixels that had no value, as runs in each row.
 #[derive(Debug, Default)]
@@ -17,7 +18,7 @@ pub struct Voids {
 }
 
 impl Voids {
-    fn of(plane: &Plane) -> Self {
+    pub(super) fn of(rows: &[Vec<f32>]) -> Self {
         let runs = |row: &Vec<f32>| {
             let mut runs: Vec<Range<u16>> = Vec::new();
             for (x, _) in (0u16..).zip(row).filter(|(_, value)| value.is_nan()) {
@@ -28,7 +29,17 @@ impl Voids {
             }
             runs
         };
-        Self { rows: plane.rows.iter().map(runs).collect() }
+        Self { rows: rows.iter().map(runs).collect() }
+    }
+
+    pub(super) fn flip(&mut self, flips: Flips, width: usize) {
+        if flips.x {
+            let mirrored = |x: u16| (width - usize::from(x)) as u16;
+            self.rows.iter_mut().flatten().for_each(|run| *run = mirrored(run.end)..mirrored(run.start));
+        }
+        if flips.y {
+            self.rows.reverse();
+        }
     }
 
     pub fn count(&self) -> usize {
@@ -44,7 +55,16 @@ impl Voids {
 
 /// Replaces every NaN of a plane that is at least 2 x 2, and returns where they were.
 pub fn fill_voids(plane: &mut Plane, progress: Progress) -> Result<Voids> {
-    let (voids, [width, height]) = (Voids::of(plane), plane.size());
+    fill(plane, EFFORT, progress)
+}
+
+/// [`fill_voids`], for a tile of a large image.
+pub(super) fn bridge(tile: &mut Plane) -> Result<Voids> {
+    fill(tile, TILE_EFFORT, Progress::UNHEARD)
+}
+
+fn fill(plane: &mut Plane, effort: usize, progress: Progress) -> Result<Voids> {
+    let (voids, [width, height]) = (Voids::of(&plane.rows), plane.size());
     let count = voids.count();
     if count == width * height {
         return Err(Error::invalid("every pixel", "a void", "a height in at least one place"));
@@ -56,9 +76,9 @@ pub fn fill_voids(plane: &mut Plane, progress: Progress) -> Result<Voids> {
         let mean = mean(plane.values());
         voids.runs().for_each(|(y, run)| plane.rows[y][run].fill(mean));
     } else {
-        start_from_coarser(plane, &voids, progress.part(0.0, 0.3))?;
+        start_from_coarser(plane, &voids, effort, progress.part(0.0, 0.3))?;
     }
-    let sweeps = (EFFORT / count).clamp(12, 1000);
+    let sweeps = (effort / count).clamp(12, 1000);
     for sweep in 0..sweeps {
         relax(plane, &voids);
         progress.part(0.3, 1.0).reach(sweep + 1, sweeps)?;
@@ -66,7 +86,7 @@ pub fn fill_voids(plane: &mut Plane, progress: Progress) -> Result<Voids> {
     Ok(voids)
 }
 
-fn start_from_coarser(plane: &mut Plane, voids: &Voids, progress: Progress) -> Result<()> {
+fn start_from_coarser(plane: &mut Plane, voids: &Voids, effort: usize, progress: Progress) -> Result<()> {
     let [width, height] = plane.size();
     let [across, down] = [width, height].map(|side| if side > 2 { 2 } else { 1 });
     let size = [width.div_ceil(across), height.div_ceil(down)];
@@ -74,7 +94,7 @@ fn start_from_coarser(plane: &mut Plane, voids: &Voids, progress: Progress) -> R
         let rows = &plane.rows[y * down..height.min((y + 1) * down)];
         mean(rows.iter().flat_map(|row| &row[x * across..width.min((x + 1) * across)]).copied())
     });
-    fill_voids(&mut coarse, progress)?;
+    fill(&mut coarse, effort, progress)?;
     let between = |fine: usize, factor: usize, side: usize| {
         let at = ((fine as f32 + 0.5) / factor as f32 - 0.5).clamp(0.0, (side - 1) as f32);
         (at as usize, (at as usize + 1).min(side - 1), at.fract())

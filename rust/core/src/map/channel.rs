@@ -70,7 +70,7 @@ macro_rules! channels {
                 }
             };
         }
-        pub(super) use with_channel;
+        pub(crate) use with_channel;
     };
 }
 

@@ -34,6 +34,7 @@ pub use channel::{
     Looks, MAX_HEIGHT, Occupied, Paint, RAMP, Ramps, SightBlockers, Stamps, Tiers, Tiles, Waters, height,
     level, look,
 };
+pub(crate) use channel::with_channel;
 pub use contents::ChannelSet;
 pub use diff::Changes;
 pub use digest::Digest;

@@ -25,7 +25,7 @@ pub struct PropId {
 }
 
 impl PropId {
-    pub(super) fn new(page: PageIndex, number: u32) -> Self {
+    pub(crate) fn new(page: PageIndex, number: u32) -> Self {
         Self { number, page: (page.z as u32) << PAGE_BITS | page.x as u32 }
     }
 
@@ -116,7 +116,7 @@ impl Prop {
         Self { x: self.x * factor, z: self.z * factor, ..self }
     }
 
-    pub(super) fn named(self, id: PropId) -> Self {
+    pub(crate) fn named(self, id: PropId) -> Self {
         Self { id, ..self }
     }
 

@@ -2,6 +2,7 @@
 
 use glam::{DVec2, IVec2, Vec3, Vec4};
 
+use super::far::Far;
 use super::probes::{Probe, REACH, Survey, probes_of};
 use super::{Pixel, Pixels, Projection};
 use crate::grid::{Area, Cell, Local, Texels};
@@ -48,11 +49,24 @@ pub(super) struct Ground {
 impl Ground {
     /// Rows of premultiplied RGBA.
     pub fn draw(&self, pixels: Area<Pixels>) -> Vec<u32> {
+        let bytes = |color: Vec4| u32::from_le_bytes(color.to_array().map(|part| (part * 255.0 + 0.5) as u8));
+        if let Some(far) = self.far() {
+            return far.draw(self, pixels).map(bytes).collect();
+        }
         let survey = Survey::new(&self.map, &self.kinds, &self.projection, pixels);
         let first = survey.readings.values[0].level();
         let is_level = survey.readings.values.iter().all(|reading| (reading.level() - first).abs() < 0.01);
-        let bytes = |color: Vec4| u32::from_le_bytes(color.to_array().map(|part| (part * 255.0 + 0.5) as u8));
         pixels.iter().map(|pixel| bytes(self.pixel(&survey, pixel, is_level))).collect()
+    }
+
+    pub fn far(&self) -> Option<Far> {
+        Far::of(self.map.layout(), &self.projection)
+    }
+
+    /// The layers' colour, of which `bare` is neither paint nor tiles, over the colour map's.
+    pub fn colored(&self, layers: Vec3, bare: f32, color: Vec4) -> Vec3 {
+        let under = layers + bare * (color.truncate() - self.swatches.layers[0]);
+        layers.lerp(under.lerp(color.truncate(), self.swatches.color_map_tint), color.w)
     }
 
     fn pixel(&self, survey: &Survey, pixel: Pixel, is_level: bool) -> Vec4 {
@@ -67,7 +81,7 @@ impl Ground {
                 RAMP => paint * (0.7 + 0.3 * light),
                 _ => paint * light,
             };
-            let land = bare * (1.0 + 0.6 * reading.level() / (reading.level().abs() + 4.0));
+            let land = by_level(bare, reading.level());
             let open = if reading.depth > 0.0 { flooded(survey, probe, land) } else { land };
             let planted = (0..2).fold(open, |color, kind| {
                 color * Vec3::ONE.lerp(DOTS[kind], f32::from(reading.dots[kind]) / 255.0)
@@ -89,9 +103,7 @@ impl Ground {
             if !self.may_hold::<Colors>(at) {
                 return Some(layers.extend(1.0));
             }
-            let color = query::color(&self.map, at)?;
-            let under = layers + bare * (color.truncate() - self.swatches.layers[0]);
-            Some(layers.lerp(under.lerp(color.truncate(), self.swatches.color_map_tint), color.w).extend(1.0))
+            Some(self.colored(layers, bare, query::color(&self.map, at)?).extend(1.0))
         };
         let sum: Vec4 = places.into_iter().filter_map(color).take(if is_close { 1 } else { 2 }).sum();
         sum.truncate() / sum.w.max(1.0)
@@ -120,8 +132,7 @@ impl Ground {
         let ramp = if survey.wall(near, IVec2::ONE) == 0.0 { climb * layout.level_height() } else { 0.0 };
         let lean = self.may_hold::<BaseNormals>(centre).then(|| query::added_lean(&self.map, centre));
         let bump = lean.flatten().map_or(0.0, |lean| -lean.element_sum());
-        let towards_light = hill as f32 + bump + 0.3 * ramp / survey.spacing.max_element() as f32;
-        1.0 + 0.45 * towards_light / (towards_light.abs() + 0.55)
+        light_on(hill as f32 + bump + 0.3 * ramp / survey.spacing.max_element() as f32)
     }
 
     fn sculpted_height(&self, at: Local) -> f64 {
@@ -177,7 +188,20 @@ fn flooded(survey: &Survey, probe: Probe, bed: Vec3) -> Vec3 {
     let depths = around.map(|way| survey.readings.get(probe.offset(3 * way.x, 3 * way.z)).depth);
     let (sum, count) =
         depths.filter(|&depth| depth > 0.0).fold((0.0, 0.0), |sum, depth| (sum.0 + depth, sum.1 + 1.0));
-    let depth: f32 = sum / count;
+    under_water(bed, sum / count)
+}
+
+/// 1 on flat ground. `climb` is the slope eastwards plus that southwards.
+pub(super) fn light_on(climb: f32) -> f32 {
+    1.0 + 0.45 * climb / (climb.abs() + 0.55)
+}
+
+pub(super) fn by_level(color: Vec3, level: f32) -> Vec3 {
+    color * (1.0 + 0.6 * level / (level.abs() + 4.0))
+}
+
+/// `depth` is in levels.
+pub(super) fn under_water(bed: Vec3, depth: f32) -> Vec3 {
     let water = SHALLOW_WATER.lerp(DEEP_WATER, ((depth - 0.2) / 1.1).clamp(0.0, 1.0));
     bed.lerp(water, (0.6 + depth).min(1.0))
 }

@@ -1,5 +1,6 @@
 //! A small picture of the map from above, under one team's fog. Its cost follows its own size, not the map's.
 
+mod far;
 mod filter;
 mod ground;
 mod outline;
@@ -111,6 +112,7 @@ fn touched(ground: &Ground, changes: &Changes) -> impl Iterator<Item = Area<Pixe
     // Hill shading looks half a cell further.
     let cells = changes.touched_cells(layout).map(|cells| cells.grown(1)).chain(dots);
     cells.map(|cells| {
+        let cells = ground.far().map_or(cells, |far| far.reach(cells));
         let corners: [Local; 2] = [cells.start, cells.end].map(|at| layout.position(at.corners()[0]));
         ground.projection.touching(corners, probes::REACH / 2 + 1)
     })

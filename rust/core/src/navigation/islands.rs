@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 
 use super::CHUNK_SIDE;
 use super::clearing::clearing;
-use super::outdated::{chunks_under, outdated};
+use super::outdated::outdated;
 use super::survey::{Rules, Survey};
 use super::ticks::{Gauge, MERGE_RASTER, Rectangle, agent_radius};
 use crate::error::{Error, Result};
@@ -89,9 +89,15 @@ impl Chart {
             return;
         }
         let areas = outdated(map, &self.map, &self.rules.kinds, &self.gauge).unwrap_or_default();
-        let chunks = chunks_under(map.layout(), areas);
+        let known = self.chunks.len();
+        for chunks in areas.into_iter().map(|cells| cells.blocks(CHUNK_SIDE)) {
+            match chunks.count() < self.chunks.len() {
+                true => chunks.iter().for_each(|chunk| _ = self.chunks.remove(&chunk)),
+                false => self.chunks.retain(|&chunk, _| !chunks.contains(chunk)),
+            }
+        }
         self.map = map.clone();
-        if chunks.iter().filter_map(|chunk| self.chunks.remove(chunk)).count() > 0 {
+        if self.chunks.len() < known {
             (self.reached, self.searches, self.frontiers) = Default::default();
         }
     }

@@ -16,7 +16,7 @@ pub use tiers::{Block, CHUNK_SIDE, Stature, Tiers};
 
 use crate::edit::Selection;
 use crate::grid::{Area, Cells, Local};
-use crate::map::{Layout, Map, Prop};
+use crate::map::{ChannelId, Layout, Map, PAGE_SIDE, Prop, affordable};
 
 /// The props that stand in `selection`, in a fixed order.
 pub fn selected(map: &Map, selection: &Selection) -> Vec<Prop> {
@@ -32,8 +32,17 @@ pub fn near(map: &Map, at: Local, radius: f64) -> impl Iterator<Item = (Prop, f6
     near.map(move |prop| (prop, prop.pose(layout).at.0.distance(at.0))).filter(move |it| it.1 <= radius)
 }
 
+/// It looks further and further, so a long `radius` loads no more of a large map than it must.
 pub fn nearest(map: &Map, at: Local, radius: f64) -> Option<Prop> {
-    near(map, at, radius).min_by(|a, b| a.1.total_cmp(&b.1)).map(|(prop, _)| prop)
+    let first = f64::from(map.layout().cell_size()) * f64::from(PAGE_SIDE);
+    let first = map.holds_anywhere(ChannelId::Props).then_some(first.min(radius));
+    let mut radii = std::iter::successors(first, |&last| (last < radius).then_some(radius.min(2.0 * last)));
+    radii.find_map(|radius| near(map, at, radius).min_by(|a, b| a.1.total_cmp(&b.1))).map(|(prop, _)| prop)
+}
+
+/// As [`selected`], but it refuses a selection that is too large to go through.
+pub fn selected_within_limit(map: &Map, selection: &Selection) -> crate::Result<Vec<Prop>> {
+    affordable(cells_under(map.layout(), selection.bounds(map.layout()))).map(|_| selected(map, selection))
 }
 
 fn cells_under(layout: &Layout, [low, high]: [Local; 2]) -> Area<Cells> {

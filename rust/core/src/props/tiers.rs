@@ -72,16 +72,12 @@ impl Tiers {
         self.of_kinds.get(kind) == Some(&Some(block.tier()))
     }
 
-    /// That of the largest kind that the block may hold, in metres.
-    pub fn size(&self, block: Block) -> f32 {
-        self.sizes.get(&block.tier()).copied().unwrap_or_default()
-    }
-
     /// The blocks in which a prop could take `pixels`, the largest-looking first.
     pub fn wanted(&self, map: &Map, viewers: &[Viewer], pixels: f64) -> Vec<Block> {
         let mut blocks = Vec::new();
         for (&(side, magnitude), &size) in &self.sizes {
-            let squares = rank(map, viewers, side, pixels, |_| size.into()).filter(|(it, _)| it.side == side);
+            let squares =
+                rank(map, viewers, side, 0, pixels, |_| size.into()).filter(|(it, _)| it.side == side);
             let block = |(square, pixels)| (Block { square, magnitude }, pixels);
             blocks.extend(squares.take(MOST_BLOCKS_OF_A_TIER).map(block));
         }

@@ -10,7 +10,7 @@ use super::{Conform, Fit};
 use crate::edit::smoothstep;
 use crate::error::{Result, distance};
 use crate::grid::{Area, EDGE_TOLERANCE, Index, Local, PageIndex, Samples, Texels};
-use crate::map::{Holes, Lattice, Layer, Layout, Map, PAGE_SIDE, Paint};
+use crate::map::{Holes, Lattice, Layer, Layout, Map, PAGE_SIDE, Paint, affordable};
 use crate::overlay::Modifier;
 use crate::solids::Triangle;
 use crate::triangle_tree::TriangleTree;
@@ -69,6 +69,13 @@ impl Stamp {
 
     pub fn touches(&self, layout: &Layout) -> bool {
         !self.area(layout).is_empty()
+    }
+
+    /// Refuses one that is too large to apply, and so to show.
+    pub fn check_size(&self, layout: &Layout) -> Result<()> {
+        affordable(self.area(layout))
+            .map(drop)
+            .or_else(|_| affordable_pages(self.work.tree(), layout, self.reach(layout)).map(drop))
     }
 
     pub fn is_applied(&self, map: &Map) -> bool {
@@ -138,6 +145,12 @@ impl Stamp {
     pub(crate) fn area(&self, layout: &Layout) -> Area<Samples> {
         let ([low, high], reach) = (self.work.tree().bounds(), self.reach(layout));
         layout.between(Local(low.xz() - reach), Local(high.xz() + reach))
+    }
+
+    /// The pages that it is near. A long diagonal has few of those in its area.
+    pub(crate) fn parts(&self, layout: &Layout) -> Vec<Area<Samples>> {
+        let pages = self.work.tree().pages_near(layout, self.reach(layout));
+        pages.into_iter().map(|page| Area::of_block(page, PAGE_SIDE)).collect()
     }
 
     fn shape(&self, map: &mut Map, seen: &Map, page: PageIndex, roads: &[&Self]) -> Result<()> {
@@ -211,6 +224,10 @@ struct Preview {
 impl Modifier for Preview {
     fn area(&self, layout: &Layout) -> Area<Samples> {
         self.stamp.area(layout)
+    }
+
+    fn parts(&self, layout: &Layout) -> Vec<Area<Samples>> {
+        self.stamp.parts(layout)
     }
 
     fn apply(&self, map: &mut Map, part: Area<Samples>) {

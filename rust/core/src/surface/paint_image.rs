@@ -55,6 +55,11 @@ impl PaintTiling {
         Self { tiles: layout.cells().blocks(PAGE_SIDE), stride: PAGE_SIDE * per_cell, ..self }
     }
 
+    /// How many planes hold the weights of this many layers.
+    pub fn planes_for(layers: usize) -> usize {
+        layers.div_ceil(PLANE_LAYERS)
+    }
+
     pub fn tiles(&self) -> Area<Chunks> {
         self.tiles
     }
@@ -129,6 +134,9 @@ impl PaintTiling {
 
     fn coat_planes(&self, map: &Map, tile: Chunk) -> Vec<Vec<u8>> {
         let cells = self.texels(tile).cast::<Cells>();
+        if !self.may_be_painted(map, tile) {
+            return Vec::new();
+        }
         let stacks = map.read::<Tiles>(cells.corners());
         let mut planes = vec![vec![[0; 4]; cells.count()]; 2];
         for (at, cell) in cells.iter().enumerate() {

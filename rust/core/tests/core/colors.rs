@@ -1,6 +1,7 @@
 use glam::{Vec2, Vec3, Vec4};
 use highground_core::grid::{Local, Texel};
 use highground_core::map::{BaseNormals, Colors, Heights, Lean, Map, Rgba};
+use highground_core::progress::Progress;
 use highground_core::{edit, query};
 
 use crate::random::{circle, flat};
@@ -90,7 +91,7 @@ fn a_normal_map_counts_the_hills_once_however_it_was_baked() {
         let mut map = hills();
         let texels = map.layout().texels();
         map.update::<BaseNormals>(texels, |at, _| Lean::of(baked_scale * lean_of_hills(at) + ripple(at)));
-        assert_eq!(edit::drop_baked_slopes(&mut map, texels), baked_scale > 0.0);
+        assert_eq!(edit::drop_baked_slopes(&mut map, texels, Progress::UNHEARD).unwrap(), baked_scale > 0.0);
         let lit = edit::lit_normals(&map, texels).unwrap();
         for texel in texels.grown(-2).iter() {
             let lean = lean_of_hills(texel) + ripple(texel);
@@ -105,7 +106,7 @@ fn a_normal_map_counts_the_hills_once_however_it_was_baked() {
 fn level_ground_has_no_slopes_to_drop_and_the_ground_s_own_normals_store_nothing() {
     let mut map = decorated();
     let texels = map.layout().texels();
-    assert!(!edit::drop_baked_slopes(&mut map, texels));
+    assert!(!edit::drop_baked_slopes(&mut map, texels, Progress::UNHEARD).unwrap());
     assert_eq!(map.content_hash(), decorated().content_hash());
 
     let mut map = hills();

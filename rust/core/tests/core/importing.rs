@@ -6,10 +6,10 @@ use highground_core::Error;
 use highground_core::edit::{self, MAX_STEP};
 use highground_core::grid::{Area, Cell, Sample, Samples};
 use highground_core::import::{
-    self, Cliffs, Flips, Ground, Metres, Placed, Plane, Resampled, Shaping, Target, fill_voids,
+    self, Cliffs, Flips, Ground, Metres, Placed, Plane, Resampled, Rows, Shape, Shaping, Target, fill_voids,
     smooth_terraces,
 };
-use highground_core::map::{Heights, Holes, Levels, Map, Paint};
+use highground_core::map::{Heights, Holes, Levels, Map, Pager, Paint};
 use highground_core::progress::Progress;
 use proptest::prelude::*;
 
@@ -65,6 +65,61 @@ fn tallest_step(map: &Map) -> u16 {
         at.neighbours().map(|it| map.get::<Levels>(samples.clamp(it)).abs_diff(map.get::<Levels>(at)))
     };
     samples.iter().flat_map(step).max().unwrap()
+}
+
+fn in_bands(map: &mut Map, source: &Plane, shaping: &Shaping, placed: &Placed) -> import::Laid {
+    import::in_bands(map, |_, _| Ok(source.clone().into_rows()), shaping, placed, QUIET).unwrap()
+}
+
+fn heights_of(map: &Map) -> Plane {
+    let area = map.layout().samples();
+    Plane { rows: map.read::<Heights>(area).values.chunks(area.width()).map(<[f32]>::to_vec).collect() }
+}
+
+#[test]
+fn voids_across_bands_and_tiles_are_spanned_with_no_seam() {
+    let saddle = |x: f32, y: f32| ((x - 390.0).powi(2) - (y - 420.0).powi(2)) / 1000.0 + x / 4.0;
+    let is_void = |x: f32, y: f32| (x - 400.0).hypot(y - 380.0) < 290.0;
+    let source = plane([800, 760], |x, y| if is_void(x, y) { f32::NAN } else { saddle(x, y) });
+    let mut map = flat(800, 760, 1.0);
+    let placed = Placed { voids_as_holes: true, ..over(map.layout().samples()) };
+    in_bands(&mut map, &source, &Shaping { flips: Flips { x: true, y: true }, ..AS_IS }, &placed);
+    let mut found = heights_of(&map);
+    found.flip(Flips { x: true, y: true });
+    let error = worst(&found, &plane([800, 760], saddle));
+    assert!(error < 3.0, "{error} m off, on 450 m of relief");
+    for (x, y) in (1..799).flat_map(|x| (1..759).map(move |y| (x, y))) {
+        let rows = &found.rows;
+        let bends = [rows[y][x - 1] + rows[y][x + 1], rows[y - 1][x] + rows[y + 1][x]].map(|it| it - 2.0 * rows[y][x]);
+        assert!(bends.iter().all(|bend| bend.abs() < 0.3), "a crease of {bends:?} at {x}, {y}");
+    }
+    for cell in map.layout().cells().iter() {
+        let is_open = cell.corners().iter().any(|at| is_void((799 - at.x) as f32, (759 - at.z) as f32));
+        assert_eq!(map.get::<Holes>(cell) == 1, is_open);
+    }
+}
+
+#[test]
+fn a_large_image_is_written_while_it_is_read() {
+    struct Watched<'a>(usize, &'a dyn Fn(usize));
+    impl Rows for Watched<'_> {
+        type Error = Error;
+        fn shape(&self) -> Shape {
+            Shape { width: 1100, height: 2000, channels: 1 }
+        }
+        fn read(&mut self, row: &mut [f32]) -> Result<(), Error> {
+            self.0 += 1;
+            self.1(self.0);
+            row.fill(self.0 as f32);
+            Ok(())
+        }
+    }
+    let pager = Pager::new(usize::MAX);
+    let mut map = Map::with_pager(*flat(1100, 2000, 1.0).layout(), Some(pager.clone()));
+    let watch = |read: usize| assert!(read < pager.held_bytes() / (4 * 1152) + 400, "{read} rows are ahead");
+    let placed = over(map.layout().samples());
+    import::heights(&mut map, [1100, 2000], |_, _| Ok(Watched(0, &watch)), &AS_IS, &placed, QUIET).unwrap();
+    assert_eq!(map.get::<Heights>(Sample::new(1099, 1999)), 2000.0);
 }
 
 #[test]
@@ -204,6 +259,28 @@ proptest! {
         let (rough, last) = (plane(from, noise(1)), |it: &Plane| it.values().last());
         prop_assert_eq!(last(&resampled(rough.clone(), to)), last(&rough));
         prop_assert_eq!(resampled(rough.clone(), from), rough);
+    }
+
+    #[test]
+    fn bands_give_what_the_whole_image_gives(
+        from in [2usize..40, 2usize..1200],
+        to in prop::option::of([2usize..80, 2usize..700]),
+        [x, y, smooths, is_part] in any::<[bool; 4]>(),
+        cliffs in prop::option::of(prop::sample::select(vec![Cliffs::Flat, Cliffs::WithRemainder])),
+        seed: u64,
+    ) {
+        let source = plane(from, |x, y| (9.0 * (x / 9.0 + y / 70.0).sin() + 400.0 * noise(seed)(x, y).powi(900)).round());
+        let (size, margin) = (to.unwrap_or(from), if is_part && cliffs.is_none() { 9 } else { 0 });
+        let mut whole = flat(size[0] as i32 + 2 * margin, size[1] as i32 + 2 * margin, 1.0);
+        whole.update::<Heights>(whole.layout().samples(), |at, _| at.x as f32);
+        let placed = Placed { falloff: 7.0, cliffs, ..over(whole.layout().samples().grown(-margin)) };
+        let shaping = Shaping { flips: Flips { x, y }, steps: if smooths { &[2.0, 1.0] } else { &[] }, ..AS_IS };
+        let mut banded = whole.clone();
+        let laid = in_bands(&mut banded, &source, &shaping, &placed);
+        let ground = Ground::read(source.into_rows(), size, &shaping, QUIET).unwrap();
+        prop_assert_eq!(laid.is_smoothed, ground.is_smoothed());
+        prop_assert_eq!(laid.raised, ground.place(&mut whole, &placed, QUIET).unwrap());
+        prop_assert_eq!(banded.content_hash(), whole.content_hash());
     }
 
     #[test]

@@ -21,6 +21,36 @@ fn scene(map: &Map, resolution: i32) -> Scene<'_> {
     Scene { map, frame: Frame::IDENTITY, resolution, swatches, kinds: &kinds, fog: None }
 }
 
+#[test]
+fn a_huge_map_looks_like_a_small_one_of_the_same_land_and_follows_edits() {
+    let land = |side: i32| {
+        let mut map = flat(side + 1, side / 4 + 1, 16384.0 / side as f32);
+        map = map.with_layout(map.layout().with_level_height(8.0).unwrap());
+        edit::paint(&mut map, &circle(2000.0, 1500.0, 500.0, 0.0), Some(layer(9)), 1.0).unwrap();
+        edit::raise(&mut map, &circle(5000.0, 2000.0, 700.0, 700.0), 200.0).unwrap();
+        edit::set_hole(&mut map, &circle(8000.0, 2000.0, 400.0, 0.0), true).unwrap();
+        let lake = edit::lake_at(&map, Local::new(11000.0, 2000.0));
+        edit::add_water(&mut map, &circle(11000.0, 2000.0, 400.0, 0.0), lake, Depth::Deep).unwrap();
+        map
+    };
+    let picture = |map: &Map| {
+        let mut minimap = Minimap::default();
+        minimap.update(&scene(map, 256));
+        minimap
+    };
+    let mut huge = land(16384);
+    let (mut far, near) = (picture(&huge), picture(&land(2048)));
+    let color = |it: &Minimap, x: usize, z: usize| it.rgba().as_chunks::<4>().0[z / 64 * 256 + x / 64];
+    for (x, z) in [(2000, 1500), (4700, 1800), (5300, 2200), (8000, 2000), (11000, 2000)] {
+        let (found, expected) = (color(&far, x, z), color(&near, x, z));
+        assert!(found.iter().zip(expected).all(|(a, b)| a.abs_diff(b) <= 5), "{found:?} for {expected:?} at {x}");
+        assert_ne!(found, color(&far, 15000, 3000));
+    }
+    edit::raise(&mut huge, &circle(4100.0, 900.0, 90.0, 90.0), 300.0).unwrap();
+    assert!((1..256 * 64).contains(&far.update(&scene(&huge, 256))));
+    assert!(far.rgba() == picture(&huge).rgba());
+}
+
 const HIDDEN: Vec4 = Vec4::new(0.2, 0.0, 0.4, 1.0);
 const EXPLORED: Vec4 = Vec4::new(1.0, 0.2, 0.0, 0.6);
 

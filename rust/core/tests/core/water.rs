@@ -117,7 +117,7 @@ fn the_four_checks_tell_bed_shore_and_inland_apart() {
 fn the_dam_check_can_fail() {
     let mut map = pond();
     map.write_levels(highground_core::grid::Area::single(Sample::new(4, 7)), &[-1]).unwrap();
-    assert!(std::panic::catch_unwind(|| check_dams(&map)).is_err());
+    assert!(std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| check_dams(&map))).is_err());
 }
 
 proptest! {

@@ -17,6 +17,9 @@ const ENVELOPE: Envelope = Envelope { magic: *b"HGDL", version: 1, subject: "del
 /// The most that a delta may be long, and the most memory that the blocks and props which it changes may take.
 pub const MAX_BYTES: usize = 256 << 20;
 
+/// Few enough pages to stay in memory meanwhile.
+const WEIGHED_AT_ONCE: usize = 1024;
+
 /// The delta that turns `base` into `result`.
 pub fn encode(base: &Map, result: &Map) -> Result<Vec<u8>, Error> {
     let refusal = |problem| Error { subject: ENVELOPE.subject, problem };
@@ -24,10 +27,17 @@ pub fn encode(base: &Map, result: &Map) -> Result<Vec<u8>, Error> {
     check_kind(base.layout().is_cliff_grid(), result).map_err(refusal)?;
     let start = base.carried_to(layout);
     let pages = result.pages_unequal_to(&start);
-    let changes: Vec<_> = ChannelId::ALL
-        .iter()
-        .filter_map(|&channel| Contents::between(&start, result, channel, &pages))
-        .collect();
+    let between = |pages: &[_]| -> Vec<_> {
+        let of_channel = |&channel| Contents::between(&start, result, channel, pages);
+        ChannelId::ALL.iter().filter_map(of_channel).collect()
+    };
+    // All of a large map may differ, and it would take minutes to load that only to refuse it.
+    let mut weight = 0;
+    for batch in pages.chunks(WEIGHED_AT_ONCE).filter(|_| pages.len() > WEIGHED_AT_ONCE) {
+        weight += between(batch).iter().map(|it| it.weight(&layout)).sum::<u64>();
+        check_size(weight).map_err(refusal)?;
+    }
+    let changes = between(&pages);
     check_size(changes.iter().map(|it| it.weight(&layout)).sum()).map_err(refusal)?;
 
     let bytes = ENVELOPE.seal(|bytes| {

@@ -1,4 +1,5 @@
 use std::io::{self, BufRead, Seek};
+use std::rc::Rc;
 
 use highground_core::import::{Rows, Shape};
 use highground_core::progress::Progress;
@@ -22,7 +23,7 @@ impl<F: Fn(&str) -> io::Result<S>, S: BufRead + Seek + 'static> Reopen for F {
 pub struct ImageFile<'a> {
     pub path: String,
     pub hints: Hints,
-    pub source: &'a dyn Reopen,
+    pub source: Rc<dyn Reopen + 'a>,
 }
 
 impl ImageFile<'_> {

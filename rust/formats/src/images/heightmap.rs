@@ -2,7 +2,7 @@
 
 use highground_core::error::{distance, within};
 use highground_core::import::{
-    self, Cliffs, Flips, Ground, Metres, Placed, Plane, Resampled, Shaping, Target,
+    self, Cliffs, Flips, Laid, Metres, Pass, Placed, Plane, Resampled, Shaping, Target,
 };
 use highground_core::map::{Layout, Levels, MAX_HEIGHT, MAX_SIDE, Map, STEP_RANGE};
 use highground_core::{Error as Rule, edit::MAX_STEP};
@@ -140,19 +140,21 @@ impl<'a> Heightmap<'a> {
             _ => &[1.0],
         };
         let shaping = Shaping { metres: self.metres(), flips: target.flips, steps };
-        let (mut tally, read) = (Tally::default(), if settings.smooth_terraces { 0.2 } else { 0.6 });
-        let rows = self.decoding.rows(&self.file, &mut tally, progress.part(0.0, read))?;
-        let ground = Ground::read(rows, [area.width(), area.depth()], &shaping, progress.part(read, 0.8));
-        let ground = ground.map_err(|error| self.blame(error))?;
-        if settings.smooth_terraces && !ground.is_smoothed() {
+        let placed =
+            Placed { area, falloff, cliffs: settings.cliffs, voids_as_holes: settings.voids_as_holes };
+        let (tally, unused, header) = (Tally::default(), Tally::default(), &self.decoding.header);
+        let open = |pass, progress| {
+            self.decoding.rows(&self.file, if pass == Pass::Main { &tally } else { &unused }, progress)
+        };
+        let size = [header.width as usize, header.height as usize];
+        let laid = import::heights(map, size, open, &shaping, &placed, progress);
+        let Laid { is_smoothed, raised } = laid.map_err(|error| self.blame(error))?;
+        if settings.smooth_terraces && !is_smoothed {
             note("It has no whole steps, so `smooth_terraces` did nothing.".into());
         }
         if settings.cliffs.is_none() && map.may_hold::<Levels>(area) {
             note("The map's cliff levels were kept, and add to these heights.".into());
         }
-        let placed =
-            Placed { area, falloff, cliffs: settings.cliffs, voids_as_holes: settings.voids_as_holes };
-        let raised = ground.place(map, &placed, progress.part(0.8, 1.0))?;
         if raised > 0 {
             note(format!(
                 "{raised} samples were raised, as a cliff may be at most {MAX_STEP} levels tall. \
@@ -170,10 +172,10 @@ impl<'a> Heightmap<'a> {
         let size = layout.size().as_dvec2();
         let preview_size =
             (size * (most / size.max_element()).min(1.0)).to_array().map(|it| (it.round() as usize).max(2));
-        let mut tally = Tally::default();
-        let rows = self.decoding.rows(&self.file, &mut tally, self.audience.progress)?;
+        let tally = Tally::default();
+        let rows = self.decoding.rows(&self.file, &tally, self.audience.progress)?;
         let mut small = Plane::collect(Resampled::new(rows, preview_size))?;
-        if tally.range.low > tally.range.high {
+        if tally.range.get().low > tally.range.get().high {
             return Err(self
                 .file
                 .problem("every pixel is a void, but must be a height in at least one place"));
@@ -186,7 +188,7 @@ impl<'a> Heightmap<'a> {
             encoding: self.decoding.encoding,
             white: self.decoding.white(),
             heights: self.extremes(&tally),
-            voids: tally.voids,
+            voids: tally.voids.get(),
             layout,
             preview_size,
             preview: import::shaded(&small),
@@ -228,19 +230,19 @@ impl<'a> Heightmap<'a> {
     }
 
     fn extremes(&self, tally: &Tally) -> [f64; 2] {
-        let [a, b] = [tally.range.low, tally.range.high].map(|value| self.metres().of(value));
+        let [a, b] = [tally.range.get().low, tally.range.get().high].map(|value| self.metres().of(value));
         [a.min(b), a.max(b)]
     }
 
     fn remark_on(&self, tally: &Tally) {
         let (note, [low, high]) = (self.audience.note, self.extremes(tally));
-        if tally.voids > 0 {
+        if tally.voids.get() > 0 {
             let fate = if self.settings.voids_as_holes {
                 "became holes"
             } else {
                 "were filled from their neighbours"
             };
-            note(format!("{} pixels had no height, and {fate}.", tally.voids));
+            note(format!("{} pixels had no height, and {fate}.", tally.voids.get()));
         }
         self.scale_hint(tally).into_iter().for_each(note);
         let Some(white) = self.decoding.white() else { return };
@@ -259,7 +261,7 @@ impl<'a> Heightmap<'a> {
         let is_survey = header.format == Format::Tiff
             && header.cell_size.is_some()
             && self.decoding.encoding == Encoding::Grey;
-        let is_fraction = header.values == Values::Float && tally.range.low >= 0.0 && tally.range.high <= 1.0;
+        let is_fraction = header.values == Values::Float && tally.range.get().low >= 0.0 && tally.range.get().high <= 1.0;
         match self.decoding.white() {
             _ if self.has_range_file => None,
             Some(white) if is_survey && white <= MAX_SCALE => (scale != white).then(|| {

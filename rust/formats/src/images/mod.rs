@@ -8,6 +8,7 @@ mod pictures;
 mod range_file;
 mod survey;
 mod textures;
+mod tiles;
 mod values;
 
 pub use encoding::Encoding;
@@ -17,6 +18,7 @@ pub use heightmap::{Heightmap, Inspection, Settings};
 pub use highground_rasters::{ByteOrder, Format, Hints, RawFormat};
 pub use pictures::Laying;
 pub use range_file::RangeFile;
+pub use tiles::{Folder, TileGrid, Tiled, Tiling};
 
 use highground_core::progress::Progress;
 

@@ -11,6 +11,8 @@ use super::{Audience, ImageFile, Result};
 
 const CHANNEL_NAMES: [&str; 4] = ["red", "green", "blue", "alpha"];
 const MAX_SPLAT_MAPS: usize = 16;
+/// What a normal map has where a tile is missing.
+const LEVEL: [f32; 4] = [0.5, 0.5, 1.0, 1.0];
 
 pub struct Laying<'a> {
     pub map: &'a mut Map,
@@ -67,14 +69,17 @@ impl<'a> Laying<'a> {
     }
 
     pub fn normals(self, file: &ImageFile, directx: bool) -> Result<()> {
-        let image = file.open(self.audience.progress.part(0.0, 0.8))?;
+        let image = file.open(self.audience.progress.part(0.0, 0.5))?;
         let reading = Reading::new(image.header(), false);
         if image.header().channels < 3 {
             return Err(file.problem("it is grey, but a normal map must be in colour"));
         }
         self.remark_on_detail(file, image.header());
-        let rgb = image.converted(3, |pixel, out| out.copy_from_slice(&reading.rgba(pixel)[..3]));
-        if import::normals(self.map, &self.target, rgb, directx)? {
+        let rgb = image.converted(3, |pixel, out| {
+            let rgba = if pixel[0].is_nan() { LEVEL } else { reading.rgba(pixel) };
+            out.copy_from_slice(&rgba[..3]);
+        });
+        if import::normals(self.map, &self.target, rgb, directx, self.audience.progress.part(0.5, 1.0))? {
             (self.audience.note)(
                 "It holds the ground's own slopes, so only what it adds to them was kept.".into(),
             );

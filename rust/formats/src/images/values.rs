@@ -1,5 +1,7 @@
 //! From a heightmap's pixels to one value each, or NaN for a void.
 
+use std::cell::Cell;
+
 use highground_core::import::Rows;
 use highground_core::map::HeightRange;
 use highground_core::progress::Progress;
@@ -20,13 +22,13 @@ pub struct Decoding {
 
 /// What has been read.
 pub struct Tally {
-    pub range: HeightRange,
-    pub voids: usize,
+    pub range: Cell<HeightRange>,
+    pub voids: Cell<usize>,
 }
 
 impl Default for Tally {
     fn default() -> Self {
-        Self { range: HeightRange::of([]), voids: 0 }
+        Self { range: HeightRange::of([]).into(), voids: 0.into() }
     }
 }
 
@@ -70,7 +72,7 @@ impl Decoding {
     pub fn rows<'a>(
         &'a self,
         file: &ImageFile,
-        tally: &'a mut Tally,
+        tally: &'a Tally,
         progress: Progress<'a>,
     ) -> Result<impl Rows<Error = Error> + use<'a>> {
         let stored: Stored<'a> = file.reopen(&self.header, progress)?;
@@ -78,10 +80,13 @@ impl Decoding {
             let value = self.encoding.value(pixel);
             let is_clear = self.alpha.is_some_and(|alpha| pixel[alpha] == 0.0);
             if value.abs() <= self.largest && !is_clear && !self.markers.contains(&value) {
-                tally.range = tally.range.union(HeightRange { low: value, high: value });
+                let range = tally.range.get();
+                if value < range.low || value > range.high {
+                    tally.range.set(range.union(HeightRange { low: value, high: value }));
+                }
                 out[0] = value;
             } else {
-                tally.voids += 1;
+                tally.voids.set(tally.voids.get() + 1);
                 out[0] = f32::NAN;
             }
         }))

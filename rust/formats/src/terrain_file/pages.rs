@@ -1,6 +1,8 @@
 //! The record of one page, which is its place and then its blocks, and those derived from pages.
 
+use highground_core::cover::Cover;
 use highground_core::grid::PageIndex;
+use highground_core::lod::Landform;
 use highground_core::map::{ChannelId, Digest, Entry, Layout, Map, Page, Region};
 
 use super::record::MAX_LENGTH;
@@ -32,10 +34,8 @@ pub fn derive(map: &Map, region: Region) -> Vec<([u8; 4], Vec<u8>)> {
     fn packed<D: Digest>(map: &Map, region: Region) -> Option<([u8; 4], Vec<u8>)> {
         Some((D::TAG, lz4_flex::block::compress_prepend_size(&map.digest::<D>(region)?.to_bytes())))
     }
-    if !map.layout().is_large() {
-        return Vec::new();
-    }
-    Vec::new()
+    let kinds = [packed::<Landform>, packed::<Cover>];
+    kinds.iter().filter(|_| map.layout().is_large()).filter_map(|pack| pack(map, region)).collect()
 }
 
 pub fn unpack_derived(bytes: &[u8]) -> Option<Vec<u8>> {

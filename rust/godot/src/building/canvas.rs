@@ -13,6 +13,9 @@ use crate::convert::{self, packed};
 use crate::look::BuiltIn;
 use crate::view::{Instance, InstanceSettings, Surface};
 
+/// A sheet's mesh starts from a multiple of this, or far out the graphics card's rounding would make it shake.
+const ANCHOR_METRES: f32 = 1024.0;
+
 /// A drape's mark, as its shader is told of it.
 pub trait Ink {
     fn color(&self) -> Color;
@@ -69,11 +72,13 @@ impl Canvas {
         if drape.indices.is_empty() {
             return;
         }
-        let mut sheet = Surface::of(&drape.positions)
+        let anchor = (drape.positions[0] / ANCHOR_METRES).trunc() * ANCHOR_METRES;
+        let mut sheet = Surface::of(&Vec::from_iter(drape.positions.iter().map(|&it| it - anchor)))
             .with(ArrayType::TEX_UV, packed(&drape.places, |at| first_cell + Vector2::new(at.x, at.y)))
             .with(ArrayType::COLOR, packed(&drape.marks, T::color))
             .with(ArrayType::INDEX, packed(&drape.indices, |&index| index as i32))
             .instance(self.settings.as_ref());
+        sheet.set_anchor(anchor, self.settings.as_ref());
         sheet.set_material(Some(&self.material().upcast()));
         self.sheets.insert(index, sheet);
     }

@@ -150,7 +150,10 @@ impl BuildGridOverlay {
             },
         };
         let fade = match cover {
-            Cover::Around { centre, radius } => convert::vector3(centre.0.extend(radius)),
+            Cover::Around { centre, radius } => {
+                let centre = site.frame.to_global(centre.at_height(0.0));
+                Vector3::new(centre.x as f32, centre.z as f32, radius as f32)
+            }
             _ => Vector3::ZERO,
         };
         let rules = self.show_unbuildable.then(|| site.rules(self.max_slope)).transpose()?;

@@ -16,7 +16,7 @@ use crate::report::{Outcome, Refusal, attempt, attempt_with_code};
 use crate::terrain::{Role, TileTerrain};
 use crate::{convert, scene, world_grid};
 
-/// The most cells a side that a terrain is divided into, because a larger one is not drawn.
+/// The most cells a side that a terrain is divided into, because that is done in one call.
 pub(super) const MAX_REFINED_SIDE: i32 = 4096;
 
 /// A stamp that lies on a terrain until this is dropped.
@@ -24,11 +24,14 @@ pub(super) struct Laid {
     owner: InstanceId,
     terrain: Link<TileTerrain>,
     pub stamp: Stamp,
+    /// If so, the terrain does not show it.
+    is_too_large: bool,
 }
 
 impl Laid {
     pub fn role(&self) -> Role {
         match self.stamp.mode {
+            _ if self.is_too_large => Role::Unseen,
             Mode::Walls => Role::Walls {
                 terrain: self.terrain,
                 frame: self.stamp.frame,
@@ -136,11 +139,18 @@ impl CliffMap {
         };
         let owner = self.base().instance_id();
         let changes = self.laid.as_ref().and_then(|laid| stamp.changes_since(&laid.stamp));
+        let mut is_too_large = self.laid.as_ref().is_some_and(|laid| laid.is_too_large);
         if changes.as_ref().is_none_or(|areas| !areas.is_empty()) {
-            terrain.bind_mut().set_stamp(owner, Some(stamp.clone()), changes);
+            let refusal = stamp.check_size().err();
+            let was_shown = !std::mem::replace(&mut is_too_large, refusal.is_some());
+            if let Some(refusal) = refusal.filter(|_| was_shown) {
+                attempt::<()>("Laying a CliffMap over its terrain", || Err(refusal.into()));
+            }
+            let changes = changes.filter(|_| was_shown && !is_too_large);
+            terrain.bind_mut().set_stamp(owner, (!is_too_large).then(|| stamp.clone()), changes);
         }
-        self.laid.get_or_insert_with(|| Laid { owner, terrain: link, stamp: stamp.clone() }).stamp =
-            stamp.clone();
+        let laid = self.laid.get_or_insert_with(|| Laid { owner, terrain: link, stamp: stamp.clone(), is_too_large });
+        (laid.stamp, laid.is_too_large) = (stamp, is_too_large);
     }
 
     fn stamp(&self, terrain: &Gd<TileTerrain>, frame: &Frame, scale: Scale) -> Option<Stamp> {

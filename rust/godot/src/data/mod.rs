@@ -6,6 +6,7 @@ mod layer_settings;
 mod metadata;
 pub mod paging;
 mod queries;
+mod reloading;
 pub mod resource_formats;
 mod shared;
 
@@ -14,7 +15,7 @@ use std::sync::Arc;
 use glam::IVec2;
 use godot::classes::Engine;
 use godot::prelude::*;
-use highground_core::map::{Layout, Map, Store};
+use highground_core::map::{ChannelId, Layout, Map, Store};
 use highground_formats::map_bytes;
 pub use shared::{FirstMap, SharedMap};
 
@@ -33,6 +34,8 @@ pub struct TileTerrainData {
     map: SharedMap,
     /// The file that the map is still being read from.
     store: Option<Arc<dyn Store>>,
+    /// The path that the resource loader read it from.
+    file: String,
     /// Stored bytes that could not be read. They are saved back as they came, in case a newer version can.
     unreadable: Option<PackedByteArray>,
     /// The map before and after the last change of paint resolution, so that changing it back loses nothing.
@@ -49,7 +52,7 @@ pub struct TileTerrainData {
     #[export(range = (0.05, 16.0, 0.001, or_greater, or_less, suffix = "m"))]
     #[var(get, set, usage_flags = [EDITOR])]
     level_height: PhantomVar<f32>,
-    /// Paint texels along the side of a cell: 1, 2 or 4. Setting it resamples the paint.
+    /// Paint texels along the side of a cell: 1, 2 or 4. Setting it resamples the paint. On a painted map of more than 2049 x 2049 samples, use `TerrainGenerator.resize` instead.
     #[export(enum = (Coarse = 1, Medium = 2, Fine = 4))]
     #[var(get, set, usage_flags = [EDITOR])]
     paint_resolution: PhantomVar<i64>,
@@ -72,6 +75,7 @@ impl IResource for TileTerrainData {
             base,
             map: SharedMap::new(Map::new(layout)),
             store: None,
+            file: String::new(),
             unreadable: None,
             resampled: None,
             undeformed: FirstMap::default(),
@@ -83,6 +87,10 @@ impl IResource for TileTerrainData {
             stored_layers: PackedByteArray::new(),
             stored_map: PhantomVar::default(),
         }
+    }
+
+    fn reset_state(&mut self) {
+        self.begin_reload();
     }
 }
 
@@ -102,7 +110,7 @@ impl TileTerrainData {
         attempt("TileTerrainData.from_bytes", || Ok(Self::holding(map_bytes::decode(bytes.as_slice())?)))
     }
 
-    /// Returns the whole map as compressed, versioned and checksummed bytes.
+    /// Returns the whole map as compressed, versioned and checksummed bytes. For a large map, use `save_file`.
     #[func]
     fn to_bytes(&self) -> PackedByteArray {
         self.stored(map_bytes::encode)
@@ -151,6 +159,7 @@ impl TileTerrainData {
         self.edit_property("TileTerrainData.paint_resolution", |map| {
             let layout = map.layout().with_paint_resolution(texels)?;
             if layout != *map.layout() {
+                refuse_long_resampling(map)?;
                 let undone = resampled.take().filter(|[before, after]| {
                     *before.layout() == layout && after.content_hash() == map.content_hash()
                 });
@@ -174,13 +183,15 @@ impl TileTerrainData {
 
     #[func]
     fn _get_map(&self) -> PackedByteArray {
-        self.to_bytes()
+        if self.hand_over() { PackedByteArray::new() } else { self.to_bytes() }
     }
 
     #[func]
     fn _set_map(&mut self, bytes: PackedByteArray) {
         let method = format!("Loading TileTerrainData {}", self.base().get_path());
-        self.load_stored(&method, bytes, map_bytes::decode);
+        if !self.end_reload() {
+            self.load_stored(&method, bytes, map_bytes::decode);
+        }
         self.base_mut().emit_changed();
     }
 }
@@ -201,6 +212,7 @@ impl TileTerrainData {
         self.unreadable = loaded.is_none().then_some(bytes);
         if let Some(loaded) = loaded {
             self.map.replace(loaded);
+            self.store = None;
         }
     }
 
@@ -251,6 +263,19 @@ impl TileTerrainData {
         let this = self.to_gd();
         let _base = self.base_mut();
         attempt(property, || Self::edit(&this, change));
+    }
+}
+
+/// A setter can show no progress.
+fn refuse_long_resampling(map: &Map) -> highground_core::Result<()> {
+    let is_painted = [ChannelId::Paint, ChannelId::Colors, ChannelId::BaseNormals].map(|it| map.holds_anywhere(it));
+    match map.layout().is_paged() && is_painted.contains(&true) {
+        true => Err(highground_core::Error::invalid(
+            "the map",
+            "large and painted",
+            "resampled with TerrainGenerator.resize, or Map > Resize in the dock",
+        )),
+        false => Ok(()),
     }
 }
 

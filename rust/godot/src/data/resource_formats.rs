@@ -45,7 +45,7 @@ impl IResourceFormatLoader for TerrainFormatLoader {
     fn load(
         &self,
         path: GString,
-        _original_path: GString,
+        original_path: GString,
         _use_sub_threads: bool,
         _cache_mode: i32,
     ) -> Variant {
@@ -56,6 +56,7 @@ impl IResourceFormatLoader for TerrainFormatLoader {
         } else {
             Code::ERR_FILE_UNRECOGNIZED
         };
+        data.iter_mut().for_each(|data| data.bind_mut().file = original_path.to_string());
         data.map_or(code.to_variant(), |data| data.to_variant())
     }
 }

@@ -13,7 +13,7 @@ use crate::files;
 use crate::job::{Job, code};
 use crate::report::{Outcome, Refusal, required};
 
-/// Writes a map's heights, holes, masks, colour and normals as images.
+/// Writes a map's heights, holes, masks, colour and normals as images, or all of it as a map file.
 ///
 /// A path's extension chooses the format, and the top row is north. A call that fails leaves the old file whole, logs one error, and keeps it for `get_error_message`. Any call may run on a `Thread`, one at a time, and writes the map as it was when the call started.
 #[derive(GodotClass)]
@@ -108,6 +108,15 @@ impl TerrainExporter {
     fn export_normals(this: Gd<Self>, path: GString, data: Option<Gd<TileTerrainData>>) -> Code {
         Self::export_image(&this, "export_normals", &path, data, |it| {
             Ok(Subject::Normals { with_slopes: it.include_slopes, directx: it.directx_normals })
+        })
+    }
+
+    /// Does what `TileTerrainData.save_file` does, with progress and cancel. If `path` is a large `.terrain` file that holds an earlier state of the map, only what has changed is written.
+    #[func(gd_self)]
+    fn export_map(this: Gd<Self>, path: GString, data: Option<Gd<TileTerrainData>>) -> Code {
+        Self::run(&this, "export_map", |audience| {
+            let to_save = required("data", data)?.bind().to_save()?;
+            to_save.write(&path.to_string(), audience.progress)
         })
     }
 

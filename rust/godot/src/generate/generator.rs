@@ -3,12 +3,13 @@
 use glam::IVec2;
 use godot::global::Error as Code;
 use godot::prelude::*;
-use highground_core::generate;
+use highground_core::{generate, resize};
 use highground_core::grid::Frame;
-use highground_core::map::{self, Layout};
+use highground_core::map::{self, Layout, Map};
 use highground_core::progress::Progress;
 
 use super::{TerrainNoise, TerrainPaintRules};
+use crate::convert;
 use crate::data::TileTerrainData;
 use crate::job::{Job, code};
 use crate::report::{Outcome, required};
@@ -56,8 +57,28 @@ impl TerrainGenerator {
         code(Self::run(&this, "paint_auto", |progress| {
             let (data, rules) = (required("data", data)?, required("rules", rules)?.bind().rules());
             let frame = Frame::IDENTITY.at_height(map::height("elevation", elevation)?);
-            TileTerrainData::edit_aside(&data, |map| Ok(generate::paint_all(map, &frame, &rules, progress)?))
+            TileTerrainData::edit_aside(&data, progress, |map, progress| Ok(generate::paint_all(map, &frame, &rules, progress)?))
         }))
+    }
+
+    /// Cuts `data` down to `area`, in samples, whose corner becomes the map's origin. Everything in it is kept exactly, though props may get new ids. Where `area` reaches past the map, the ground and paint of the edge go on.
+    #[func(gd_self)]
+    fn crop(this: Gd<Self>, data: Option<Gd<TileTerrainData>>, area: Rect2i) -> Code {
+        Self::remake(&this, "crop", data, |map, progress| resize::cropped(map, convert::area(area), progress))
+    }
+
+    /// Resamples everything in `data` to `size` samples. The cell size changes so that the map is as wide as it was. With one side 0, its shape is kept too. A `paint_resolution` of 0 keeps the map's. Props may get new ids.
+    #[func(gd_self)]
+    fn resize(
+        this: Gd<Self>,
+        data: Option<Gd<TileTerrainData>>,
+        size: Vector2i,
+        #[opt(default = 0)] paint_resolution: i64,
+    ) -> Code {
+        Self::remake(&this, "resize", data, |map, progress| {
+            let texels = if paint_resolution == 0 { map.layout().paint_resolution().into() } else { paint_resolution };
+            resize::resized(map, IVec2::new(size.x, size.y), texels, progress)
+        })
     }
 
     /// Returns why the last call failed, or an empty string.
@@ -80,6 +101,17 @@ impl TerrainGenerator {
 }
 
 impl TerrainGenerator {
+    fn remake(
+        this: &Gd<Self>,
+        method: &str,
+        data: Option<Gd<TileTerrainData>>,
+        make: impl FnOnce(&Map, Progress) -> highground_core::Result<Map>,
+    ) -> Code {
+        code(Self::run(this, method, |progress| {
+            TileTerrainData::edit_aside(&required("data", data)?, progress, |map, progress| Ok(make(map, progress).map(|made| *map = made)?))
+        }))
+    }
+
     /// Runs a method's body with nothing bound, so that other threads and signal handlers may call in.
     fn run<T>(this: &Gd<Self>, method: &str, body: impl FnOnce(Progress) -> Outcome<T>) -> Result<T, Code> {
         let job = this.bind().job.clone();

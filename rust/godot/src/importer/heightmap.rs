@@ -7,7 +7,7 @@ use godot::prelude::*;
 use highground_core::import::Cliffs;
 use highground_formats::images::{Audience, Encoding, Heightmap, Inspection, RangeFile, Settings};
 
-use super::sources::{BYTE_ORDERS, RAW_FORMATS, automatic, constant};
+use super::sources::{BYTE_ORDERS, RAW_FORMATS, automatic, constant, tile_grid};
 use super::{Imported, TerrainImporter};
 use crate::data::TileTerrainData;
 use crate::exporter::remember_range;
@@ -78,12 +78,26 @@ fn open<'a>(importer: &Gd<TerrainImporter>, path: &str, audience: Audience<'a>) 
         let importer = importer.bind();
         (importer.heightmap_settings()?, importer.image_file(path)?, importer.use_range_file)
     };
-    let beside = RangeFile::path_beside(path);
-    let range_file = match use_range_file && FileAccess::file_exists(&beside) {
-        true => Some(RangeFile::read(files::open(&beside)?, &beside)?),
-        false => None,
-    };
+    let range_file = if use_range_file { shared_range_file(path)? } else { None };
     Ok(Heightmap::open(file, settings, range_file, audience)?)
+}
+
+/// That of a file, or the one that all the tiles of a grid agree on.
+fn shared_range_file(path: &str) -> Outcome<Option<RangeFile>> {
+    let Some(grid) = tile_grid(path)? else { return range_file(path) };
+    let ranges = grid.paths().map(|tile| range_file(tile)).collect::<Outcome<Vec<_>>>()?;
+    let range = |file: &Option<RangeFile>| file.as_ref().map(|it| it.range);
+    if ranges.iter().any(|it| range(it) != range(&ranges[0])) {
+        let cause = "its tiles' range files differ; export them with one `height_scale` and `height_offset`, or \
+                     turn off `use_range_file`";
+        return Err(files::problem(path, cause));
+    }
+    Ok(ranges.into_iter().next().flatten())
+}
+
+fn range_file(heightmap: &str) -> Outcome<Option<RangeFile>> {
+    let path = RangeFile::path_beside(heightmap);
+    FileAccess::file_exists(&path).then(|| Ok(RangeFile::read(files::open(&path)?, &path)?)).transpose()
 }
 
 fn describe(found: Inspection) -> VarDictionary {

@@ -4,7 +4,7 @@ use godot::global::Error as Code;
 use godot::prelude::*;
 use highground_core::import::Target;
 use highground_core::map::Layer;
-use highground_formats::images::Laying;
+use highground_formats::images::{Audience, Laying};
 
 use super::TerrainImporter;
 use crate::convert;
@@ -110,9 +110,11 @@ impl TerrainImporter {
         Self::run(this, method, |task| {
             let (flips, area) =
                 (this.bind().flips(), (area != Rect2i::default()).then(|| convert::area(area)));
-            TileTerrainData::edit_aside(&required("data", data)?, |map| {
-                let target = Target::new(map.layout(), area, flips)?;
-                task.heard(|audience| body(Laying { map, target, audience }))
+            task.heard(|audience| {
+                TileTerrainData::edit_aside(&required("data", data)?, audience.progress, |map, progress| {
+                    let target = Target::new(map.layout(), area, flips)?;
+                    body(Laying { map, target, audience: Audience { progress, ..audience } })
+                })
             })
         })
     }

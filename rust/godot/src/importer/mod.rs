@@ -19,7 +19,7 @@ use crate::report::Outcome;
 
 /// Makes a map from a file, or brings heights, holes, masks, colour and normals into a map that exists.
 ///
-/// The top row of an image is north. A call that fails changes nothing, logs one error, and keeps it for `get_error_message`. Any call may run on a `Thread`, one at a time, while the main thread watches `get_progress`. Settings are read and checked when a call starts.
+/// The top row of an image is north. A path with `{x}` and `{y}` in place of numbers, such as `land_x{x}_y{y}.png`, is a grid of tiles that is read as one image. A call that fails changes nothing, logs one error, and keeps it for `get_error_message`. Any call may run on a `Thread`, one at a time, while the main thread watches `get_progress`. Settings are read and checked when a call starts.
 #[derive(GodotClass)]
 #[class(tool, init, base = RefCounted)]
 pub struct TerrainImporter {
@@ -61,6 +61,13 @@ pub struct TerrainImporter {
     /// The EXR channel or layer to read, or empty to work it out.
     #[var]
     channel_name: GString,
+    /// The pixels that each tile of a grid shares with the next. With -1, tiles of an odd width share their edges, and others share nothing.
+    #[var]
+    #[init(val = -1)]
+    tile_overlap: i64,
+    /// Whether the `{y}` of a grid of tiles counts northwards.
+    #[var]
+    tiles_from_south: bool,
     /// Opens holes where the file has no heights. The ground is filled in from its neighbours either way.
     #[var]
     voids_as_holes: bool,

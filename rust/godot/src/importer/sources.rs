@@ -1,15 +1,16 @@
 //! Opening images as the settings say.
 
 use std::io::{self, BufReader};
+use std::rc::Rc;
 
-use godot::classes::{FileAccess, ResourceLoader};
+use godot::classes::{DirAccess, FileAccess, ResourceLoader};
 use godot::global::Error as Code;
 use godot::prelude::*;
 use godot::tools::GFile;
 use highground_core::error::within;
 use highground_core::import::Flips;
 use highground_core::map::MAX_SIDE;
-use highground_formats::images::{ByteOrder, Hints, ImageFile, RawFormat};
+use highground_formats::images::{ByteOrder, Folder, Hints, ImageFile, RawFormat, Reopen, TileGrid, Tiled, Tiling};
 
 use super::TerrainImporter;
 use crate::files;
@@ -31,8 +32,19 @@ impl TerrainImporter {
             byte_order: automatic("byte_order", self.byte_order, &BYTE_ORDERS)?,
             channel_name: Some(self.channel_name.to_string()).filter(|name| !name.is_empty()),
         };
-        open(path)?;
-        Ok(ImageFile { path: path.into(), hints, source: &reopen })
+        let source: Rc<dyn Reopen> = match tile_grid(path)? {
+            Some(grid) => Rc::new(self.tiles(grid, &hints)?),
+            None => open(path).map(|_| Rc::new(reopen))?,
+        };
+        Ok(ImageFile { path: path.into(), hints, source })
+    }
+
+    fn tiles(&self, grid: TileGrid, hints: &Hints) -> Outcome<Tiled> {
+        let overlap = within("tile_overlap", self.tile_overlap, -1..=MAX_SIDE.into())?.try_into().ok();
+        let tiling = Tiling { overlap, from_south: self.tiles_from_south };
+        let tiled = Tiled::open(grid, tiling, Rc::new(reopen), hints)?;
+        tiled.remarks().into_iter().for_each(|remark| self.job.note(remark));
+        Ok(tiled)
     }
 
     pub(super) fn flips(&self) -> Flips {
@@ -49,6 +61,21 @@ pub fn automatic<T: Copy>(name: &'static str, value: i64, items: &[T]) -> Outcom
 /// The other way from [`automatic`].
 pub fn constant<T: PartialEq>(item: Option<T>, items: &[T]) -> i64 {
     items.iter().position(|it| Some(it) == item.as_ref()).map_or(0, |index| index as i64 + 1)
+}
+
+/// `None` if `path` is that of one file.
+pub fn tile_grid(path: &str) -> Outcome<Option<TileGrid>> {
+    let is_grid = TileGrid::is_pattern(path) && !FileAccess::file_exists(path);
+    Ok(is_grid.then(|| TileGrid::find(path, &list)).transpose()?)
+}
+
+/// A folder that cannot be opened is empty.
+fn list(path: &str) -> Folder {
+    let Some(folder) = DirAccess::open(if path.is_empty() { "res://" } else { path }) else {
+        return Folder::default();
+    };
+    let names = |names: PackedStringArray| names.as_slice().iter().map(GString::to_string).collect();
+    Folder { files: names(folder.get_files()), folders: names(folder.get_directories()) }
 }
 
 fn open(path: &str) -> Outcome<GFile> {

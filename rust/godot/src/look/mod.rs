@@ -1,22 +1,30 @@
 //! The materials that one terrain is drawn with.
 
 mod custom;
+mod pages;
 mod paint;
+mod pool;
 mod shaders;
+mod slices;
+mod uniforms;
 mod water;
 
 use std::collections::BTreeMap;
 
 use godot::classes::{DisplayServer, Material, ShaderMaterial};
 use godot::prelude::*;
-use highground_core::map::{Changes, Map};
+use highground_core::dress;
+use highground_core::map::{Changes, Layout, Map};
+use highground_core::minimap::Swatches;
 
-use crate::view::Watching;
 use crate::cliff::CliffStyle;
 use crate::palette::{TileTerrainPalette, Uniforms};
+use crate::view::Watching;
 use custom::Mirror;
+use pages::PagedPaint;
 use paint::PaintTextures;
 pub use shaders::BuiltIn;
+use uniforms::Coat;
 use water::WaterLook;
 
 #[derive(Default)]
@@ -30,6 +38,16 @@ pub struct Look {
     /// The palette and its revision that `own` was last given.
     applied: Option<(InstanceId, u64)>,
     paint: Option<[PaintTextures; 2]>,
+    /// Takes the place of `paint` with levels of detail.
+    pages: Option<PagedPaint>,
+    is_paged: bool,
+    /// The palette's colours, once pages have needed them, and its number of layers.
+    swatches: Option<Swatches>,
+    palette_layers: usize,
+    color_map_tint: f32,
+    transform: Transform3D,
+    /// The map's, if its meshes are placed from anchors.
+    anchored: Option<Layout>,
     /// The cliffs' materials, which get the same uniforms as `own`.
     rocks: Vec<Gd<ShaderMaterial>>,
     uniforms: BTreeMap<&'static str, Variant>,
@@ -39,12 +57,27 @@ pub struct Look {
 
 impl Look {
     /// Called before each `update`.
-    pub fn set_paged(&mut self, _is_paged: bool) {}
+    pub fn set_paged(&mut self, is_paged: bool) {
+        self.is_paged = is_paged;
+    }
 
-    pub fn follow(&mut self, _watching: &Watching) {}
+    /// Follows the terrain's global transform.
+    pub fn place(&mut self, transform: Transform3D) {
+        if std::mem::replace(&mut self.transform, transform) != transform && self.anchored.is_some() {
+            self.set_anchor_rows();
+        }
+    }
+
+    pub fn follow(&mut self, watching: &Watching) {
+        if let Some(pages) = &mut self.pages {
+            pages.follow(watching);
+            let uniforms = pages.take_uniforms();
+            self.set_uniforms(uniforms);
+        }
+    }
 
     pub fn is_settled(&self) -> bool {
-        true
+        self.pages.as_ref().is_none_or(PagedPaint::is_settled)
     }
 
     /// It makes materials even headless, and its texture arrays keep their images.
@@ -72,35 +105,79 @@ impl Look {
         if self.own.is_none() {
             return;
         }
-        let uniforms = match (&mut self.paint, changes) {
-            (Some(paint), Some(changes)) => {
-                paint.iter_mut().filter_map(|textures| textures.update(map, changes)).flatten().collect()
-            }
-            (paint, _) => {
-                paint.insert(PaintTextures::both(map)).iter().flat_map(PaintTextures::uniforms).collect()
-            }
-        };
+        let layout = *map.layout();
+        let anchored = ((self.is_paged || layout.is_large()) && !self.is_for_baking).then_some(layout);
+        if std::mem::replace(&mut self.anchored, anchored) != anchored {
+            self.set_anchor_rows();
+        }
+        let uniforms =
+            if self.is_paged { self.update_pages(map, changes) } else { self.update_paint(map, changes) };
         self.set_uniforms(uniforms);
     }
 
     pub fn set_color_map_tint(&mut self, tint: f32) {
+        self.color_map_tint = tint;
+        self.pass_swatches();
         let tint = tint.to_variant();
-        if self.uniforms.get(paint::TINT_NAME) != Some(&tint) {
-            self.set_uniforms(vec![(paint::TINT_NAME, tint)]);
+        if self.uniforms.get(uniforms::TINT) != Some(&tint) {
+            self.set_uniforms(vec![(uniforms::TINT, tint)]);
         }
+    }
+
+    fn update_paint(&mut self, map: &Map, changes: Option<&Changes>) -> Uniforms {
+        if self.pages.take().is_some() {
+            self.set_uniforms(vec![(uniforms::PYRAMID, Vector3i::ZERO.to_variant())]);
+        }
+        match (&mut self.paint, changes) {
+            (Some(paint), Some(changes)) => {
+                paint.iter_mut().filter_map(|textures| textures.update(map, changes)).flatten().collect()
+            }
+            (paint, _) => {
+                let both = paint.insert(Coat::BOTH.map(|coat| PaintTextures::new(map, coat)));
+                both.iter().flat_map(|textures| textures.uniforms(map)).collect()
+            }
+        }
+    }
+
+    fn update_pages(&mut self, map: &Map, changes: Option<&Changes>) -> Uniforms {
+        self.paint = None;
+        match (&mut self.pages, changes) {
+            (Some(pages), Some(changes)) => pages.update(map, changes, self.palette_layers),
+            (pages, _) => *pages = Some(PagedPaint::new(map, self.palette_layers)),
+        }
+        self.pass_swatches();
+        self.pages.iter_mut().flat_map(PagedPaint::take_uniforms).collect()
+    }
+
+    fn pass_swatches(&mut self) {
+        if let (Some(pages), Some(swatches)) = (&mut self.pages, self.swatches) {
+            pages.set_swatches(Swatches {
+                color_map_tint: self.color_map_tint,
+                cliff_layer: None,
+                ..swatches
+            });
+        }
+    }
+
+    fn set_anchor_rows(&mut self) {
+        let none = || [Vector4::ZERO; 3].into();
+        let rows = self.anchored.map_or_else(none, |layout| uniforms::anchor_rows(&layout, self.transform));
+        self.set_uniforms(vec![(uniforms::ANCHOR_ROWS, rows.to_variant())]);
     }
 
     /// A material for a style's rock, unless the ground's is one that takes no palette.
     pub fn rock_material(&mut self, style: &CliffStyle) -> Option<Gd<Material>> {
         self.own.as_ref()?;
-        let mut rock = BuiltIn::Cliff.material();
+        let mut rock = if self.is_paged { BuiltIn::FadingCliff } else { BuiltIn::Cliff }.material();
         let own = [
             ("style_layer", style.layer.to_variant()),
             ("style_color", style.color.to_variant()),
             ("style_strata", style.strata.to_variant()),
             ("style_uv_scale", style.uv_scale.to_variant()),
         ];
-        for (name, value) in self.uniforms.clone().into_iter().chain(own) {
+        let depth =
+            self.anchored.map(|layout| ("style_hiding_depth", dress::hiding_depth(&layout).to_variant()));
+        for (name, value) in self.uniforms.clone().into_iter().chain(own).chain(depth) {
             rock.set_shader_parameter(name, &value);
         }
         self.rocks.push(rock.clone());
@@ -146,6 +223,8 @@ impl Look {
                 default_palette: self.default_palette.take(),
                 water: std::mem::take(&mut self.water),
                 is_for_baking: self.is_for_baking,
+                is_paged: self.is_paged,
+                transform: self.transform,
                 ..Self::default()
             };
             self.follow_custom_material();
@@ -161,6 +240,10 @@ impl Look {
                 self.set_uniforms(palette.uniforms());
             }
             palette.report_problems();
+            (self.swatches, self.palette_layers) = (None, palette.layer_count());
+        }
+        if self.is_paged && self.own.is_some() && self.swatches.is_none() {
+            self.swatches = Some(palette.untinted_swatches());
         }
     }
 
@@ -176,5 +259,5 @@ pub fn can_draw() -> bool {
 }
 
 fn is_set_by_terrain(uniform: &str) -> bool {
-    crate::palette::UNIFORM_NAMES.contains(&uniform) || paint::is_uniform(uniform)
+    crate::palette::UNIFORM_NAMES.contains(&uniform) || uniforms::is_from_map(uniform)
 }

@@ -16,6 +16,8 @@ const INCLUDES: [(&str, &str); 4] = [
 pub enum BuiltIn {
     Ground,
     Cliff,
+    /// For levels of detail. It discards pixels, which a small map should not pay for.
+    FadingCliff,
     Water,
     FogOfWar,
     BuildGrid,
@@ -31,7 +33,7 @@ impl BuiltIn {
 
     /// Terrains share it while any of them lives.
     pub fn shader(self) -> Gd<Shader> {
-        static SHARED: Mutex<[Option<InstanceId>; 6]> = Mutex::new([None; 6]);
+        static SHARED: Mutex<[Option<InstanceId>; 7]> = Mutex::new([None; 7]);
         let shared = &mut SHARED.lock().unwrap_or_else(PoisonError::into_inner)[self as usize];
         shared.and_then(|id| Gd::try_from_instance_id(id).ok()).unwrap_or_else(|| {
             let mut shader = Shader::new_gd();
@@ -45,6 +47,9 @@ impl BuiltIn {
         let code = match self {
             Self::Ground => include_str!("../../../../shaders/terrain.gdshader"),
             Self::Cliff => include_str!("../../../../shaders/cliff.gdshader"),
+            Self::FadingCliff => {
+                concat!("#define HIGHGROUND_FADES\n", include_str!("../../../../shaders/cliff.gdshader"))
+            }
             Self::Water => include_str!("../../../../shaders/water.gdshader"),
             Self::FogOfWar => include_str!("../../../../shaders/fog_of_war.gdshader"),
             Self::BuildGrid => include_str!("../../../../shaders/build_grid.gdshader"),

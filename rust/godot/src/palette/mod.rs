@@ -188,6 +188,16 @@ impl TileTerrainPalette {
         self.swatches.insert((revision, self.means.swatches(&layers, self.tint, self.cliff_layer))).1
     }
 
+    /// Without the tint, so that far maps need not be drawn again as that changes.
+    pub fn untinted_swatches(&mut self) -> Swatches {
+        let (layers, _) = self.follow_layers();
+        self.means.swatches(&layers, Color::WHITE, self.cliff_layer)
+    }
+
+    pub fn layer_count(&self) -> usize {
+        self.layers.len().min(LAYER_COUNT)
+    }
+
     /// Returns the layers as they are now, and from then on follows their changes.
     fn follow_layers(&mut self) -> (Layers, arrays::Sources) {
         let layers: Layers = self.layers.iter_shared().take(LAYER_COUNT).collect();

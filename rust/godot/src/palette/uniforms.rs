@@ -8,7 +8,7 @@ use crate::layer::TileTerrainLayer;
 
 pub type Uniforms = Vec<(&'static str, Variant)>;
 
-pub const UNIFORM_NAMES: [&str; 7] = [
+pub const UNIFORM_NAMES: [&str; 8] = [
     "highground_albedo",
     "highground_normals",
     "highground_layer_settings",
@@ -16,6 +16,7 @@ pub const UNIFORM_NAMES: [&str; 7] = [
     "highground_cliff_layer",
     "highground_pieces",
     "highground_layer_pieces",
+    "highground_far_tint",
 ];
 
 /// What a layer that is missing, or has nothing to show, is drawn in.
@@ -59,6 +60,7 @@ pub fn of(
         cliff_layer.to_variant(),
         arrays.sheets.pieces.to_variant(),
         pieces.collect::<PackedVector2Array>().to_variant(),
+        Vector3::new(tint.r, tint.g, tint.b).to_variant(),
     ];
     UNIFORM_NAMES.into_iter().zip(values).collect()
 }

@@ -68,6 +68,8 @@ pub struct Drawing {
     /// If there is one, each prop is an instance of it and the model is empty.
     pub scene: Option<Gd<PackedScene>>,
     pub model: Model,
+    /// The metres along the longest side of its meshes.
+    pub size: f32,
     pub view_distance: f32,
     pub casts_shadow: bool,
 }
@@ -129,6 +131,7 @@ impl TerrainProp {
             Self::INSTANCING_AUTOMATIC => model.needs_nodes,
             other => other == Self::INSTANCING_NODES,
         };
+        let size = model.bounds().longest_axis_size();
         let scene = self.scene.clone().filter(|_| is_instanced);
         if scene.is_some() {
             model = Model::default();
@@ -141,7 +144,7 @@ impl TerrainProp {
             let centre = Transform3D::IDENTITY.translated(Vector3::UP * cylinder.get_height() / 2.0);
             model.shapes.push((cylinder.upcast(), centre));
         }
-        Drawing { scene, model, view_distance: self.view_distance, casts_shadow: self.cast_shadow }
+        Drawing { scene, model, size, view_distance: self.view_distance, casts_shadow: self.cast_shadow }
     }
 
     fn changed(&mut self) {

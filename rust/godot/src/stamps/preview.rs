@@ -70,6 +70,7 @@ impl Preview {
                 Some(laid) => laid,
                 None => {
                     let stamp = Arc::new(Stamp::new(&read.triangles, made_of.0, made_of.1)?);
+                    stamp.check_size(map.layout())?;
                     Laid {
                         terrain: link,
                         made_of,

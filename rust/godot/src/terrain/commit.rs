@@ -127,6 +127,7 @@ impl TileTerrain {
         self.follow_frames();
         self.rebuild_navigation();
         self.follow_focus();
+        self.unsettle_switched_areas();
         extent
     }
 

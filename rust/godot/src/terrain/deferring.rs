@@ -4,6 +4,7 @@ use godot::prelude::*;
 use highground_core::error::within;
 
 use super::TileTerrain;
+use crate::ground::Ground;
 use crate::report::attempt;
 
 #[godot_api(secondary)]
@@ -35,6 +36,15 @@ impl TileTerrain {
 }
 
 impl TileTerrain {
+    /// No commit tells of an area that is switched off, as the map is the same. But what rests on it must fall.
+    pub(super) fn unsettle_switched_areas(&mut self) {
+        let (Some(cells), Some(map)) = (self.view.colliders.switched.take(), self.view.shown()) else { return };
+        let heights = map.surface_bounds_over(cells);
+        let area = Ground { map, frame: self.view.frame }.bounds(cells, heights.low, heights.high);
+        self.unsettled = Some(self.unsettled.map_or(area, |earlier| earlier.merge(area)));
+        self.base_mut().set_physics_process_internal(true);
+    }
+
     pub(super) fn step_physics(&mut self) {
         let delta = self.base().get_physics_process_delta_time();
         self.deferred_for = self.deferred_for.map(|left| left - delta);

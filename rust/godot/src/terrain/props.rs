@@ -87,7 +87,7 @@ impl TileTerrain {
     #[func(gd_self)]
     fn erase_props(this: Gd<Self>, region: Option<Gd<TerrainRegion>>) {
         Self::edit(&this, "TileTerrain.erase_props", region, 0.0, |map, selection, _| {
-            map.remove_props(&props::selected(map, selection))
+            map.remove_props(&props::selected_within_limit(map, selection)?)
         });
     }
 
@@ -97,10 +97,10 @@ impl TileTerrain {
         let found = attempt("TileTerrain.get_props", || {
             let region = required("region", region)?;
             self.with_ground(|ground| {
-                Ok(props::selected(
+                Ok(props::selected_within_limit(
                     ground.map,
                     &Selection::new(region.bind().region.to_local(&ground.frame), 0.0)?,
-                ))
+                )?)
             })
         });
         packed(&found.unwrap_or_default(), |prop| prop.id().into())

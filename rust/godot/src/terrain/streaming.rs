@@ -60,7 +60,7 @@ impl TileTerrain {
     pub(super) fn step_frame(&mut self) {
         self.view.look.follow_custom_material();
         if self.view.has_lod() {
-            let viewers = view::viewers(&self.to_gd().upcast(), self.frame());
+            let viewers = view::viewers(&self.to_gd().upcast(), self.frame(), self.render_layers as u32);
             self.with_shown_view(|view, build| view.follow(&viewers, build));
         }
     }

@@ -26,6 +26,8 @@ pub struct Colliders {
     /// Whether that is older than what the meshes show.
     is_behind: bool,
     supply: Option<Supply<Collider>>,
+    /// Round the cells that were switched on or off, until the bodies there are woken.
+    pub switched: Option<Area<Cells>>,
 }
 
 #[derive(Clone)]
@@ -51,6 +53,9 @@ impl Colliders {
             (self.source, self.is_behind) = (earlier, true);
             return self.follow_coverage();
         }
+        let switched = earlier.iter().flat_map(|earlier| source.off.differing(&earlier.off));
+        let on_map = switched.map(|it| it.intersection(map.layout().cells())).filter(|it| !it.is_empty());
+        self.switched = on_map.chain(self.switched).reduce(Area::union);
         let was_behind = std::mem::take(&mut self.is_behind);
         let areas = earlier.and_then(|earlier| match changes.filter(|_| !was_behind) {
             Some(changes) => Some(changes.cells.clone()),

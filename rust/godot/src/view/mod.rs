@@ -8,7 +8,6 @@ mod ground;
 mod instances;
 mod lod;
 pub mod navigation;
-mod prop_nodes;
 mod props;
 mod streaming;
 mod viewers;
@@ -77,6 +76,13 @@ pub struct Build<'a> {
     pub prop_palette: &'a dyn Fn() -> Gd<TerrainPropPalette>,
 }
 
+impl Build<'_> {
+    /// Whether what is drawn and what is solid are not both the whole map.
+    fn is_streamed(&self) -> bool {
+        self.has_lod || self.solid != Solid::Everywhere
+    }
+}
+
 /// The ground that a commit changed.
 pub struct Extent {
     pub cells: Area<Cells>,
@@ -116,6 +122,7 @@ impl View {
         for meshes in [&mut self.ground.meshes, &mut self.cliffs.meshes, &mut self.water.meshes] {
             meshes.configure(instances);
         }
+        self.look.place(instances.transform);
         self.props.configure(instances);
         self.colliders.bodies.configure(bodies);
         self.cliffs.bodies.configure(bodies);

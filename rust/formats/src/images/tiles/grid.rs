@@ -26,6 +26,10 @@ impl TileGrid {
         AXES.iter().any(|axis| path.contains(axis))
     }
 
+    pub fn paths(&self) -> impl Iterator<Item = &String> {
+        self.rows.iter().flatten().flatten()
+    }
+
     /// Numbers may start anywhere, have leading zeroes, and be in the names of folders.
     pub fn find(pattern: &str, list: &dyn Fn(&str) -> Folder) -> Result<Self> {
         let refusal = |cause: String| Err(Error::in_file(pattern, cause));

@@ -38,7 +38,7 @@ impl Tiled {
         if tiling.from_south {
             grid.rows.reverse();
         }
-        let first = grid.rows.iter().flatten().flatten().next();
+        let first = grid.paths().next();
         let first = first.ok_or_else(|| Error::in_file(&grid.pattern, "it has no tiles"))?;
         let mut header = source.raster(first, hints)?.header().clone();
         let (raw_format, byte_order) = header.raw.unzip();
@@ -54,8 +54,8 @@ impl Tiled {
             grid.rows.iter().map(height).collect::<Result<_>>()?,
         ];
         let overlap = tiling.overlap.unwrap_or(sides[0][0] % 2);
-        if let Some(side) = sides.iter().flatten().find(|&&side| side < overlap) {
-            let cause = format!("a tile is {side} pixels across, which is less than `tile_overlap`");
+        if let Some(side) = sides.iter().flatten().find(|&&side| side <= overlap) {
+            let cause = format!("a tile is {side} pixels across, but must be wider than `tile_overlap`");
             return Err(Error::in_file(&grid.pattern, cause));
         }
         let [width, height] = [0, 1].map(|axis| sides[axis].iter().map(|side| side - overlap).sum::<usize>() + overlap);

@@ -67,7 +67,7 @@ impl Picture {
             self.pages = Some(Pages::new(paging::Paging::new(shown.mask.grid().cells())));
         }
         let cameras =
-            || view::viewers(manager, shown.frame).iter().map(|it| looked_at(it, shown.mask.grid())).collect();
+            || view::viewers(manager, shown.frame, u32::MAX).iter().map(|it| looked_at(it, shown.mask.grid())).collect();
         self.pages.iter_mut().for_each(|pages| pages.update(shown.mask, cameras));
         let Some((pages, drawing)) = self.pages.as_ref().zip(drawing) else {
             self.materials = FoggedMaterials::default();

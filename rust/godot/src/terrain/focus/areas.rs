@@ -4,8 +4,10 @@ use godot::classes::Engine;
 use godot::global::Error as Code;
 use godot::prelude::*;
 use highground_core::Error;
+use highground_core::error::distance;
+use highground_core::focus::cells_around;
 use highground_core::grid::{Area, Cells, Pages};
-use highground_core::map::PAGE_SIDE;
+use highground_core::map::{ChannelId, Map, PAGE_SIDE};
 
 use super::limit::{SETTING, with_budget};
 use crate::convert;
@@ -78,6 +80,22 @@ impl TileTerrain {
         });
         is_ready.unwrap_or(false)
     }
+
+    /// Returns `true` if the cell under `at` has its colliders and navigation, as far as those are enabled, and `false` off the map. A body that is no focus can be frozen while this is `false`.
+    #[func]
+    fn is_ready_at(&self, at: Vector3) -> bool {
+        let cells = self.ask("TileTerrain.is_ready_at", |ground| Ok(cells_around(ground.map.layout(), ground.under(at)?, 0.0)));
+        cells.is_some_and(|cells| !cells.is_empty() && self.is_playable(cells))
+    }
+
+    /// Returns the rectangle of cells that holds all of the map within `radius` metres of `at`, for `request_area` or `set_area_enabled`. It is empty if none of the map is that near.
+    #[func]
+    fn get_area_around(&self, at: Vector3, radius: f64) -> Rect2i {
+        let cells = self.ask("TileTerrain.get_area_around", |ground| {
+            Ok(cells_around(ground.map.layout(), ground.under(at)?, distance("radius", radius)?))
+        });
+        cells.map(convert::rect).unwrap_or_default()
+    }
 }
 
 impl TileTerrain {
@@ -113,7 +131,16 @@ impl TileTerrain {
     }
 
     fn is_playable(&self, cells: Area<Cells>) -> bool {
-        self.is_in_world && self.is_shown_as_set() && self.view.colliders.holds(cells) && self.is_navigated(cells)
+        self.is_in_world && self.is_shown_as_set() && self.view.colliders.holds(cells) && !self.lacks_fixtures(cells) && self.is_navigated(cells)
+    }
+
+    /// Whether the colliders of any props or cliff dressing in `cells` are still to come.
+    fn lacks_fixtures(&self, cells: Area<Cells>) -> bool {
+        let has_any = |map: &Map| [ChannelId::Props, ChannelId::Levels].into_iter().any(|it| map.holds(it, cells));
+        let is_asked_for = || cells.blocks(PAGE_SIDE).iter().all(|page| self.focus.furnished.contains(page));
+        self.view.cliffs.lacks_solid(cells)
+            || self.view.props.lacks_solid(cells)
+            || self.focus.is_partial && self.collision_enabled && !is_asked_for() && self.view.shown().is_some_and(has_any)
     }
 
     /// Whether the view has taken in the map's size, and has the colliders that the settings ask for.

@@ -41,6 +41,8 @@ pub struct Focuses {
     is_partial: bool,
     interest: Option<Interest>,
     coverage: Arc<Coverage>,
+    /// The last one that props and cliffs were told of. They follow in physics frames, later than the ground.
+    furnished: Arc<Coverage>,
     loading: Feed<PageIndex, ()>,
     has_warned: bool,
     /// The tree whose physics frames it is following.
@@ -88,6 +90,7 @@ impl TileTerrain {
             return;
         }
         self.with_shown_view(|view, build| view.follow_solid(build));
+        self.focus.furnished = self.focus.coverage.clone();
         self.load_ahead();
         if self.focus.is_partial {
             self.stream_navigation();

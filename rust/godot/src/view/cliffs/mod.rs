@@ -1,5 +1,7 @@
 //! The cliffs' dressing.
 
+mod streaming;
+
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
@@ -8,9 +10,11 @@ use godot::classes::mesh::ArrayType;
 use godot::classes::{ConvexPolygonShape3D, Material};
 use godot::prelude::*;
 use highground_core::cliff_grid::Underlay;
-use highground_core::dress::{Dressing, Finish, Geometry, Solid, Style};
+use highground_core::detail::{self, Nearby, Touchable};
+use highground_core::dress::{self, Dressing, Finish, Geometry, Piece, Slot, Solid, Style};
 use highground_core::grid::{Area, Cells, Chunk};
-use highground_core::map::{Changes, Map};
+use highground_core::map::{Changes, Layout, Map};
+use highground_core::stream;
 use highground_core::surface::Chunking;
 
 use super::Build;
@@ -20,15 +24,18 @@ use crate::cliff::{CliffStyle, Pieces};
 use crate::convert::{packed, packed_vectors};
 use crate::look::Look;
 use crate::scene::Model;
-use crate::view::Watching;
+
+/// As in `cliff.gdshader`, which rounds to these what it reads from a transform.
+const FADE_STEPS: f32 = 64.0;
 
 /// Everything but the map that the dressing was made from.
-#[derive(PartialEq)]
+#[derive(Default, PartialEq)]
 struct Sources {
     styles: Vec<Option<Gd<CliffStyle>>>,
     revision: u64,
     ground_material: Option<Gd<Material>>,
     has_colliders: bool,
+    is_solid_everywhere: bool,
 }
 
 /// A material, and whether it is ours, which needs no UVs, tangents or colours.
@@ -40,27 +47,20 @@ pub struct Cliffs {
     pub bodies: Bodies<4>,
     sources: Option<Sources>,
     resources: Vec<Gd<CliffStyle>>,
-    styles: Vec<Style>,
+    styles: Arc<[Style]>,
     pieces: Pieces,
     coatings: BTreeMap<Finish, Coating>,
+    /// With levels of detail, what is drawn. A chunk comes as `None` if scripts have to dress it.
+    seen: Option<Nearby<Chunk, Option<Dressing>>>,
+    /// What collides, unless all is both drawn and solid.
+    touched: Option<Touchable<Option<Vec<Solid>>>>,
 }
 
 impl Cliffs {
-    pub fn follow(&mut self, _watching: &Watching, _look: &mut Look) {}
-
-    pub fn follow_solid(&mut self, _watching: &Watching) {}
-
-    pub fn is_settled(&self) -> bool {
-        true
-    }
-
     /// For dressing a map without showing it.
     pub fn with_styles(styles: Vec<Option<Gd<CliffStyle>>>, look: &mut Look) -> Self {
         let mut cliffs = Self::default();
-        cliffs.start_afresh(
-            Some(Sources { styles, revision: 0, ground_material: None, has_colliders: false }),
-            look,
-        );
+        cliffs.start_afresh(Some(Sources { styles, ..Sources::default() }), look);
         cliffs
     }
 
@@ -74,34 +74,56 @@ impl Cliffs {
             revision: build.cliff_revision,
             ground_material: look.material(),
             has_colliders: build.has_colliders,
+            is_solid_everywhere: build.solid == stream::Solid::Everywhere,
         });
+        // With levels of detail, the old dressing stays until that of a new style is built.
+        if changes.is_none() || map.is_none() || (sources != self.sources && !build.has_lod) {
+            self.meshes.clear();
+            self.seen = None;
+        }
         let changes = changes.filter(|_| sources == self.sources);
         if changes.is_none() {
             self.start_afresh(sources, look);
         }
         let Some(map) = map else { return };
-        let underlay = build.underlay.as_ref();
-        let widened =
-            changes.zip(underlay).map(|(changes, underlay)| Dressing::changes_over(underlay, map, changes));
-        let changes = widened.as_ref().or(changes);
-        if self.styles.iter().any(|style| style.is_scripted) {
-            // Scripts run on this thread alone.
-            for chunk in Chunking::DRESSING.outdated(map.layout(), changes) {
-                let dressing = self.dress(underlay, map, Chunking::DRESSING.cells(map.layout(), chunk));
-                self.show(chunk, dressing, look, build);
-            }
+        if build.has_lod {
+            self.update_seen(map, changes, look, build);
         } else {
-            let styles = std::mem::take(&mut self.styles);
-            let dress = |map: &Map, cells| Dressing::build_over(underlay, map, cells, &styles, |_, _| None);
-            Chunking::DRESSING
-                .derive(map, changes, dress, |chunk, dressing| self.show(chunk, dressing, look, build));
-            self.styles = styles;
+            self.update_all(map, changes, look, build);
+        }
+        if build.is_streamed() {
+            self.update_touched(map, changes, build);
         }
         self.bodies.flush();
     }
 
+    fn update_all(&mut self, map: &Map, changes: Option<&Changes>, look: &mut Look, build: &Build) {
+        let (layout, underlay) = (map.layout(), build.underlay.as_ref());
+        let widened =
+            changes.zip(underlay).map(|(changes, underlay)| Dressing::changes_over(underlay, map, changes));
+        let changes = widened.as_ref().or(changes);
+        let mut show = |cliffs: &mut Self, chunk, dressing: Dressing| {
+            cliffs.draw(layout, chunk, &dressing, look, build);
+            if build.has_colliders && !build.is_streamed() {
+                cliffs.collide(layout, chunk, &dressing.solids);
+            }
+        };
+        if self.is_scripted() {
+            // Scripts run on this thread alone.
+            for chunk in Chunking::DRESSING.outdated(layout, changes) {
+                let dressing = self.dress_chunk(map, chunk, build);
+                show(self, chunk, dressing);
+            }
+        } else {
+            let (styles, off) = (self.styles.clone(), &build.off);
+            let dress =
+                |map: &Map, cells| Dressing::build_shown(underlay, map, off, cells, &styles, |_, _| None);
+            Chunking::DRESSING.derive(map, changes, dress, |chunk, dressing| show(self, chunk, dressing));
+        }
+    }
+
     fn start_afresh(&mut self, sources: Option<Sources>, look: &mut Look) {
-        self.meshes.clear();
+        self.touched = None;
         self.bodies.clear();
         self.coatings.clear();
         look.forget_rock_materials();
@@ -117,24 +139,47 @@ impl Cliffs {
 
     /// On this thread, so with the pieces of scripts too.
     pub fn dress(&mut self, underlay: Option<&Underlay>, map: &Map, cells: Area<Cells>) -> Dressing {
+        let styles = self.styles.clone();
+        Dressing::build_over(underlay, map, cells, &styles, self.scripts())
+    }
+
+    fn dress_chunk(&mut self, map: &Map, chunk: Chunk, build: &Build) -> Dressing {
+        let (styles, cells) = (self.styles.clone(), Chunking::DRESSING.cells(map.layout(), chunk));
+        Dressing::build_shown(build.underlay.as_ref(), map, &build.off, cells, &styles, self.scripts())
+    }
+
+    fn scripts(&mut self) -> impl FnMut(usize, Slot) -> Option<Arc<Piece>> {
         let mut converted = BTreeMap::new();
-        Dressing::build_over(underlay, map, cells, &self.styles, |style, slot| {
+        move |style, slot| {
             let mesh = CliffStyle::scripted_mesh(&self.resources[style], slot)?;
             let piece = converted.entry(mesh.instance_id()).or_insert_with(|| {
                 Arc::new(self.pieces.convert(&Model::of_mesh(mesh, Transform3D::IDENTITY), Vec3::ONE))
             });
             Some(piece.clone())
-        })
+        }
     }
 
-    fn show(&mut self, chunk: Chunk, dressing: Dressing, look: &mut Look, build: &Build) {
+    fn is_scripted(&self) -> bool {
+        self.styles.iter().any(|style| style.is_scripted)
+    }
+
+    fn draw(&mut self, layout: &Layout, chunk: Chunk, dressing: &Dressing, look: &mut Look, build: &Build) {
         let surfaces = dressing.surfaces.iter().map(|(&finish, geometry)| {
             surface(geometry, self.coating(finish, look, build.material.is_some()))
         });
         let surfaces: Vec<Surface> = surfaces.collect();
         self.meshes.fill(chunk, surfaces, true);
-        let shapes = dressing.solids.iter().filter(|_| build.has_colliders).map(solid_shape);
-        self.bodies.set_shapes(chunk, shapes.collect());
+        self.place(layout, chunk, self.seen.as_ref().and_then(|seen| seen.presence(chunk)).unwrap_or(1.0));
+    }
+
+    /// It fades by sinking, which `cliff.gdshader` turns into dissolving.
+    fn place(&mut self, layout: &Layout, chunk: Chunk, presence: f32) {
+        let sunk = ((1.0 - presence) * FADE_STEPS).round() / FADE_STEPS * dress::hiding_depth(layout);
+        self.meshes.set_anchor(chunk, anchor(layout, chunk) - Vec3::Y * sunk);
+    }
+
+    fn collide(&mut self, layout: &Layout, chunk: Chunk, solids: &[Solid]) {
+        self.bodies.set_shapes_at(chunk, anchor(layout, chunk), solids.iter().map(solid_shape).collect());
     }
 
     pub fn coating(&mut self, finish: Finish, look: &mut Look, has_own_ground: bool) -> Coating {
@@ -152,6 +197,10 @@ impl Cliffs {
             }
         }
     }
+}
+
+fn anchor(layout: &Layout, chunk: Chunk) -> Vec3 {
+    detail::anchor(layout, Chunking::DRESSING.cells(layout, chunk).start)
 }
 
 pub fn solid_shape(solid: &Solid) -> Shape {

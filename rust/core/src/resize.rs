@@ -1,1 +1,0 @@
-//! Cropping, extending and resampling a map.

@@ -1,0 +1,116 @@
+//! Props: a multimesh for each part of each kind in a block, and a body for each chunk.
+
+mod batches;
+mod nodes;
+mod stock;
+mod streaming;
+
+use batches::Batches;
+pub use batches::{fill_multimesh, new_multimesh};
+use godot::classes::MultiMesh;
+use godot::prelude::*;
+use highground_core::detail::{self, Nearby, Touchable};
+use highground_core::grid::Chunk;
+use highground_core::map::{Changes, Layout, Map};
+use highground_core::props::{Block, Placed};
+use highground_core::stream::Solid;
+use highground_core::surface::Chunking;
+use nodes::{Keeper, PropNodes};
+use stock::{Sorted, Stock, sorted};
+
+use super::Build;
+use super::bodies::Bodies;
+use super::instances::InstanceSettings;
+use crate::convert::placement;
+
+#[derive(Default)]
+pub struct Props {
+    batches: Batches,
+    pub bodies: Bodies<1>,
+    pub nodes: PropNodes,
+    stock: Option<Stock>,
+    /// Whether there are colliders, and whether they are everywhere.
+    solidity: [bool; 2],
+    /// With levels of detail, what is drawn.
+    seen: Option<Nearby<Block, Sorted>>,
+    /// What collides, unless all is both drawn and solid.
+    touched: Option<Touchable<Sorted>>,
+}
+
+impl Props {
+    pub fn multimeshes(&self) -> impl Iterator<Item = Gd<MultiMesh>> {
+        self.batches.multimeshes()
+    }
+
+    pub fn configure(&mut self, settings: InstanceSettings) {
+        self.batches.configure(settings);
+    }
+
+    pub fn update(&mut self, map: Option<&Map>, changes: Option<&Changes>, build: &Build) {
+        let is_restocked = self.stock.take_if(|stock| !stock.is_current(&(build.prop_palette)())).is_some();
+        let solidity = [build.has_colliders, build.solid == Solid::Everywhere];
+        let is_alike = std::mem::replace(&mut self.solidity, solidity) == solidity && !is_restocked;
+        // With levels of detail, the old props stay until those of a new palette are built.
+        if changes.is_none() || map.is_none() || !(is_alike || build.has_lod) {
+            self.batches.clear();
+            self.nodes.release(|keeper| matches!(keeper, Keeper::Seen(_)));
+            self.seen = None;
+        }
+        let changes = changes.filter(|_| is_alike && map.is_some());
+        if changes.is_none() {
+            self.batches.outdate();
+            self.bodies.clear();
+            self.nodes.release(|keeper| matches!(keeper, Keeper::Solid(_)));
+            self.stock.iter_mut().for_each(Stock::forget_sorting);
+            self.touched = None;
+        }
+        if let Some(map) = map {
+            if !build.has_lod {
+                for chunk in Chunking::PROPS.outdated(map.layout(), changes) {
+                    self.update_chunk(map, chunk, build);
+                }
+            }
+            if build.is_streamed() {
+                self.update_streamed(map, changes, build);
+            }
+        }
+        self.bodies.flush();
+        self.nodes.settle(&build.parent, None);
+    }
+
+    fn update_chunk(&mut self, map: &Map, chunk: Chunk, build: &Build) {
+        let (layout, block) = (map.layout(), Block::of_chunk(chunk));
+        let cells = block.square.cells(layout);
+        if !self.batches.has(block) && map.props_in(cells).next().is_none() {
+            return;
+        }
+        let stock = self.stock.get_or_insert_with(|| Stock::new((build.prop_palette)()));
+        let props = sorted(Placed::shown_in(map, &stock.kinds, &build.off, cells, |_| true));
+        if !self.batches.shows(block, &props) {
+            if !build.is_streamed() {
+                self.collide(layout, chunk, &props, build);
+            }
+            self.draw(layout, block, props, 1.0);
+        }
+    }
+
+    fn draw(&mut self, layout: &Layout, block: Block, props: Sorted, presence: f32) {
+        let Some(stock) = &mut self.stock else { return };
+        let anchor = detail::anchor(layout, block.square.cells(layout).start);
+        self.nodes.keep(Keeper::Seen(block), stock.scenes(&props, anchor));
+        self.batches.fill(block, anchor, props, stock, presence);
+    }
+
+    fn collide(&mut self, layout: &Layout, chunk: Chunk, props: &Sorted, build: &Build) {
+        let Some(stock) = self.stock.as_mut().filter(|_| build.has_colliders) else { return };
+        let mut shapes = Vec::new();
+        for (&kind, placed) in props {
+            let own = &stock.drawing(kind).model.shapes;
+            for prop in placed {
+                shapes.extend(own.iter().map(|(shape, at)| (shape.clone(), placement(prop.transform) * *at)));
+            }
+        }
+        let anchor = detail::anchor(layout, Chunking::PROPS.cells(layout, chunk).start);
+        self.bodies.set_shapes_at(chunk, anchor, shapes);
+    }
+}
