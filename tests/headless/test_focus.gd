@@ -94,7 +94,6 @@ func test_an_agent_that_is_a_focus_reaches_a_far_target_while_the_origin_shifts(
 	unit.add_child(agent)
 	add_child(unit)
 	add_focus(Vector3.ZERO, 0, unit)
-	await physics_frames(2)
 	await terrain.navigation_updated
 	agent.target_position = Vector3(400, 0, 0)
 	var nearest := INF
@@ -106,7 +105,6 @@ func test_an_agent_that_is_a_focus_reaches_a_far_target_while_the_origin_shifts(
 			var shift := Vector3(128, 0, 0)
 			terrain.position -= shift
 			unit.position -= shift
-			await physics_frames(2)
 			await terrain.navigation_updated
 			agent.target_position -= shift
 	check(nearest > 11 and nearest < 20, "it passed the cliff at %s m" % nearest)

@@ -77,7 +77,7 @@ func test_a_mask_can_be_tiles():
 		save_grey("m%d-%d.png" % [index % 2, index >> 1], Vector2i(8, 8), func(_x, _y): return index * 60)
 	var data := TileTerrainData.create(Vector2i(16, 16))
 	check_eq(importer.import_mask(temp_path("m{x}-{y}.png"), data, 2), OK)
-	var weights := data.get_weight_block(texels(data), 2)
+	var weights := data.get_paint_block(texels(data), 2)
 	check_eq([7, 8, 128, 255].map(func(at): return roundi(weights[at] * 255)), [0, 60, 120, 180])
 
 
@@ -149,7 +149,7 @@ func test_a_map_is_made_painted_saved_and_imported_within_a_small_budget():
 	rules.height_to = 900
 	rules.slope_layer = -1
 	check_eq(generator.paint_auto(data, rules, 1200.0), OK)
-	check_eq(data.get_weight_block(far, 4)[0], 1.0)
+	check_eq(data.get_paint_block(far, 4)[0], 1.0)
 	check_eq(exporter.export_map(temp_path("land.terrain"), data), OK)
 	var saved := TileTerrainData.load_file(temp_path("land.terrain"))
 	check_eq(saved.get_content_hash(), data.get_content_hash())

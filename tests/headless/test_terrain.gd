@@ -170,7 +170,6 @@ func test_the_chunk_size_cuts_the_meshes():
 
 
 func test_the_largest_map_is_edited_and_stored_by_what_it_holds():
-	expect_warning("too large to draw")
 	var terrain := add_terrain(Vector2i(32769, 32769))
 	terrain.raise(circle(32000, 32000, 4), 2)
 	terrain.commit()

@@ -16,7 +16,9 @@ pub fn write(map: &Map, bytes: &mut Vec<u8>) {
     let packed = workers::map(&pages, |&at| {
         let page = map.page(at);
         let blocks = page.iter().flat_map(|page| page.blocks());
-        Vec::from_iter(blocks.map(|(id, block)| [&place(at)[..], &pack(id, block, codec::PLANAR_LZ4)].concat()))
+        Vec::from_iter(
+            blocks.map(|(id, block)| [&place(at)[..], &pack(id, block, codec::PLANAR_LZ4)].concat()),
+        )
     });
     let count: usize = packed.iter().map(Vec::len).sum();
     bytes[start..].copy_from_slice(&(count as u32).to_le_bytes());

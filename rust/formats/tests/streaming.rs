@@ -8,8 +8,8 @@ use std::sync::{Arc, Mutex};
 
 use glam::IVec2;
 use highground_core::cover::Cover;
-use highground_core::lod::Landform;
 use highground_core::grid::{Area, PageIndex, Sample};
+use highground_core::lod::Landform;
 use highground_core::map::{Heights, Layout, Levels, Map, Pager, Region};
 use highground_core::progress::Progress;
 use highground_formats::extras::Extras;
@@ -172,7 +172,10 @@ fn a_damaged_page_or_branch_is_named_once_and_costs_nothing_else() {
         map.clear(lost);
         store(&path, &map);
         let (mended, complaints) = open(&path, None);
-        assert_eq!((mended.map.content_hash(), complaints.lock().unwrap().len()), (expected.content_hash(), 0));
+        assert_eq!(
+            (mended.map.content_hash(), complaints.lock().unwrap().len()),
+            (expected.content_hash(), 0)
+        );
     }
 }
 
@@ -182,7 +185,12 @@ fn a_page_that_goes_missing_while_the_map_is_open_is_named() {
     let (_folder, path) = saved(&expected);
     let (Opened { map, .. }, complaints) = open(&path, Some(Pager::new(BUDGET)));
     let last = Region::page(*map.pages().last().unwrap());
-    File::options().write(true).open(&path).unwrap().set_len(map.origin(last).unwrap().entry.record.offset).unwrap();
+    File::options()
+        .write(true)
+        .open(&path)
+        .unwrap()
+        .set_len(map.origin(last).unwrap().entry.record.offset)
+        .unwrap();
     expected.clear(last);
     assert_eq!(heights(&map), heights(&expected));
     store(&path, &map);

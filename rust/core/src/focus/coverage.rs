@@ -207,7 +207,8 @@ impl Coverage {
 /// The most physics bodies that a page can take. It loads nothing.
 pub fn bodies_in(map: &Map, page: PageIndex) -> usize {
     let cells = cells_of(map.layout(), page);
-    1 + usize::from(map.may_hold::<Levels>(cells.corners())) + 4 * usize::from(map.holds(ChannelId::Props, cells))
+    1 + usize::from(map.may_hold::<Levels>(cells.corners()))
+        + 4 * usize::from(map.holds(ChannelId::Props, cells))
 }
 
 /// The cells between two rectangles.

@@ -112,7 +112,9 @@ impl Mask {
     pub fn changed_since(&self, revision: u64) -> impl Iterator<Item = Area<FogCells>> {
         let tiles = (revision < self.revision).then(|| self.tiles.iter()).into_iter().flatten();
         let resting = (revision < self.resting_revision).then(|| self.resting.iter()).into_iter().flatten();
-        let all = tiles.map(|(index, it)| (index, it.revision)).chain(resting.map(|(index, it)| (index, it.revision)));
+        let all = tiles
+            .map(|(index, it)| (index, it.revision))
+            .chain(resting.map(|(index, it)| (index, it.revision)));
         all.filter(move |&(_, own)| own > revision).map(|(index, _)| self.grid.cells_of(index))
     }
 
@@ -130,7 +132,9 @@ impl Mask {
                     (&mut out[area.position_of(start)..][..part.width()], bits::place(start));
                 let Some(row) = tile.map(|tile| &tile.rows[row]) else {
                     match self.resting.get(index).map(|it| it.aims().map(|bits| bits[row] >> column)) {
-                        Some(words) => (0..).zip(out).for_each(|(x, it)| *it = words.map(|w| 255 * (w >> x & 1) as u8)),
+                        Some(words) => {
+                            (0..).zip(out).for_each(|(x, it)| *it = words.map(|w| 255 * (w >> x & 1) as u8))
+                        }
                         None => out.fill([0; 2]),
                     }
                     continue;
@@ -147,9 +151,14 @@ impl Mask {
     /// The mean of what [`Self::read`] will give for `area`, which lies in one tile, once the fades have ended.
     pub(super) fn mean_aims(&self, area: Area<FogCells>) -> [u8; 2] {
         let (index, (column, row)) = (area.start.block(TILE_SIDE), bits::place(area.start));
-        let aims = self.tiles.get(index).map(|it| it.aims.each_ref()).or_else(|| Some(self.resting.get(index)?.aims()));
+        let aims = self
+            .tiles
+            .get(index)
+            .map(|it| it.aims.each_ref())
+            .or_else(|| Some(self.resting.get(index)?.aims()));
         aims.unwrap_or([&NO_BITS; 2]).map(|bits| {
-            let ones = |word: &u64| (word >> column & bits::low_bits(area.width() as i32)).count_ones() as usize;
+            let ones =
+                |word: &u64| (word >> column & bits::low_bits(area.width() as i32)).count_ones() as usize;
             (255 * bits[row..][..area.depth()].iter().map(ones).sum::<usize>() / area.count()) as u8
         })
     }
@@ -271,7 +280,11 @@ impl Mask {
 
 /// A tile with a value for each cell, unless there is no room for another.
 #[inline]
-fn wake<'a>(tiles: &'a mut Tiles<Tile>, resting: &mut Tiles<Resting>, index: FogTile) -> Option<&'a mut Tile> {
+fn wake<'a>(
+    tiles: &'a mut Tiles<Tile>,
+    resting: &mut Tiles<Resting>,
+    index: FogTile,
+) -> Option<&'a mut Tile> {
     (tiles.len() < MOST_AWAKE || tiles.get(index).is_some())
         .then(|| tiles.get_or(index, || Tile::new(resting.remove(index))))
 }
@@ -279,7 +292,11 @@ fn wake<'a>(tiles: &'a mut Tiles<Tile>, resting: &mut Tiles<Resting>, index: Fog
 impl Tile {
     fn new(resting: Option<Resting>) -> Self {
         let aims = resting.as_ref().map_or([NO_BITS; 2], |it| it.aims().map(|bits| *bits));
-        let row = |z: usize| Row { visible: spread(aims[0][z]), explored: spread(aims[1][z]), haste: [0; ROWS + RUN] };
+        let row = |z: usize| Row {
+            visible: spread(aims[0][z]),
+            explored: spread(aims[1][z]),
+            haste: [0; ROWS + RUN],
+        };
         let revision = resting.map_or(0, |it| it.revision);
         Self { rows: std::array::from_fn(row), aims, fading_rows: 0, lit: aims[0], revision }
     }

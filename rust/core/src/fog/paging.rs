@@ -70,7 +70,8 @@ impl Paging {
 
     pub(super) fn showing(&self, cells: Area<FogCells>) -> Area<Chunks> {
         let reach = cells.grown(APRON);
-        Area::new(self.page_of(reach.start), self.page_of(reach.last()).offset(1, 1)).intersection(self.pages())
+        Area::new(self.page_of(reach.start), self.page_of(reach.last()).offset(1, 1))
+            .intersection(self.pages())
     }
 
     pub(super) fn page_of(&self, cell: Index<FogCells>) -> Chunk {
@@ -92,7 +93,9 @@ mod tests {
 
     #[test]
     fn a_small_grid_is_one_page_and_the_largest_just_fits() {
-        let pages = |width, depth| Some(Paging::new(grid(width, depth))).filter(Paging::fits).map(|it| it.pages().count());
+        let pages = |width, depth| {
+            Some(Paging::new(grid(width, depth))).filter(Paging::fits).map(|it| it.pages().count())
+        };
         assert_eq!(pages(2, 513), Some(1));
         assert_eq!(pages(514, 40), Some(2));
         assert_eq!(pages(4097, 4097), Some(MAX_PAGES));

@@ -85,11 +85,14 @@ impl Sparse {
         if layer == TABLE {
             out.fill([DARK, 0]);
             for page in &self.lit {
-                out[image.position_of(page.cast())][0] = self.layers.get(page).map_or(IN_OVERVIEW, |&it| it as u8);
+                out[image.position_of(page.cast())][0] =
+                    self.layers.get(page).map_or(IN_OVERVIEW, |&it| it as u8);
             }
         } else if layer < FIRST_OWN {
             let number = layer as i32 - 1;
-            let start = IVec2::new(number % OVERVIEW_COLUMNS, number / OVERVIEW_COLUMNS) * self.paging.stride() - APRON;
+            let start = IVec2::new(number % OVERVIEW_COLUMNS, number / OVERVIEW_COLUMNS)
+                * self.paging.stride()
+                - APRON;
             for (texel, at) in out.iter_mut().zip(image.iter()) {
                 let at = self.overview_area.clamp(at.offset(start.x, start.y));
                 *texel = self.overview[self.overview_area.position_of(at)];
@@ -105,7 +108,8 @@ impl Sparse {
             if std::mem::replace(&mut self.overview[self.overview_area.position_of(texel)], mean) != mean {
                 let parts = self.paging.showing(Area::single(texel)).iter();
                 let parts = parts.filter(|part| part.x.max(part.z) < OVERVIEW_COLUMNS);
-                self.stale_overview.extend(parts.map(|part| (1 + part.z * OVERVIEW_COLUMNS + part.x) as usize));
+                self.stale_overview
+                    .extend(parts.map(|part| (1 + part.z * OVERVIEW_COLUMNS + part.x) as usize));
             }
         }
     }
@@ -113,7 +117,8 @@ impl Sparse {
     /// Returns the layers that have another page now.
     fn hand_out_layers(&mut self) -> Vec<usize> {
         let distance = |page: &Chunk| {
-            let squares = self.centres.iter().map(|it| page.as_dvec2().distance_squared(it.as_dvec2()) as u64);
+            let squares =
+                self.centres.iter().map(|it| page.as_dvec2().distance_squared(it.as_dvec2()) as u64);
             (squares.min(), *page)
         };
         let mut nearest: Vec<_> = self.lit.iter().map(distance).collect();

@@ -170,7 +170,8 @@ impl<'a> Land<'a> {
         let (steps, heights) = (Steps::read(map, around), map.read::<Heights>(around));
         let normal = |sample| sample_normal(map.layout(), &steps, sample, |at| heights.get(at));
         let (seen_steps, seen_heights) = (Steps::read(seen, around), seen.read::<Heights>(corners));
-        let tile = |cell: Cell| Tile::among(seen, &seen_steps, cell, cell.corners().map(|at| seen_heights.get(at)));
+        let tile =
+            |cell: Cell| Tile::among(seen, &seen_steps, cell, cell.corners().map(|at| seen_heights.get(at)));
         Self {
             seen,
             tiles: Patch { area: cells, values: cells.iter().map(tile).collect() },

@@ -15,7 +15,12 @@ pub fn from_fractal(layout: Layout, fractal: &Fractal) -> Result<Map> {
 }
 
 /// A map that is flat outside `area`.
-pub fn fractal_map(layout: Layout, area: Area<Samples>, fractal: &Fractal, progress: Progress) -> Result<Map> {
+pub fn fractal_map(
+    layout: Layout,
+    area: Area<Samples>,
+    fractal: &Fractal,
+    progress: Progress,
+) -> Result<Map> {
     let mut map = Map::new(layout);
     edit_by_page(&mut map, area, progress, |map, part| {
         let heights = fractal.heights(part.iter().map(|sample| layout.position(sample).0));

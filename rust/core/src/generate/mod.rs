@@ -12,5 +12,5 @@ pub use auto_paint::{Band, PaintRules, paint_all, paint_auto};
 pub use digests::digest_edits;
 pub use fractal::{Fractal, FractalSettings, MAX_OCTAVES, coordinate};
 pub use height_stamp::{Blend, HeightImage, HeightStamp};
-pub(crate) use pages::edit_by_page;
 pub use heights::{add_fractal, add_heights, fractal_map, from_fractal, from_function, function_map};
+pub(crate) use pages::edit_by_page;

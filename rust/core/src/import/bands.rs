@@ -88,7 +88,9 @@ pub fn in_bands<'a, R: Rows>(
         if voids.count() > 0 {
             let guide = match &mut guide {
                 Some(guide) => guide,
-                None => guide.insert(Guide::of(open(Pass::Survey, waiting)?, shaping.metres, [width, height])?),
+                None => {
+                    guide.insert(Guide::of(open(Pass::Survey, waiting)?, shaping.metres, [width, height])?)
+                }
             };
             guide.fill(&mut window, top - first, first..first + depth, MARGIN, waiting)?;
         }
@@ -101,7 +103,14 @@ pub fn in_bands<'a, R: Rows>(
     Ok(Laid { is_smoothed: step.is_some(), raised: raised.unwrap_or(0) })
 }
 
-fn lay_band(map: &mut Map, placed: &Placed, flips: Flips, top: usize, mut band: Plane, voids: &Voids) -> Result<(), Error> {
+fn lay_band(
+    map: &mut Map,
+    placed: &Placed,
+    flips: Flips,
+    top: usize,
+    mut band: Plane,
+    voids: &Voids,
+) -> Result<(), Error> {
     let (area, depth) = (placed.area, band.rows.len() as i32);
     let z = if flips.y { area.end.z - top as i32 - depth } else { area.start.z + top as i32 };
     let part = Area::new(Sample::new(area.start.x, z), Sample::new(area.end.x, z + depth));

@@ -34,7 +34,9 @@ impl Guide {
                     *sum = known.fold(*sum, |(sum, count), &value| (sum + f64::from(value), count + 1.0));
                 }
             }
-            heights.rows.push(sums.iter().map(|(sum, count)| metres.of((sum / count) as f32) as f32).collect());
+            heights
+                .rows
+                .push(sums.iter().map(|(sum, count)| metres.of((sum / count) as f32) as f32).collect());
         }
         fill_voids(&mut heights, Progress::UNHEARD)?;
         Ok(Self { heights, shrink, source, size })
@@ -53,7 +55,8 @@ impl Guide {
         let [width, depth] = window.size();
         for start in (0..width).step_by(TILE) {
             let columns = start..width.min(start + TILE);
-            if !window.rows[rows.clone()].iter().any(|row| row[columns.clone()].iter().any(|it| it.is_nan())) {
+            if !window.rows[rows.clone()].iter().any(|row| row[columns.clone()].iter().any(|it| it.is_nan()))
+            {
                 continue;
             }
             progress.reach(start, width)?;
@@ -67,7 +70,8 @@ impl Guide {
             });
             bridge(&mut tile)?;
             for y in rows.clone() {
-                window.rows[y][columns.clone()].copy_from_slice(&tile.rows[y][start - west..][..columns.len()]);
+                window.rows[y][columns.clone()]
+                    .copy_from_slice(&tile.rows[y][start - west..][..columns.len()]);
             }
         }
         Ok(())
@@ -75,13 +79,15 @@ impl Guide {
 
     fn height(&self, pixel: [usize; 2]) -> f32 {
         let [(west, east, eastwards), (north, south, southwards)] = [0, 1].map(|axis| {
-            let in_source = pixel[axis] as f32 * (self.source[axis] - 1) as f32 / (self.size[axis] - 1) as f32;
+            let in_source =
+                pixel[axis] as f32 * (self.source[axis] - 1) as f32 / (self.size[axis] - 1) as f32;
             let last = self.heights.size()[axis] - 1;
             let at = ((in_source + 0.5) / self.shrink[axis] as f32 - 0.5).clamp(0.0, last as f32);
             (at as usize, last.min(at as usize + 1), at.fract())
         });
-        let [a, b] =
-            [north, south].map(|y| &self.heights.rows[y]).map(|it| it[west] + (it[east] - it[west]) * eastwards);
+        let [a, b] = [north, south]
+            .map(|y| &self.heights.rows[y])
+            .map(|it| it[west] + (it[east] - it[west]) * eastwards);
         a + (b - a) * southwards
     }
 }

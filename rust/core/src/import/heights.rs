@@ -111,7 +111,12 @@ impl Ground {
 }
 
 /// Sculpts `area` to `rows`. With `cliffs`, its levels must be in the map already.
-pub(super) fn write(map: &mut Map, area: Area<Samples>, rows: &[Vec<f32>], cliffs: Option<Cliffs>) -> Result<()> {
+pub(super) fn write(
+    map: &mut Map,
+    area: Area<Samples>,
+    rows: &[Vec<f32>],
+    cliffs: Option<Cliffs>,
+) -> Result<()> {
     let level_height = f64::from(map.layout().level_height());
     edit_by_page(map, area, Progress::UNHEARD, |map, part| {
         let shores = Shores::read(map, part);
@@ -121,7 +126,9 @@ pub(super) fn write(map: &mut Map, area: Area<Samples>, rows: &[Vec<f32>], cliff
             let sculpted = match (cliffs, &levels) {
                 (None, _) => height,
                 (_, None) => 0.0,
-                (_, Some(levels)) => (f64::from(height) - f64::from(levels.get(sample)) * level_height) as f32,
+                (_, Some(levels)) => {
+                    (f64::from(height) - f64::from(levels.get(sample)) * level_height) as f32
+                }
             };
             shores.allow(sample, old, sculpted)
         });
@@ -145,8 +152,12 @@ pub(super) fn fade_into(heights: &mut Plane, part: Area<Samples>, map: &Map, pla
         from_first.min(if last < map_last { last - at } else { i32::MAX })
     };
     for (sample, height) in part.iter().zip(heights.rows.iter_mut().flatten()) {
-        let inset =
-            inset(sample.x, area.start.x, last.x, map_last.x).min(inset(sample.z, area.start.z, last.z, map_last.z));
+        let inset = inset(sample.x, area.start.x, last.x, map_last.x).min(inset(
+            sample.z,
+            area.start.z,
+            last.z,
+            map_last.z,
+        ));
         let share = f64::from(inset) * f64::from(layout.cell_size()) / placed.falloff;
         if share < 1.0 {
             let level = placed.cliffs.map_or(0, |_| map.get::<Levels>(sample));

@@ -109,7 +109,13 @@ pub fn covered_share(map: &Map, target: &Target) -> f32 {
 
 /// Red is east and green is north, or south for DirectX. Returns whether it held the ground's own slopes, and
 /// `progress` is that of finding out.
-pub fn normals<R: Rows>(map: &mut Map, target: &Target, rgb: R, directx: bool, progress: Progress) -> Result<bool, R::Error> {
+pub fn normals<R: Rows>(
+    map: &mut Map,
+    target: &Target,
+    rgb: R,
+    directx: bool,
+    progress: Progress,
+) -> Result<bool, R::Error> {
     let sign = |is_flipped| if is_flipped { -1.0 } else { 1.0 };
     let (east, south) = (sign(target.flips.x), sign(target.flips.y == directx));
     stretch::<BaseNormals, R>(map, target, rgb, |pixel, _| {

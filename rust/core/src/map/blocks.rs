@@ -121,8 +121,10 @@ impl Map {
         }
         let mut loaded = Map::with_pager(self.layout, None);
         loaded.write_rows_of::<C>(page, 0, bytes);
-        let block =
-            loaded.page(page).and_then(|page| page.block(channel).cloned()).filter(|block| block.bytes() == bytes);
+        let block = loaded
+            .page(page)
+            .and_then(|page| page.block(channel).cloned())
+            .filter(|block| block.bytes() == bytes);
         let block = block.ok_or_else(|| {
             Error::invalid(
                 "a block",

@@ -37,9 +37,11 @@ impl Node {
 
     pub fn channels(&self) -> ChannelSet {
         *self.facts.channels.get_or_init(|| match &self.content {
-            Content::Branch(children) => {
-                children.iter().flatten().map(|it| it.channels()).fold(ChannelSet::default(), ChannelSet::union)
-            }
+            Content::Branch(children) => children
+                .iter()
+                .flatten()
+                .map(|it| it.channels())
+                .fold(ChannelSet::default(), ChannelSet::union),
             Content::Leaf(page) => page.channels(),
             Content::Stored(branch) => branch.origin.entry.summary.channels,
             Content::Paged(leaf) => leaf.summary().channels,
@@ -76,7 +78,9 @@ impl Map {
 
     pub(super) fn channels_in(&self, pages: Area<Pages>) -> ChannelSet {
         let mut channels = ChannelSet::default();
-        self.tree.cover(pages, &mut |node, _| channels = channels.union(node.map(Node::channels).unwrap_or_default()));
+        self.tree.cover(pages, &mut |node, _| {
+            channels = channels.union(node.map(Node::channels).unwrap_or_default())
+        });
         channels
     }
 }

@@ -70,7 +70,8 @@ impl Map {
             // Any other could take thousands of pages to make again.
             let pager = self.tree.pager.as_deref().filter(|_| stored.is_some() || region.height == 1);
             let digest = stored.unwrap_or_else(|| self.digested(layout, node, region));
-            let lease = pager.map(|pager| (pager, digest.memory(), Arc::downgrade(&slot) as Weak<dyn Tenant>));
+            let lease =
+                pager.map(|pager| (pager, digest.memory(), Arc::downgrade(&slot) as Weak<dyn Tenant>));
             (Arc::new(digest), lease)
         });
         digest.downcast().ok()

@@ -17,7 +17,8 @@ impl Map {
             layout.level_height().to_le_bytes(),
             layout.paint_resolution().to_le_bytes(),
         ];
-        let mut bytes = [settings.as_flattened(), &hash_below(self.tree.root.as_deref()).to_le_bytes()].concat();
+        let mut bytes =
+            [settings.as_flattened(), &hash_below(self.tree.root.as_deref()).to_le_bytes()].concat();
         bytes.extend(layout.is_cliff_grid().then(|| layout.max_level().to_le_bytes()).into_iter().flatten());
         xxh3_64(&bytes)
     }
@@ -55,7 +56,8 @@ fn find_unequal(nodes: [Option<&Node>; 2], region: Region, pages: &mut Vec<PageI
     if region.height == 0 {
         return pages.push(region.at);
     }
-    (0..CHILDREN).for_each(|slot| find_unequal(nodes.map(|node| node?.child(slot)), region.child(slot), pages));
+    (0..CHILDREN)
+        .for_each(|slot| find_unequal(nodes.map(|node| node?.child(slot)), region.child(slot), pages));
 }
 
 fn hash_below(node: Option<&Node>) -> u64 {
@@ -80,7 +82,8 @@ impl Node {
 impl Page {
     /// Only the channels present count, so adding a channel leaves the hashes of old maps alone.
     pub fn hash(&self) -> u64 {
-        let parts = self.blocks().flat_map(|(id, block)| id.tag().into_iter().chain(block.hash().to_le_bytes()));
+        let parts =
+            self.blocks().flat_map(|(id, block)| id.tag().into_iter().chain(block.hash().to_le_bytes()));
         xxh3_64(&parts.collect::<Vec<u8>>())
     }
 }

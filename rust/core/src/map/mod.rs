@@ -29,26 +29,26 @@ use std::sync::Arc;
 
 use bytemuck::Zeroable;
 
+pub(crate) use channel::with_channel;
 pub use channel::{
     BaseNormals, Blocked, Channel, ChannelId, Colors, FACE, Features, Heights, Holes, LOOK_COUNT, Levels,
     Looks, MAX_HEIGHT, Occupied, Paint, RAMP, Ramps, SightBlockers, Stamps, Tiers, Tiles, Waters, height,
     level, look,
 };
-pub(crate) use channel::with_channel;
 pub use contents::ChannelSet;
 pub use diff::Changes;
 pub use digest::Digest;
-pub use paged::PageRef;
-pub use pager::{DEFAULT_BUDGET, Pager};
-pub use region::{CHILDREN, Region};
-pub use store::{Branch, Entry, Origin, Record, Store};
 pub use layout::{ANCHOR_CELLS, Lattice, Layout, MAX_SIDE, STEP_RANGE, Scale};
 pub use page::{Block, PAGE_SIDE, Page};
+pub use paged::PageRef;
+pub use pager::{DEFAULT_BUDGET, Pager};
 pub use prop::{KIND_COUNT, Pose, Prop, PropId, SCALE_RANGE};
 pub use props::MAX_PAGE_PROPS;
 pub use range::HeightRange;
+pub use region::{CHILDREN, Region};
 pub use splat::{LAYER_COUNT, Layer, Splat};
 pub use stack::{Stack, VARIATION_COUNT};
+pub use store::{Branch, Entry, Origin, Record, Store};
 pub use summary::Summary;
 pub(crate) use texel::Mix;
 pub use texel::{Lean, Rgba};
@@ -114,7 +114,10 @@ impl Map {
     }
 
     /// Loads, one at a time, the pages that hold any of `channels`.
-    pub fn each_page(&self, channels: &[ChannelId]) -> impl Iterator<Item = (PageIndex, PageRef<'_>)> + use<'_> {
+    pub fn each_page(
+        &self,
+        channels: &[ChannelId],
+    ) -> impl Iterator<Item = (PageIndex, PageRef<'_>)> + use<'_> {
         self.pages_holding(channels).into_iter().filter_map(|at| Some((at, self.page(at)?)))
     }
 

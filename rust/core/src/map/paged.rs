@@ -5,8 +5,8 @@ use std::sync::{Arc, OnceLock};
 
 use super::pager::{Lease, Lodging, Tenant};
 use super::spill::Spilled;
-use super::{Layout, Map, PAGE_SIDE, Origin, Page, Pager, Region, Summary};
 use super::tree::{Content, Node};
+use super::{Layout, Map, Origin, PAGE_SIDE, Page, Pager, Region, Summary};
 use crate::grid::{Area, Cells, PageIndex, Pages};
 
 /// A page, which stays in memory while this is held.
@@ -38,7 +38,11 @@ pub(super) struct PagedLeaf {
 enum Home {
     File(Origin),
     /// Both cells are filled before the page first leaves memory.
-    Edited { layout: Layout, summary: OnceLock<Summary>, spilled: OnceLock<Spilled> },
+    Edited {
+        layout: Layout,
+        summary: OnceLock<Summary>,
+        spilled: OnceLock<Spilled>,
+    },
 }
 
 impl PagedLeaf {

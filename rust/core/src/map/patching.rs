@@ -35,7 +35,11 @@ impl Map {
     /// `pages` are those to look at, from [`Self::pages_unequal_to`].
     pub fn blocks_unequal_to(&self, other: &Self, channel: ChannelId, pages: &[PageIndex]) -> Vec<PageIndex> {
         let hash = |page: Option<PageRef>| Some(page?.block(channel)?.hash());
-        pages.iter().copied().filter(|&page| hash(self.page_with(channel, page)) != hash(other.page_with(channel, page))).collect()
+        pages
+            .iter()
+            .copied()
+            .filter(|&page| hash(self.page_with(channel, page)) != hash(other.page_with(channel, page)))
+            .collect()
     }
 
     /// Replaces whole rows of a grid channel's block, from `first_row` on. As in [`Self::update`], a value that

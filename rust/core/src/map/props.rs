@@ -78,7 +78,10 @@ impl Map {
     pub fn prop_turnover(&self, earlier: &Self, pages: &[PageIndex]) -> [Vec<Prop>; 2] {
         let mut turnover: [Vec<Prop>; 2] = Default::default();
         for &page in pages {
-            for (all, props) in turnover.iter_mut().zip(differing([earlier.page(page).as_deref(), self.page(page).as_deref()])) {
+            for (all, props) in turnover
+                .iter_mut()
+                .zip(differing([earlier.page(page).as_deref(), self.page(page).as_deref()]))
+            {
                 all.extend(props.into_iter().filter(|prop| prop.id.birth_page() == page));
             }
         }

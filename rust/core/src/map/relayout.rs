@@ -19,7 +19,9 @@ impl Map {
             lifted.into_iter().for_each(|index| map.edit_page(index, |_| {}));
         }
         if resampled {
-            self.pages_holding(&ChannelId::OF_TEXELS).into_iter().for_each(|it| map.edit_page(it, Page::drop_texels));
+            self.pages_holding(&ChannelId::OF_TEXELS)
+                .into_iter()
+                .for_each(|it| map.edit_page(it, Page::drop_texels));
             self.resample::<Paint>(&mut map);
             self.resample::<Colors>(&mut map);
             self.resample::<BaseNormals>(&mut map);

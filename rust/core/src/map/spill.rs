@@ -44,7 +44,8 @@ impl Spill {
 
     /// `None` if it cannot be written.
     pub fn write(self: &Arc<Self>, page: &Page) -> Option<Spilled> {
-        let lengths: Lengths = page.blocks.each_ref().map(|it| it.as_ref().map_or(0, |it| it.bytes().len() as u32));
+        let lengths: Lengths =
+            page.blocks.each_ref().map(|it| it.as_ref().map_or(0, |it| it.bytes().len() as u32));
         let mut bytes = Vec::with_capacity(page.bytes() + 2 * GRAIN);
         bytes.extend_from_slice(bytemuck::bytes_of(&lengths));
         page.blocks().for_each(|(_, block)| bytes.extend_from_slice(block.bytes()));
@@ -52,7 +53,9 @@ impl Spill {
 
         let state = &mut *locked(&self.0);
         let offset = state.write(&bytes).inspect_err(|error| {
-            state.report(format!("Edited pages stay in memory, as a temporary file cannot be written: {error}"));
+            state.report(format!(
+                "Edited pages stay in memory, as a temporary file cannot be written: {error}"
+            ));
         });
         Some(Spilled { offset: offset.ok()?, length: bytes.len(), spill: self.clone() })
     }
@@ -85,9 +88,12 @@ impl Spilled {
     pub fn read(&self) -> Option<Page> {
         let mut words = vec![0u32; self.length / size_of::<u32>()];
         let mut state = locked(&self.spill.0);
-        let read = state.file_at(self.offset).and_then(|it| it.read_exact(bytemuck::cast_slice_mut(&mut words)));
-        read.inspect_err(|error| state.report(format!("An edited page was lost from a temporary file: {error}")))
-            .ok()?;
+        let read =
+            state.file_at(self.offset).and_then(|it| it.read_exact(bytemuck::cast_slice_mut(&mut words)));
+        read.inspect_err(|error| {
+            state.report(format!("An edited page was lost from a temporary file: {error}"))
+        })
+        .ok()?;
         drop(state);
 
         let (mut page, (lengths, mut rest)) = (Page::default(), words.split_at(ChannelId::ALL.len()));

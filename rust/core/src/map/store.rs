@@ -97,7 +97,12 @@ impl Node {
     fn stored(pager: &Arc<Pager>, region: Region, origin: Origin) -> Arc<Self> {
         Self::of(match region.height {
             0 => Content::Paged(PagedLeaf::stored(pager, region.at, origin)),
-            _ => Content::Stored(Arc::new(StoredBranch { origin, region, pager: pager.clone(), read: OnceLock::new() })),
+            _ => Content::Stored(Arc::new(StoredBranch {
+                origin,
+                region,
+                pager: pager.clone(),
+                read: OnceLock::new(),
+            })),
         })
     }
 
@@ -112,7 +117,8 @@ impl Node {
     /// Whether files have the same under both. So a map that is opened again is not compared page by page.
     pub fn is_stored_like(&self, other: &Self) -> bool {
         self.origin().zip(other.origin()).is_some_and(|(a, b)| {
-            a.entry.summary.hash == b.entry.summary.hash && [a, b].iter().all(|it| it.store.damage().is_empty())
+            a.entry.summary.hash == b.entry.summary.hash
+                && [a, b].iter().all(|it| it.store.damage().is_empty())
         })
     }
 }

@@ -48,7 +48,11 @@ impl Map {
     /// `None` for a region that holds nothing.
     pub fn summary(&self, region: Region) -> Option<Summary> {
         let node = self.tree.node(region)?;
-        Some(Summary { hash: node.hash(), ranges: self.relief_of(Some(node), region).into(), channels: node.channels() })
+        Some(Summary {
+            hash: node.hash(),
+            ranges: self.relief_of(Some(node), region).into(),
+            channels: node.channels(),
+        })
     }
 
     /// This map with its sculpted heights on at most 65,536 steps. The step is a power of two, so that the
@@ -57,7 +61,9 @@ impl Map {
         let mut map = self.clone();
         let Some(step) = self.summary(self.tree.region()).map(|it| it.step_of_16_bits()) else { return map };
         let is_rounded = |node: &Node| node.origin().is_some_and(|it| it.store.height_step() >= step);
-        for page in self.tree.find(&|node| node.channels().has_any(&[ChannelId::Heights]) && !is_rounded(node)) {
+        for page in
+            self.tree.find(&|node| node.channels().has_any(&[ChannelId::Heights]) && !is_rounded(node))
+        {
             let rounded = |_, height| ((f64::from(height) / step).round() * step) as f32;
             map.update::<Heights>(Region::page(page).samples(), rounded);
         }

@@ -85,13 +85,14 @@ impl Minimap {
         let looks_alike = self.drawn.as_ref().is_some_and(|drawn| {
             drawn.projection == projection && drawn.swatches == scene.swatches && drawn.kinds == kinds
         });
+        let before = self.drawn.take().map_or_else(|| map.clone(), |drawn| drawn.map);
         let ground =
             self.drawn.insert(Ground { map: map.clone(), swatches: scene.swatches, kinds, projection });
 
         let mut stale = Stale::none(&projection);
         match changes.filter(|_| looks_alike) {
             Some(changes) if changes.is_empty() => return Vec::new(),
-            Some(changes) => touched(ground, &changes).for_each(|area| stale.add(area)),
+            Some(changes) => touched(ground, &before, &changes).for_each(|area| stale.add(area)),
             None => stale.add(projection.pixels()),
         }
         let boxes = stale.into_boxes();
@@ -106,13 +107,13 @@ impl Minimap {
 }
 
 /// The pixels whose colour may depend on anything in `changes`.
-fn touched(ground: &Ground, changes: &Changes) -> impl Iterator<Item = Area<Pixels>> {
+fn touched(ground: &Ground, before: &Map, changes: &Changes) -> impl Iterator<Item = Area<Pixels>> {
     let layout = ground.map.layout();
     let dots = changes.props.iter().map(|cells| cells.grown(probes::LARGEST_DOT));
     // Hill shading looks half a cell further.
     let cells = changes.touched_cells(layout).map(|cells| cells.grown(1)).chain(dots);
     cells.map(|cells| {
-        let cells = ground.far().map_or(cells, |far| far.reach(cells));
+        let cells = ground.far().map_or(cells, |far| far.reach([before, &ground.map], cells));
         let corners: [Local; 2] = [cells.start, cells.end].map(|at| layout.position(at.corners()[0]));
         ground.projection.touching(corners, probes::REACH / 2 + 1)
     })

@@ -70,12 +70,18 @@ impl Mesher {
     }
 
     /// As [`Self::update`]. Of a coverage, it gives only the chunks that [`Self::follow`] has given before.
-    pub fn update_in(&mut self, map: &Map, settings: &Settings, scope: &Scope) -> Vec<(Chunk, NavigationMesh)> {
+    pub fn update_in(
+        &mut self,
+        map: &Map,
+        settings: &Settings,
+        scope: &Scope,
+    ) -> Vec<(Chunk, NavigationMesh)> {
         let (layout, off) = (map.layout(), scope.off.clone());
         let gauge = Gauge::new(layout, settings.agent_radius, settings.raster);
         let source = Arc::new(Source { map: map.clone(), settings: settings.clone(), off, gauge });
         let earlier = self.source.replace(source.clone());
-        let is_alike = |it: &Arc<Source>| it.settings == *settings && self.supply.is_some() == scope.coverage.is_some();
+        let is_alike =
+            |it: &Arc<Source>| it.settings == *settings && self.supply.is_some() == scope.coverage.is_some();
         let mut changed = BTreeSet::new();
         let areas = earlier.filter(is_alike).and_then(|it| source.outdated(&it)).unwrap_or_else(|| {
             changed.extend(std::mem::take(&mut self.plans).into_keys());
@@ -147,7 +153,8 @@ impl Source {
     fn outdated(&self, earlier: &Self) -> Option<Vec<Area<Cells>>> {
         let mut areas = outdated(&self.map, &earlier.map, &self.settings.rules.kinds, &self.gauge)?;
         let switched = self.off.differing(&earlier.off).into_iter();
-        let on_map = switched.map(|it| it.intersection(self.map.layout().cells())).filter(|it| !it.is_empty());
+        let on_map =
+            switched.map(|it| it.intersection(self.map.layout().cells())).filter(|it| !it.is_empty());
         areas.extend(on_map.map(|it| it.grown(self.gauge.margin())));
         Some(areas)
     }

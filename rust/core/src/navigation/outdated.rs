@@ -19,7 +19,12 @@ pub(super) fn outdated(map: &Map, earlier: &Map, kinds: &Kinds, gauge: &Gauge) -
         blocking.map(|prop| kinds.reach(layout, &prop).ceil() as i32).max().map(|reach| cells.grown(reach))
     };
     let areas = [&changes.cells, &changes.water, &changes.uses].into_iter().flatten().copied();
-    Some(areas.chain(changes.props.iter().filter_map(under_props)).map(|it| it.grown(gauge.margin())).collect())
+    Some(
+        areas
+            .chain(changes.props.iter().filter_map(under_props))
+            .map(|it| it.grown(gauge.margin()))
+            .collect(),
+    )
 }
 
 pub(super) fn chunks_under(layout: &Layout, areas: Vec<Area<Cells>>) -> BTreeSet<Chunk> {

@@ -19,5 +19,7 @@ fn layout_like(old: &Layout, size: IVec2, cell_size: f32) -> Result<Layout> {
     if old.is_cliff_grid() {
         return Err(Error::invalid("the map", "a cliff grid", "a terrain's"));
     }
-    Layout::new(size, cell_size)?.with_level_height(old.level_height())?.with_paint_resolution(old.paint_resolution().into())
+    Layout::new(size, cell_size)?
+        .with_level_height(old.level_height())?
+        .with_paint_resolution(old.paint_resolution().into())
 }

@@ -39,7 +39,8 @@ fn carry_dams(stretch: &Stretch, map: &mut Map, part: Area<Samples>) {
         for beside in sample.neighbours().into_iter().filter(outranks) {
             let mut way = line(nearest(beside), nearest(sample));
             let Some(shore) = way.find(|&at| !old_waters.get(at).is_wet()) else { continue };
-            let (here, level) = (Area::single(sample), source.get::<Levels>(shore).min(waters.get(beside).level()));
+            let (here, level) =
+                (Area::single(sample), source.get::<Levels>(shore).min(waters.get(beside).level()));
             let height = source.get::<Heights>(shore).min(waters.get(beside).lowest_shore(&layout));
             map.set::<Waters>(sample, Water::DRY);
             map.update::<Levels>(here, |_, old| old.max(level));
@@ -55,8 +56,11 @@ fn dry_raised(before: &Map, map: &mut Map, part: Area<Samples>) {
     }
     let (layout, waters) = (*map.layout(), map.read::<Waters>(part));
     let [old, new] = [before, &*map].map(|it| it.read::<Levels>(part));
-    let is_out = |at| waters.get(at).is_wet() && new.get(at) > old.get(at) && new.get(at) >= waters.get(at).level();
-    map.update::<Heights>(part, |at, height| if is_out(at) { height.max(waters.get(at).lowest_shore(&layout)) } else { height });
+    let is_out =
+        |at| waters.get(at).is_wet() && new.get(at) > old.get(at) && new.get(at) >= waters.get(at).level();
+    map.update::<Heights>(part, |at, height| {
+        if is_out(at) { height.max(waters.get(at).lowest_shore(&layout)) } else { height }
+    });
     map.update::<Waters>(part, |at, water| if is_out(at) { Water::DRY } else { water });
 }
 

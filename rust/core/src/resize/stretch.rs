@@ -11,8 +11,9 @@ use crate::generate::edit_by_page;
 use crate::grid::{Area, Cell, Cells, Index, PageIndex, Texels};
 use crate::import::{self, Flips, Resampled, Rows, Shape};
 use crate::map::{
-    BaseNormals, Blocked, Channel, ChannelId, Colors, Features, Heights, Holes, Lattice, Layout, Levels, Looks, MAX_SIDE,
-    Map, Mix, Occupied, PAGE_SIDE, Paint, Ramps, SightBlockers, Stamps, Tiers, Tiles, Waters,
+    BaseNormals, Blocked, Channel, ChannelId, Colors, Features, Heights, Holes, Lattice, Layout, Levels,
+    Looks, MAX_SIDE, Map, Mix, Occupied, PAGE_SIDE, Paint, Ramps, SightBlockers, Stamps, Tiers, Tiles,
+    Waters,
 };
 use crate::progress::Progress;
 
@@ -91,9 +92,17 @@ impl Stretch<'_> {
             return Ok(());
         }
         let area = self.layout.samples();
-        let picture = Picture::new(self.source, Subject::Heights { with_cliffs: false, holes_as_voids: false });
+        let picture =
+            Picture::new(self.source, Subject::Heights { with_cliffs: false, holes_as_voids: false });
         let mut rows = Resampled::new(Counted { picture, progress, given: 0 }, [area.width(), area.depth()]);
-        import::lay::<Heights, Error>(map, area, Flips::default(), 1, |row| rows.read(row), |height, _| height[0])
+        import::lay::<Heights, Error>(
+            map,
+            area,
+            Flips::default(),
+            1,
+            |row| rows.read(row),
+            |height, _| height[0],
+        )
     }
 
     fn page(&self, map: &mut Map, page: PageIndex) {
@@ -162,7 +171,8 @@ impl Stretch<'_> {
             let keys = self.source.read::<Stamps>(Area::of_block(page, PAGE_SIDE));
             for cell in keys.area.iter().filter(|&cell| keys.get(cell) != 0) {
                 let at = ((cell.as_dvec2() + 0.5) / ratio).as_ivec2();
-                let around = |reach| Area::single(Cell::new(at.x, at.y)).grown(reach).intersection(cells).iter();
+                let around =
+                    |reach| Area::single(Cell::new(at.x, at.y)).grown(reach).intersection(cells).iter();
                 if let Some(free) = (0..=KEY_SPREAD).flat_map(around).find(|&it| map.get::<Stamps>(it) == 0) {
                     map.set::<Stamps>(free, keys.get(cell));
                 }

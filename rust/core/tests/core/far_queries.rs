@@ -7,7 +7,9 @@ use highground_core::cliff_grid::{self, Mode};
 use highground_core::focus::Coverage;
 use highground_core::fog::State;
 use highground_core::grid::{Area, Cell, FogCell, Frame, Local, Pages, Sample, Samples};
-use highground_core::map::{Heights, Layout, Levels, MAX_SIDE, Map, PAGE_SIDE, Pager, Pose, Prop, Scale, Stamps};
+use highground_core::map::{
+    Heights, Layout, Levels, MAX_SIDE, Map, PAGE_SIDE, Pager, Pose, Prop, Scale, Stamps,
+};
 use highground_core::navigation::{Islands, MERGE_RASTER, Mesher, Rules, Scope, Settings};
 use highground_core::overlay::{Modifier, Overlay};
 use highground_core::props::{self, Blocking, Kind, Kinds};
@@ -105,7 +107,8 @@ fn fog_and_navigation_follow_a_change_of_the_whole_map_without_loading_it() {
         changed.update::<Levels>(Area::single(corner).grown(3), |_, _| 1);
         plant(&mut changed, Local(corner.as_dvec2()));
     }
-    let settings = Settings { rules: rules(), agent_radius: 0.5, height_tolerance: 0.6, raster: MERGE_RASTER };
+    let settings =
+        Settings { rules: rules(), agent_radius: 0.5, height_tolerance: 0.6, raster: MERGE_RASTER };
     let scope = Scope { coverage: Some(Arc::new(Coverage::default())), ..Scope::default() };
     let (mut mesher, mut islands) = (Mesher::default(), Islands::default());
     let mut follow = |map: &Map| {
@@ -113,7 +116,10 @@ fn fog_and_navigation_follow_a_change_of_the_whole_map_without_loading_it() {
         game.update(&[viewer(30.0, 40.0, 20.0)], 0.0);
         mesher.update_in(map, &settings, &scope);
         let places = [Local::new(30.0, 40.0), Local::new(42.5, 42.5)];
-        (game.fog.state(team(0), FogCell::new(47, 40)), islands.are_joined(map, &rules(), 0.1, places).unwrap())
+        (
+            game.fog.state(team(0), FogCell::new(47, 40)),
+            islands.are_joined(map, &rules(), 0.1, places).unwrap(),
+        )
     };
     assert_eq!(follow(&blank), (State::Visible, true));
     let all = loaded_by(&pager, || changed.load(changed.layout().cells()));
@@ -140,7 +146,8 @@ fn a_long_diagonal_road_is_previewed_as_it_is_applied() {
     assert_eq!(overlay.view(&map).content_hash(), applied.content_hash());
 
     assert!(along(&[[0.0, 2.0, 0.0], [32_000.0, 2.0, 32_000.0]]).check_size(map.layout()).is_ok());
-    let vast = Stamp::new(&solids::rectangle(DVec2::splat(18_000.0)), DAffine3::IDENTITY, Effect::Hole).unwrap();
+    let vast =
+        Stamp::new(&solids::rectangle(DVec2::splat(18_000.0)), DAffine3::IDENTITY, Effect::Hole).unwrap();
     assert!(vast.check_size(map.layout()).is_err());
 }
 

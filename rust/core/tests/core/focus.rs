@@ -117,7 +117,11 @@ proptest! {
 #[test]
 fn pacing_over_a_border_changes_nothing() {
     let map = flat(1000, 1000, 1.0);
-    let there = covering(&map, &covering(&map, &Coverage::default(), &[focus(250.0, 300.0, 64.0)]), &[focus(266.0, 300.0, 64.0)]);
+    let there = covering(
+        &map,
+        &covering(&map, &Coverage::default(), &[focus(250.0, 300.0, 64.0)]),
+        &[focus(266.0, 300.0, 64.0)],
+    );
     let back = covering(&map, &there, &[focus(250.0, 300.0, 64.0)]);
     assert_eq!(back.solid(), there.solid());
     assert!(there.contains(PageIndex::new(5, 4)) && there.contains(PageIndex::new(2, 4)));
@@ -164,7 +168,8 @@ fn an_anchored_collider_far_out_is_the_one_near_the_origin() {
         map.update::<Levels>(area.grown(-4).corners(), |at, _| (pattern(at) % 3) as i16);
         let (collider, anchor) = (Collider::build(&map, area), map.layout().anchor(area.start));
         let shift = anchor.as_dvec3() - map.layout().position(Sample::new(start, start)).at_height(0.0);
-        let Collider { field, triangles } = if start == 0 { collider } else { anchored(collider, map.layout(), anchor) };
+        let Collider { field, triangles } =
+            if start == 0 { collider } else { anchored(collider, map.layout(), anchor) };
         Vec::from_iter(triangles.iter().chain([&field.unwrap().centre]).map(|it| it.as_dvec3() + shift))
     });
     assert!(near.len() > 500 && near.len() == far.len());
@@ -177,7 +182,8 @@ fn a_ray_across_the_map_loads_only_the_pages_that_it_could_hit() {
     let mut map = Map::with_pager(layout, Some(Pager::new(1 << 18)));
     map.update::<Heights>(Area::single(Sample::new(32_000, 30)).grown(3), |_, _| 50.0);
     (0..500).for_each(|page| map.update::<Heights>(Area::single(Sample::new(page * 64, 30)), |_, _| 2.0));
-    let loaded = |map: &Map| BTreeSet::from_iter((0..495).filter(|page| map.is_loaded(cells(page * 64, 0, 1, 1))));
+    let loaded =
+        |map: &Map| BTreeSet::from_iter((0..495).filter(|page| map.is_loaded(cells(page * 64, 0, 1, 1))));
     map.surface_bounds();
     let before = loaded(&map);
     let ray = Ray::new(DVec3::new(0.0, 10.0, 30.5), DVec3::X, f64::INFINITY).unwrap();
@@ -192,7 +198,8 @@ fn islands_are_told_apart_on_the_largest_map() {
     let mut map = flat(MAX_SIDE, MAX_SIDE, 1.0);
     step(&mut map, &circle(30_000.0, 30_000.0, 20.0, 0.0), Step::Up).unwrap();
     let mut islands = Islands::default();
-    let mut ask = |a: f64, b: f64| islands.are_joined(&map, &rules(), 0.5, [a, b].map(|it| Local::new(it, it)));
+    let mut ask =
+        |a: f64, b: f64| islands.are_joined(&map, &rules(), 0.5, [a, b].map(|it| Local::new(it, it)));
     assert_eq!([ask(30_000.0, 5.0), ask(29_900.0, 30_100.0)], [Ok(false), Ok(true)]);
     assert!(ask(5.0, 29_000.0).unwrap_err().to_string().contains("nearer places"));
 }
@@ -248,7 +255,10 @@ fn a_long_march_keeps_the_fog_small_and_exact() {
     // The guard's ground has outlived the sweeps, and so an edit there still counts.
     edit::set_sight_blocker(&mut game.map, &block((33, 20), (33, 40)), true).unwrap();
     game.update(&[viewer(30.0, 30.0, 9.0)], 0.0);
-    assert_eq!([32, 35].map(|x| game.fog.state(team(0), FogCell::new(x, 30))), [State::Visible, State::Explored]);
+    assert_eq!(
+        [32, 35].map(|x| game.fog.state(team(0), FogCell::new(x, 30))),
+        [State::Visible, State::Explored]
+    );
 
     for number in [1, 0] {
         game.fog.view(team(number));

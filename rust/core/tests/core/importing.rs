@@ -90,7 +90,8 @@ fn voids_across_bands_and_tiles_are_spanned_with_no_seam() {
     assert!(error < 3.0, "{error} m off, on 450 m of relief");
     for (x, y) in (1..799).flat_map(|x| (1..759).map(move |y| (x, y))) {
         let rows = &found.rows;
-        let bends = [rows[y][x - 1] + rows[y][x + 1], rows[y - 1][x] + rows[y + 1][x]].map(|it| it - 2.0 * rows[y][x]);
+        let bends = [rows[y][x - 1] + rows[y][x + 1], rows[y - 1][x] + rows[y + 1][x]]
+            .map(|it| it - 2.0 * rows[y][x]);
         assert!(bends.iter().all(|bend| bend.abs() < 0.3), "a crease of {bends:?} at {x}, {y}");
     }
     for cell in map.layout().cells().iter() {

@@ -41,9 +41,12 @@ fn a_huge_map_looks_like_a_small_one_of_the_same_land_and_follows_edits() {
     let mut huge = land(16384);
     let (mut far, near) = (picture(&huge), picture(&land(2048)));
     let color = |it: &Minimap, x: usize, z: usize| it.rgba().as_chunks::<4>().0[z / 64 * 256 + x / 64];
-    for (x, z) in [(2000, 1500), (4700, 1800), (5300, 2200), (8000, 2000), (11000, 2000)] {
+    for (x, z) in [(2000, 1500), (4250, 1300), (5750, 2700), (8000, 2000), (11000, 2000)] {
         let (found, expected) = (color(&far, x, z), color(&near, x, z));
-        assert!(found.iter().zip(expected).all(|(a, b)| a.abs_diff(b) <= 5), "{found:?} for {expected:?} at {x}");
+        assert!(
+            found.iter().zip(expected).all(|(a, b)| a.abs_diff(b) <= 5),
+            "{found:?} for {expected:?} at {x}"
+        );
         assert_ne!(found, color(&far, 15000, 3000));
     }
     edit::raise(&mut huge, &circle(4100.0, 900.0, 90.0, 90.0), 300.0).unwrap();

@@ -129,7 +129,14 @@ impl Digest for Total {
 
     fn of_pages(_: &Layout, _: Region, pages: [Option<&Page>; CHILDREN]) -> Self {
         PAGE_DIGESTS.fetch_add(1, Relaxed);
-        Self(pages.into_iter().filter_map(|it| it?.values::<Heights>()).flatten().map(|&it| f64::from(it)).sum())
+        Self(
+            pages
+                .into_iter()
+                .filter_map(|it| it?.values::<Heights>())
+                .flatten()
+                .map(|&it| f64::from(it))
+                .sum(),
+        )
     }
 
     fn of_parts(_: &Layout, _: Region, parts: [Option<&Self>; CHILDREN]) -> Self {

@@ -6,8 +6,8 @@ use glam::{DVec2, IVec2};
 use highground_core::edit::{self, Depth, MAX_STEP};
 use highground_core::grid::{Area, Cell, Index, Local, Sample, Samples};
 use highground_core::map::{
-    BaseNormals, Blocked, Channel, ChannelId, Colors, Features, Heights, Holes, Lattice, Layout, Levels, Looks, Map,
-    Occupied, Paint, Pose, Prop, Ramps, SightBlockers, Stamps, Tiers, Tiles, Waters,
+    BaseNormals, Blocked, Channel, ChannelId, Colors, Features, Heights, Holes, Lattice, Layout, Levels,
+    Looks, Map, Occupied, Paint, Pose, Prop, Ramps, SightBlockers, Stamps, Tiers, Tiles, Waters,
 };
 use highground_core::progress::Progress;
 use highground_core::resize::{cropped, resized};
@@ -24,9 +24,12 @@ fn full(size: [i32; 2], resolution: i64, seed: u64) -> Map {
     let layout = Layout::new(size.into(), 2.0).unwrap().with_level_height(3.0).unwrap();
     let mut map = Map::new(layout.with_paint_resolution(resolution).unwrap());
     let random = |numbers: [i32; 4]| xxh3_64_with_seed(bytemuck::bytes_of(&numbers), seed);
-    for (page, &id) in layout.pages().iter().flat_map(|page| ChannelId::ALL[1..].iter().map(move |id| (page, id))) {
+    for (page, &id) in
+        layout.pages().iter().flat_map(|page| ChannelId::ALL[1..].iter().map(move |id| (page, id)))
+    {
         let length = (id.page_values(map.layout()) * id.value_bytes()) as i32;
-        let bytes: Vec<u8> = (0..length).map(|at| random([page.x, page.z, id as i32, at]) as u8 % 67).collect();
+        let bytes: Vec<u8> =
+            (0..length).map(|at| random([page.x, page.z, id as i32, at]) as u8 % 67).collect();
         if random([page.x, page.z, id as i32, -1]) % 5 > 0 {
             map.write_rows(page, id, 0, &bytes);
         }
@@ -52,14 +55,22 @@ fn check_cut<C: Channel>(old: &Map, new: &Map, corner: Sample, goes_on: bool) {
     for index in C::Space::bounds(new.layout()).iter() {
         let from = index.offset(corner.x * per_cell, corner.z * per_cell);
         let expected = (goes_on || bounds.contains(from)).then(|| old.get::<C>(bounds.clamp(from)));
-        assert!(new.get::<C>(index) == expected.unwrap_or_else(bytemuck::Zeroable::zeroed), "{:?} at {index:?}", C::ID);
+        assert!(
+            new.get::<C>(index) == expected.unwrap_or_else(bytemuck::Zeroable::zeroed),
+            "{:?} at {index:?}",
+            C::ID
+        );
     }
 }
 
 /// At twice the cells, every old value is still at its place.
 fn check_doubled<C: Channel>(old: &Map, new: &Map) {
     for index in C::Space::bounds(old.layout()).iter() {
-        assert!(new.get::<C>(Index::new(2 * index.x, 2 * index.z)) == old.get::<C>(index), "{:?} at {index:?}", C::ID);
+        assert!(
+            new.get::<C>(Index::new(2 * index.x, 2 * index.z)) == old.get::<C>(index),
+            "{:?} at {index:?}",
+            C::ID
+        );
     }
 }
 
@@ -72,16 +83,32 @@ fn finer_cells_keep_every_channel() {
     old.update::<Stamps>(old.layout().cells(), |at, key| if (at.x + at.z) % 9 == 0 { key } else { 0 });
     let new = resized(&old, IVec2::new(139, 0), 2, QUIET).unwrap();
     let layout = new.layout();
-    assert_eq!((layout.size(), layout.extent(), layout.level_height()), ([139, 261].into(), old.layout().extent(), 3.0));
+    assert_eq!(
+        (layout.size(), layout.extent(), layout.level_height()),
+        ([139, 261].into(), old.layout().extent(), 3.0)
+    );
     let checks = [
-        check_doubled::<Heights>, check_doubled::<Levels>, check_doubled::<Looks>, check_doubled::<Tiles>,
-        check_doubled::<SightBlockers>, check_doubled::<Holes>, check_doubled::<Blocked>, check_doubled::<Tiers>,
-        check_doubled::<Features>, check_doubled::<Paint>, check_doubled::<Colors>, check_doubled::<BaseNormals>,
+        check_doubled::<Heights>,
+        check_doubled::<Levels>,
+        check_doubled::<Looks>,
+        check_doubled::<Tiles>,
+        check_doubled::<SightBlockers>,
+        check_doubled::<Holes>,
+        check_doubled::<Blocked>,
+        check_doubled::<Tiers>,
+        check_doubled::<Features>,
+        check_doubled::<Paint>,
+        check_doubled::<Colors>,
+        check_doubled::<BaseNormals>,
     ];
     checks.iter().for_each(|check| check(&old, &new));
-    let keys = |map: &Map| Vec::from_iter(map.read::<Stamps>(map.layout().cells()).values.into_iter().filter(|&it| it > 0));
+    let keys = |map: &Map| {
+        Vec::from_iter(map.read::<Stamps>(map.layout().cells()).values.into_iter().filter(|&it| it > 0))
+    };
     assert_eq!(keys(&new), keys(&old));
-    let is_occupied = |map: &Map, x: i32, z: i32| map.get::<Occupied>(Cell::new(x / 8, z / 8))[z as usize % 8] >> (x % 8) & 1;
+    let is_occupied = |map: &Map, x: i32, z: i32| {
+        map.get::<Occupied>(Cell::new(x / 8, z / 8))[z as usize % 8] >> (x % 8) & 1
+    };
     for (x, z) in (0..138 * 8).step_by(7).flat_map(|x| (0..260 * 8).step_by(5).map(move |z| (x, z))) {
         assert_eq!(is_occupied(&new, x, z), is_occupied(&old, x / 2, z / 2));
     }
@@ -115,13 +142,15 @@ fn bad_sizes_are_refused_and_every_step_can_be_cancelled() {
         assert!(resized(&old, size.into(), 1, QUIET).is_err(), "{size:?}");
     }
     assert!(resized(&old, IVec2::splat(9), 3, QUIET).is_err());
-    for (start, size) in [([70, 0], [9, 9]), ([0, 0], [1, 9]), ([0, 0], [-9, 9]), ([i32::MIN, 0], [i32::MAX, 9])] {
+    for (start, size) in
+        [([70, 0], [9, 9]), ([0, 0], [1, 9]), ([0, 0], [-9, 9]), ([i32::MIN, 0], [i32::MAX, 9])]
+    {
         assert!(cropped(&old, Area::with_size(Sample::new(start[0], start[1]), size.into()), QUIET).is_err());
     }
-    let jobs: [&dyn Fn(Progress) -> Result<Map, Error>; 2] = [
-        &|progress| resized(&old, IVec2::splat(9), 1, progress),
-        &|progress| cropped(&old, old.layout().samples().grown(-3), progress),
-    ];
+    let jobs: [&dyn Fn(Progress) -> Result<Map, Error>; 2] =
+        [&|progress| resized(&old, IVec2::splat(9), 1, progress), &|progress| {
+            cropped(&old, old.layout().samples().grown(-3), progress)
+        }];
     for job in jobs {
         let calls = Shared::new(0);
         let run = |allowed: usize| {

@@ -48,7 +48,8 @@ proptest! {
 #[test]
 fn things_shrink_with_distance_but_not_inside_an_orthographic_picture() {
     let size = |lens, low: DVec3| {
-        Viewer { position: DVec3::ZERO, axes: DMat3::IDENTITY, lens, far: 1000.0 }.pixels_per_metre(low, low + 1.0)
+        Viewer { position: DVec3::ZERO, axes: DMat3::IDENTITY, lens, far: 1000.0 }
+            .pixels_per_metre(low, low + 1.0)
     };
     assert_eq!(size(Lens::Perspective { focal_pixels: 500.0 }, DVec3::Z * 100.0), 5.0);
     let flat = Lens::Orthographic { pixels_per_metre: 8.0, half_size: DVec2::splat(50.0) };

@@ -1,7 +1,6 @@
 //! The box round what changed in one block: a bit for each value in it, and then each byte of the changed
 //! values, as its difference from a guess. Good guesses leave small numbers, which compress well.
 
-
 use highground_core::grid::PageIndex;
 use highground_core::map::{ChannelId, Layout, Map};
 

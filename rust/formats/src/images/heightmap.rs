@@ -261,7 +261,8 @@ impl<'a> Heightmap<'a> {
         let is_survey = header.format == Format::Tiff
             && header.cell_size.is_some()
             && self.decoding.encoding == Encoding::Grey;
-        let is_fraction = header.values == Values::Float && tally.range.get().low >= 0.0 && tally.range.get().high <= 1.0;
+        let is_fraction =
+            header.values == Values::Float && tally.range.get().low >= 0.0 && tally.range.get().high <= 1.0;
         match self.decoding.white() {
             _ if self.has_range_file => None,
             Some(white) if is_survey && white <= MAX_SCALE => (scale != white).then(|| {

@@ -79,7 +79,10 @@ impl Survey {
                 if colours == 3 {
                     let west = x.checked_sub(1).map(|x| &row[x * channels..][..channels]);
                     let north = (y > 0).then(|| &above[x * channels..][..channels]);
-                    let alike = west.into_iter().chain(north).filter(|it| is_clear(it) == is_clear(pixel) && !it[0].is_nan());
+                    let alike = west
+                        .into_iter()
+                        .chain(north)
+                        .filter(|it| is_clear(it) == is_clear(pixel) && !it[0].is_nan());
                     alike.for_each(|neighbour| survey.compare(pixel, neighbour));
                 }
             }

@@ -1,6 +1,8 @@
 //! The index: a tree of the same shape as the content hash's, whose leaves are pages.
 
-use highground_core::map::{Branch, CHILDREN, ChannelSet, Entry, HeightRange, Layout, Record, Region, Summary};
+use highground_core::map::{
+    Branch, CHILDREN, ChannelSet, Entry, HeightRange, Layout, Record, Region, Summary,
+};
 
 use super::record::{read_name, write_name};
 use crate::Problem;
@@ -12,11 +14,18 @@ const MOST_METRES: f32 = 1e9;
 pub fn read_entry(reader: &mut Reader) -> Result<Entry, Problem> {
     let (record, hash, stored, unpacked) = (read_name(reader)?, reader.u64()?, reader.u64()?, reader.u64()?);
     let mut range = || match (reader.f32()?, reader.f32()?) {
-        (low, high) if -MOST_METRES <= low && low <= high && high <= MOST_METRES => Ok(HeightRange { low, high }),
+        (low, high) if -MOST_METRES <= low && low <= high && high <= MOST_METRES => {
+            Ok(HeightRange { low, high })
+        }
         _ => Err(Problem::Malformed("its index has heights that no map can have".into())),
     };
     let ranges = [range()?, range()?, range()?];
-    Ok(Entry { record, summary: Summary { hash, ranges, channels: ChannelSet(reader.u32()?) }, stored, unpacked })
+    Ok(Entry {
+        record,
+        summary: Summary { hash, ranges, channels: ChannelSet(reader.u32()?) },
+        stored,
+        unpacked,
+    })
 }
 
 pub fn write_entry(entry: &Entry, bytes: &mut Vec<u8>) {
@@ -58,7 +67,8 @@ pub fn read_branch(layout: &Layout, region: Region, entry: &Entry, bytes: &[u8])
 }
 
 pub fn write_branch(branch: &Branch) -> Vec<u8> {
-    let present = branch.children.iter().rev().fold(0u16, |bits, child| bits << 1 | u16::from(child.is_some()));
+    let present =
+        branch.children.iter().rev().fold(0u16, |bits, child| bits << 1 | u16::from(child.is_some()));
     let mut bytes = present.to_le_bytes().to_vec();
     branch.children.iter().flatten().for_each(|child| write_entry(child, &mut bytes));
     bytes.push(branch.derived.len() as u8);

@@ -19,12 +19,14 @@ pub fn pack(at: PageIndex, page: &Page) -> Vec<u8> {
 }
 
 pub fn unpack(layout: Layout, at: PageIndex, entry: &Entry, bytes: &[u8]) -> Result<Page, Problem> {
-    let (reader, mut map, mut allowance) = (&mut Reader(bytes), Map::with_pager(layout, None), entry.unpacked);
+    let (reader, mut map, mut allowance) =
+        (&mut Reader(bytes), Map::with_pager(layout, None), entry.unpacked);
     if blocks::read_place(reader)? != at || entry.stored != bytes.len() as u64 {
         return Err(Problem::Malformed("the index leads to another page".into()));
     }
     reader.in_order(|reader| blocks::read_block(reader, &mut map, at, &mut allowance))?;
-    let is_right = |page: &&Page| (page.hash(), page.channels()) == (entry.summary.hash, entry.summary.channels);
+    let is_right =
+        |page: &&Page| (page.hash(), page.channels()) == (entry.summary.hash, entry.summary.channels);
     let page = map.page(at).as_deref().filter(is_right).filter(|_| reader.0.is_empty()).cloned();
     page.ok_or_else(|| Problem::Malformed("it is not what the index says".into()))
 }

@@ -60,7 +60,8 @@ impl Plan {
         }
         let bytes = source.as_mut().zip(old.filter(|_| region.height > 0 || same.is_some()));
         let bytes = bytes.and_then(|(source, old)| source.fetch(&old.record).ok());
-        let is_leaf = region.height == 0 || (0..CHILDREN).all(|slot| map.summary(region.child(slot)).is_none());
+        let is_leaf =
+            region.height == 0 || (0..CHILDREN).all(|slot| map.summary(region.child(slot)).is_none());
         if is_leaf {
             self.has_lost_branch |= region.height > 0;
             // The map cannot mend a record that is its own only copy.
@@ -69,7 +70,8 @@ impl Plan {
                 return self.keep(region, same);
             }
         } else {
-            let branch = old.zip(bytes).and_then(|(old, it)| index::read_branch(map.layout(), region, &old, &it).ok());
+            let branch =
+                old.zip(bytes).and_then(|(old, it)| index::read_branch(map.layout(), region, &old, &it).ok());
             let mut is_sound = branch.is_some();
             for (slot, child) in branch.unwrap_or_default().children.into_iter().enumerate() {
                 is_sound &= self.add(map, region.child(slot), child, source);
@@ -93,21 +95,32 @@ impl Plan {
     }
 
     /// Returns the top entry.
-    pub fn write<W: Write>(mut self, sink: &mut Sink<W>, map: &Map, progress: Progress) -> io::Result<Option<Entry>> {
+    pub fn write<W: Write>(
+        mut self,
+        sink: &mut Sink<W>,
+        map: &Map,
+        progress: Progress,
+    ) -> io::Result<Option<Entry>> {
         let fresh = std::mem::take(&mut self.fresh);
         for (number, batch) in fresh.chunks(BATCH).enumerate() {
             progress.reach(number * BATCH, fresh.len()).map_err(io::Error::other)?;
             for (&region, packed) in batch.iter().zip(workers::map(batch, |&region| pack(map, region))) {
                 let entry = match packed? {
                     Packed::Page(bytes, entry) => Entry { record: sink.append(&bytes)?, ..entry },
-                    Packed::Copy(bytes, entry) => {
-                        Entry { record: Record { offset: sink.append(&bytes)?.offset, ..entry.record }, ..entry }
-                    }
+                    Packed::Copy(bytes, entry) => Entry {
+                        record: Record { offset: sink.append(&bytes)?.offset, ..entry.record },
+                        ..entry
+                    },
                     Packed::Branch(derived) => {
                         let derived = derived.iter().map(|(tag, bytes)| Ok((*tag, sink.append(bytes)?)));
                         let derived = derived.collect::<io::Result<_>>()?;
                         let branch = Branch { children: self.take_children(region), derived };
-                        index::entry_over(map.layout(), region, &branch, sink.append(&index::write_branch(&branch))?)
+                        index::entry_over(
+                            map.layout(),
+                            region,
+                            &branch,
+                            sink.append(&index::write_branch(&branch))?,
+                        )
                     }
                 };
                 self.written.insert(region, entry);
@@ -124,7 +137,8 @@ fn pack(map: &Map, region: Region) -> io::Result<Packed> {
     if let Some(Origin { store, entry }) = map.origin(region) {
         return Ok(Packed::Copy(store.raw(&entry.record)?, *entry));
     }
-    let whole = map.summary(region).zip(map.page(region.at)).filter(|(summary, page)| summary.hash == page.hash());
+    let whole =
+        map.summary(region).zip(map.page(region.at)).filter(|(summary, page)| summary.hash == page.hash());
     let (summary, page) = whole.ok_or_else(|| io::Error::other(format!("page {:?} was lost", region.at)))?;
     let (bytes, record) = (pages::pack(region.at, &page), Record::default());
     let (stored, unpacked) = (bytes.len() as u64, page.bytes() as u64);

@@ -10,8 +10,8 @@ use super::header::{self, Slot};
 use super::plan::Plan;
 use super::reading::Root;
 use super::record::{Sink, holds};
-use crate::extras::Extras;
 use crate::atomic;
+use crate::extras::Extras;
 
 /// A smaller file is always written afresh, so that its bytes depend on the map alone.
 const LEAST_APPENDED_TO: u64 = 16 << 20;
@@ -107,7 +107,8 @@ impl<F: Disk> TerrainFile<F> {
             let mut sink = Sink { file: BufWriter::with_capacity(1 << 18, &mut *file), end: length };
             let tree = plan.write(&mut sink, map, progress)?;
             let root = Root { layout: *map.layout(), tree, extras: extras.clone() };
-            let record = if holds(&last.root, &root.bytes()) { last.root } else { sink.append(&root.bytes())? };
+            let record =
+                if holds(&last.root, &root.bytes()) { last.root } else { sink.append(&root.bytes())? };
             sink.file.flush()?;
             sink.file.get_mut().sync().map(|()| (root, record, sink.end))
         })();

@@ -32,7 +32,11 @@ struct OpenFile<F> {
 impl<F: Read + Seek + Send + 'static> TerrainFile<F> {
     /// Reads a small map whole, and leaves the pages of a large one to be read when they are wanted. One that would
     /// take more than `limit` bytes of memory is refused at once.
-    pub fn into_map(self, limit: usize, complain: impl Fn(Error) + Send + Sync + 'static) -> Result<Opened, Error> {
+    pub fn into_map(
+        self,
+        limit: usize,
+        complain: impl Fn(Error) + Send + Sync + 'static,
+    ) -> Result<Opened, Error> {
         let pager = self.layout().is_paged().then(Pager::shared);
         self.into_map_with(pager, limit, complain)
     }
@@ -78,7 +82,12 @@ impl<F: Read + Seek + Send + 'static> TerrainFile<F> {
 }
 
 impl<F: Read + Seek> OpenFile<F> {
-    fn read<T>(&self, region: Region, entry: &Entry, unpack: impl FnOnce(&[u8]) -> Result<T, Problem>) -> Option<T> {
+    fn read<T>(
+        &self,
+        region: Region,
+        entry: &Entry,
+        unpack: impl FnOnce(&[u8]) -> Result<T, Problem>,
+    ) -> Option<T> {
         let bytes = locked(&self.source).fetch(&entry.record);
         let problem = match bytes.and_then(|bytes| unpack(&bytes)) {
             Ok(value) => return Some(value),

@@ -149,7 +149,12 @@ impl CliffMap {
             let changes = changes.filter(|_| was_shown && !is_too_large);
             terrain.bind_mut().set_stamp(owner, (!is_too_large).then(|| stamp.clone()), changes);
         }
-        let laid = self.laid.get_or_insert_with(|| Laid { owner, terrain: link, stamp: stamp.clone(), is_too_large });
+        let laid = self.laid.get_or_insert_with(|| Laid {
+            owner,
+            terrain: link,
+            stamp: stamp.clone(),
+            is_too_large,
+        });
         (laid.stamp, laid.is_too_large) = (stamp, is_too_large);
     }
 

@@ -25,7 +25,9 @@ impl TileTerrainData {
     /// Saves the map as a `.terrain` file, or as readable text if `path` ends in `.ron`. If it fails, or the game is killed, the old file stays whole. `ResourceSaver` does the same for those extensions.
     #[func]
     fn save_file(&self, path: GString) -> Code {
-        attempt_with_code("TileTerrainData.save_file", || self.to_save()?.write(&path.to_string(), Progress::UNHEARD))
+        attempt_with_code("TileTerrainData.save_file", || {
+            self.to_save()?.write(&path.to_string(), Progress::UNHEARD)
+        })
     }
 
     /// Returns a new map from a `.terrain` or `.ron` file, or `null` with an error. It never runs a script or opens another file, so unlike `load` it is safe for maps that players made. A map that would take more than `max_megabytes` of memory is refused.
@@ -62,15 +64,21 @@ impl ToSave {
     pub fn write(&self, path: &str, progress: Progress) -> Outcome<()> {
         let Self(map, extras) = self;
         match &*GString::from(path).get_extension().to_lower().to_string() {
-            "terrain" => terrain_file::save(&files::writable(path)?, map, extras, progress).map_err(|error| {
-                error.downcast().map_or_else(|error| files::unwritten(path, &error), Refusal::Rule)
-            }),
+            "terrain" => {
+                terrain_file::save(&files::writable(path)?, map, extras, progress).map_err(|error| {
+                    error.downcast().map_or_else(|error| files::unwritten(path, &error), Refusal::Rule)
+                })
+            }
             "ron" => {
                 let cells = map.layout().cells().count();
                 within("the number of cells of a map in text", cells, 1..=map_text::MAX_CELLS)?;
                 files::write_atomically(path, |file| map_text::write(file, map, extras))
             }
-            _ => Err(files::refusal(path, "its name must end in .terrain or .ron", Code::ERR_FILE_UNRECOGNIZED)),
+            _ => Err(files::refusal(
+                path,
+                "its name must end in .terrain or .ron",
+                Code::ERR_FILE_UNRECOGNIZED,
+            )),
         }
     }
 }
@@ -94,8 +102,8 @@ fn load_within(path: &str, megabytes: i64) -> Outcome<Gd<TileTerrainData>> {
         let code = Refusal::from(error.clone()).code();
         files::refusal(path, error, code)
     })?;
-    let metadata =
-        metadata::from_json(&extras.metadata).ok_or_else(|| files::problem(path, "its metadata is damaged"))?;
+    let metadata = metadata::from_json(&extras.metadata)
+        .ok_or_else(|| files::problem(path, "its metadata is damaged"))?;
     let mut data = TileTerrainData::holding(map);
     data.set_name(&extras.name);
     metadata.into_iter().for_each(|(key, value)| data.set_meta(&key, &value));
@@ -123,6 +131,7 @@ fn read_text(mut file: impl Read + Seek, limit: usize) -> Result<(Opened, Extras
         file.rewind()?;
         Ok(file.read_to_end(&mut bytes).map(|_| bytes)?)
     };
-    let (map, extras) = map_text::read(&whole().map_err(|problem| Error { subject: "map", problem })?, limit)?;
+    let (map, extras) =
+        map_text::read(&whole().map_err(|problem| Error { subject: "map", problem })?, limit)?;
     Ok((Opened { map, store: None }, extras))
 }

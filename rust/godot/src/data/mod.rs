@@ -268,7 +268,8 @@ impl TileTerrainData {
 
 /// A setter can show no progress.
 fn refuse_long_resampling(map: &Map) -> highground_core::Result<()> {
-    let is_painted = [ChannelId::Paint, ChannelId::Colors, ChannelId::BaseNormals].map(|it| map.holds_anywhere(it));
+    let is_painted =
+        [ChannelId::Paint, ChannelId::Colors, ChannelId::BaseNormals].map(|it| map.holds_anywhere(it));
     match map.layout().is_paged() && is_painted.contains(&true) {
         true => Err(highground_core::Error::invalid(
             "the map",

@@ -29,7 +29,9 @@ impl TileTerrainData {
     pub(super) fn hand_over(&self) -> bool {
         let (map, Some(store)) = (self.map.read(), &self.store) else { return false };
         RELOAD.with_borrow_mut(|reload| {
-            let is_source = |it: &&mut Reload| !it.path.is_empty() && it.path == self.file && it.target != self.base().instance_id();
+            let is_source = |it: &&mut Reload| {
+                !it.path.is_empty() && it.path == self.file && it.target != self.base().instance_id()
+            };
             let reload = reload.as_mut().filter(|_| map.origin(Region::root(map.layout())).is_some());
             reload.filter(is_source).map(|it| it.handed = Some((map.clone(), store.clone()))).is_some()
         })

@@ -3,10 +3,10 @@
 use glam::IVec2;
 use godot::global::Error as Code;
 use godot::prelude::*;
-use highground_core::{generate, resize};
 use highground_core::grid::Frame;
 use highground_core::map::{self, Layout, Map};
 use highground_core::progress::Progress;
+use highground_core::{generate, resize};
 
 use super::{TerrainNoise, TerrainPaintRules};
 use crate::convert;
@@ -57,7 +57,9 @@ impl TerrainGenerator {
         code(Self::run(&this, "paint_auto", |progress| {
             let (data, rules) = (required("data", data)?, required("rules", rules)?.bind().rules());
             let frame = Frame::IDENTITY.at_height(map::height("elevation", elevation)?);
-            TileTerrainData::edit_aside(&data, progress, |map, progress| Ok(generate::paint_all(map, &frame, &rules, progress)?))
+            TileTerrainData::edit_aside(&data, progress, |map, progress| {
+                Ok(generate::paint_all(map, &frame, &rules, progress)?)
+            })
         }))
     }
 
@@ -76,7 +78,8 @@ impl TerrainGenerator {
         #[opt(default = 0)] paint_resolution: i64,
     ) -> Code {
         Self::remake(&this, "resize", data, |map, progress| {
-            let texels = if paint_resolution == 0 { map.layout().paint_resolution().into() } else { paint_resolution };
+            let texels =
+                if paint_resolution == 0 { map.layout().paint_resolution().into() } else { paint_resolution };
             resize::resized(map, IVec2::new(size.x, size.y), texels, progress)
         })
     }
@@ -108,7 +111,9 @@ impl TerrainGenerator {
         make: impl FnOnce(&Map, Progress) -> highground_core::Result<Map>,
     ) -> Code {
         code(Self::run(this, method, |progress| {
-            TileTerrainData::edit_aside(&required("data", data)?, progress, |map, progress| Ok(make(map, progress).map(|made| *map = made)?))
+            TileTerrainData::edit_aside(&required("data", data)?, progress, |map, progress| {
+                Ok(make(map, progress).map(|made| *map = made)?)
+            })
         }))
     }
 

@@ -10,7 +10,9 @@ use godot::tools::GFile;
 use highground_core::error::within;
 use highground_core::import::Flips;
 use highground_core::map::MAX_SIDE;
-use highground_formats::images::{ByteOrder, Folder, Hints, ImageFile, RawFormat, Reopen, TileGrid, Tiled, Tiling};
+use highground_formats::images::{
+    ByteOrder, Folder, Hints, ImageFile, RawFormat, Reopen, TileGrid, Tiled, Tiling,
+};
 
 use super::TerrainImporter;
 use crate::files;

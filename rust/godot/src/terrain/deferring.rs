@@ -38,7 +38,9 @@ impl TileTerrain {
 impl TileTerrain {
     /// No commit tells of an area that is switched off, as the map is the same. But what rests on it must fall.
     pub(super) fn unsettle_switched_areas(&mut self) {
-        let (Some(cells), Some(map)) = (self.view.colliders.switched.take(), self.view.shown()) else { return };
+        let (Some(cells), Some(map)) = (self.view.colliders.switched.take(), self.view.shown()) else {
+            return;
+        };
         let heights = map.surface_bounds_over(cells);
         let area = Ground { map, frame: self.view.frame }.bounds(cells, heights.low, heights.high);
         self.unsettled = Some(self.unsettled.map_or(area, |earlier| earlier.merge(area)));

@@ -153,7 +153,8 @@ impl TileTerrain {
         let NavigationRequest { agent_radius, height_tolerance, .. } = request;
         let settings = Settings { rules, agent_radius, height_tolerance, raster: project_raster() };
         let scope = Scope { off: self.off.clone(), coverage: self.focus.coverage().cloned() };
-        let map = self.view.shown().filter(|map| scope.coverage.is_some() || too_large(map.layout()).is_none());
+        let map =
+            self.view.shown().filter(|map| scope.coverage.is_some() || too_large(map.layout()).is_none());
         self.navigation.built.update(map, settings, &scope);
         self.stream_navigation();
     }

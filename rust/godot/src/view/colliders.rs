@@ -43,7 +43,8 @@ impl Colliders {
             (self.source, self.supply) = (None, None);
             return self.bodies.clear();
         };
-        let source = Source { map: map.clone(), off: build.off.clone(), is_walls_only: build.parts == Parts::Walls };
+        let source =
+            Source { map: map.clone(), off: build.off.clone(), is_walls_only: build.parts == Parts::Walls };
         let earlier = self.source.take().filter(|earlier| {
             earlier.is_walls_only == source.is_walls_only
                 && earlier.map.layout() == map.layout()
@@ -59,7 +60,9 @@ impl Colliders {
         let was_behind = std::mem::take(&mut self.is_behind);
         let areas = earlier.and_then(|earlier| match changes.filter(|_| !was_behind) {
             Some(changes) => Some(changes.cells.clone()),
-            None => Some([map.changes_since(&earlier.map)?.cells, source.off.differing(&earlier.off)].concat()),
+            None => {
+                Some([map.changes_since(&earlier.map)?.cells, source.off.differing(&earlier.off)].concat())
+            }
         });
         let mut cells = areas.unwrap_or_else(|| {
             self.bodies.clear();
@@ -89,7 +92,8 @@ impl Colliders {
 
     /// Drops what is out of reach, builds what is under a focus at once, and leaves the rest to the workers.
     pub fn follow_coverage(&mut self) {
-        let (Some(source), Some(supply), Some(coverage)) = (&self.source, &mut self.supply, &self.coverage) else {
+        let (Some(source), Some(supply), Some(coverage)) = (&self.source, &mut self.supply, &self.coverage)
+        else {
             return;
         };
         supply.want(coverage).into_iter().for_each(|chunk| self.bodies.set_shapes(chunk, Vec::new()));

@@ -48,7 +48,9 @@ impl TileGrid {
         };
         let [across, down] = [&columns, &rows].map(|span| span.end - span.start);
         if across.max(down) > MOST_A_SIDE {
-            return refusal(format!("its numbers span {across} x {down} tiles, and the limit is {MOST_A_SIDE} a side"));
+            return refusal(format!(
+                "its numbers span {across} x {down} tiles, and the limit is {MOST_A_SIDE} a side"
+            ));
         }
         let row = |y: i64| columns.clone().map(|x| tiles.remove(&[x as i32, y as i32])).collect();
         Ok(Self { pattern: pattern.into(), rows: rows.map(row).collect() })
@@ -65,8 +67,11 @@ fn matches(pattern: &str, list: &dyn Fn(&str) -> Folder) -> Vec<(String, Place)>
     for part in rest.split_inclusive('/') {
         let inside = |(folder, place): (String, Place)| {
             let Folder { files, folders } = list(&folder);
-            let names = if part.ends_with('/') { folders.into_iter().map(|it| it + "/").collect() } else { files };
-            names.into_iter().filter_map(move |name| Some((format!("{folder}{name}"), read(part, &name, place)?)))
+            let names =
+                if part.ends_with('/') { folders.into_iter().map(|it| it + "/").collect() } else { files };
+            names
+                .into_iter()
+                .filter_map(move |name| Some((format!("{folder}{name}"), read(part, &name, place)?)))
         };
         found = found.into_iter().flat_map(inside).collect();
     }
@@ -77,7 +82,8 @@ fn matches(pattern: &str, list: &dyn Fn(&str) -> Folder) -> Vec<(String, Place)>
 fn read(mut pattern: &str, mut name: &str, mut place: Place) -> Option<Place> {
     while let Some(letter) = pattern.chars().next() {
         if let Some(axis) = AXES.iter().position(|axis| pattern.starts_with(axis)) {
-            let rest = name.strip_prefix('-').unwrap_or(name).trim_start_matches(|it: char| it.is_ascii_digit());
+            let rest =
+                name.strip_prefix('-').unwrap_or(name).trim_start_matches(|it: char| it.is_ascii_digit());
             let number = name[..name.len() - rest.len()].parse().ok()?;
             (*place[axis].get_or_insert(number) == number).then_some(())?;
             (pattern, name) = (&pattern[AXES[axis].len()..], rest);

@@ -23,7 +23,8 @@ impl Joined {
 
     fn open_next(&mut self) -> Result<(), Unread> {
         let Tiled { grid, source, hints, header, sides: [widths, heights], .. } = &self.tiled;
-        let (paths, &height) = grid.rows.get(self.next).zip(heights.get(self.next)).ok_or(Unread::Truncated)?;
+        let (paths, &height) =
+            grid.rows.get(self.next).zip(heights.get(self.next)).ok_or(Unread::Truncated)?;
         self.open.clear();
         for (path, &width) in paths.iter().zip(widths) {
             let open = |path: &String| {

@@ -58,9 +58,11 @@ impl Tiled {
             let cause = format!("a tile is {side} pixels across, but must be wider than `tile_overlap`");
             return Err(Error::in_file(&grid.pattern, cause));
         }
-        let [width, height] = [0, 1].map(|axis| sides[axis].iter().map(|side| side - overlap).sum::<usize>() + overlap);
+        let [width, height] =
+            [0, 1].map(|axis| sides[axis].iter().map(|side| side - overlap).sum::<usize>() + overlap);
         if width.max(height) > MAX_SIDE as usize {
-            let cause = format!("its tiles make {width} x {height} pixels, and the limit is {MAX_SIDE} a side");
+            let cause =
+                format!("its tiles make {width} x {height} pixels, and the limit is {MAX_SIDE} a side");
             return Err(Error::in_file(&grid.pattern, cause));
         }
         (header.width, header.height) = (width as u32, height as u32);
@@ -75,9 +77,13 @@ impl Tiled {
             1 => "their edges".into(),
             pixels => format!("{pixels} pixels"),
         };
-        let mut remarks = vec![format!("It is {columns} x {rows} tiles that share {shared}. Set `tile_overlap` if that is wrong.")];
+        let mut remarks = vec![format!(
+            "It is {columns} x {rows} tiles that share {shared}. Set `tile_overlap` if that is wrong."
+        )];
         let missing = self.grid.rows.iter().flatten().filter(|tile| tile.is_none()).count();
-        remarks.extend((missing > 0).then(|| format!("It lacks {missing} of its tiles, so those places are empty.")));
+        remarks.extend(
+            (missing > 0).then(|| format!("It lacks {missing} of its tiles, so those places are empty.")),
+        );
         remarks
     }
 }

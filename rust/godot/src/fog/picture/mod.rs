@@ -66,8 +66,12 @@ impl Picture {
             self.materials = FoggedMaterials::default();
             self.pages = Some(Pages::new(paging::Paging::new(shown.mask.grid().cells())));
         }
-        let cameras =
-            || view::viewers(manager, shown.frame, u32::MAX).iter().map(|it| looked_at(it, shown.mask.grid())).collect();
+        let cameras = || {
+            view::viewers(manager, shown.frame, u32::MAX)
+                .iter()
+                .map(|it| looked_at(it, shown.mask.grid()))
+                .collect()
+        };
         self.pages.iter_mut().for_each(|pages| pages.update(shown.mask, cameras));
         let Some((pages, drawing)) = self.pages.as_ref().zip(drawing) else {
             self.materials = FoggedMaterials::default();
@@ -93,7 +97,9 @@ impl Picture {
 fn looked_at(viewer: &Viewer, grid: &Grid) -> FogCell {
     let back = viewer.axes.z_axis;
     let ahead = match viewer.lens {
-        Lens::Orthographic { .. } if back.y > 0.0 => (viewer.position.y / back.y).clamp(0.0, viewer.far.max(0.0)),
+        Lens::Orthographic { .. } if back.y > 0.0 => {
+            (viewer.position.y / back.y).clamp(0.0, viewer.far.max(0.0))
+        }
         _ => 0.0,
     };
     grid.nearest(Local::under(viewer.position - back * ahead))

@@ -25,7 +25,8 @@ impl Pages {
         let mut bytes = PackedByteArray::new();
         bytes.resize(2 * paging.image_size().element_product() as usize);
         let sparse = (!paging.fits()).then(|| Sparse::new(paging));
-        let mut pages = Self { paging, texture: Texture2DArray::new_gd(), uploads: 0, revision: 0, sparse, bytes };
+        let mut pages =
+            Self { paging, texture: Texture2DArray::new_gd(), uploads: 0, revision: 0, sparse, bytes };
         let layers = if paging.fits() { paging.pages().count() } else { sparse::LAYERS };
         let dark = std::iter::repeat_n(pages.image(), layers).collect();
         pages.texture.create_from_images(&dark);
@@ -42,7 +43,9 @@ impl Pages {
             self.sparse = Some(sparse);
         } else if mask.revision() != self.revision {
             for page in paging.outdated(mask.changed_since(self.revision)) {
-                self.upload(paging.pages().position_of(page), |texels| mask.read(paging.window(page), texels));
+                self.upload(paging.pages().position_of(page), |texels| {
+                    mask.read(paging.window(page), texels)
+                });
             }
             self.revision = mask.revision();
         }

@@ -43,7 +43,8 @@ impl TileTerrain {
     fn request_area(&mut self, area: Rect2i) -> Code {
         attempt_with_code("TileTerrain.request_area", || {
             let (map, cells) = (self.own_map()?, self.cells_on_map(area)?);
-            let requested = self.focus.requests.iter().map(|it| it.cells().intersection(map.layout().cells()));
+            let requested =
+                self.focus.requests.iter().map(|it| it.cells().intersection(map.layout().cells()));
             if !with_budget(&map, |budget| budget.covers(requested.chain([cells]))) {
                 let allowed = format_args!(
                     "small enough for the limit on physics bodies, together with the other requested areas; release \
@@ -76,7 +77,8 @@ impl TileTerrain {
         let is_ready = attempt("TileTerrain.is_area_ready", || {
             let cells = self.cells_on_map(area)?;
             let requests = || self.focus.requests.iter().filter(|it| it.rect == area);
-            Ok((requests().next().is_none() || requests().any(|it| it.is_announced)) && self.is_playable(cells))
+            Ok((requests().next().is_none() || requests().any(|it| it.is_announced))
+                && self.is_playable(cells))
         });
         is_ready.unwrap_or(false)
     }
@@ -84,7 +86,9 @@ impl TileTerrain {
     /// Returns `true` if the cell under `at` has its colliders and navigation, as far as those are enabled, and `false` off the map. A body that is no focus can be frozen while this is `false`.
     #[func]
     fn is_ready_at(&self, at: Vector3) -> bool {
-        let cells = self.ask("TileTerrain.is_ready_at", |ground| Ok(cells_around(ground.map.layout(), ground.under(at)?, 0.0)));
+        let cells = self.ask("TileTerrain.is_ready_at", |ground| {
+            Ok(cells_around(ground.map.layout(), ground.under(at)?, 0.0))
+        });
         cells.is_some_and(|cells| !cells.is_empty() && self.is_playable(cells))
     }
 
@@ -122,7 +126,8 @@ impl TileTerrain {
     }
 
     fn is_due(&self, request: &Request) -> bool {
-        let Some(map) = self.view.shown().filter(|_| request.is_pending() && request.drawn_from.is_none()) else {
+        let Some(map) = self.view.shown().filter(|_| request.is_pending() && request.drawn_from.is_none())
+        else {
             return false;
         };
         let cells = request.cells().intersection(map.layout().cells());
@@ -131,16 +136,24 @@ impl TileTerrain {
     }
 
     fn is_playable(&self, cells: Area<Cells>) -> bool {
-        self.is_in_world && self.is_shown_as_set() && self.view.colliders.holds(cells) && !self.lacks_fixtures(cells) && self.is_navigated(cells)
+        self.is_in_world
+            && self.is_shown_as_set()
+            && self.view.colliders.holds(cells)
+            && !self.lacks_fixtures(cells)
+            && self.is_navigated(cells)
     }
 
     /// Whether the colliders of any props or cliff dressing in `cells` are still to come.
     fn lacks_fixtures(&self, cells: Area<Cells>) -> bool {
-        let has_any = |map: &Map| [ChannelId::Props, ChannelId::Levels].into_iter().any(|it| map.holds(it, cells));
+        let has_any =
+            |map: &Map| [ChannelId::Props, ChannelId::Levels].into_iter().any(|it| map.holds(it, cells));
         let is_asked_for = || cells.blocks(PAGE_SIDE).iter().all(|page| self.focus.furnished.contains(page));
         self.view.cliffs.lacks_solid(cells)
             || self.view.props.lacks_solid(cells)
-            || self.focus.is_partial && self.collision_enabled && !is_asked_for() && self.view.shown().is_some_and(has_any)
+            || self.focus.is_partial
+                && self.collision_enabled
+                && !is_asked_for()
+                && self.view.shown().is_some_and(has_any)
     }
 
     /// Whether the view has taken in the map's size, and has the colliders that the settings ask for.

@@ -66,7 +66,9 @@ impl TileTerrain {
     #[func]
     fn add_focus(&mut self, node: Option<Gd<Node3D>>, #[opt(default = 0.0)] distance: f64) {
         attempt("TileTerrain.add_focus", || {
-            self.focus.added.insert(required("node", node)?.instance_id(), self::distance("distance", distance)?);
+            self.focus
+                .added
+                .insert(required("node", node)?.instance_id(), self::distance("distance", distance)?);
             self.refocus();
             Ok(())
         });
@@ -113,7 +115,8 @@ impl TileTerrain {
         let judged = Some((*layout, self.collision_mode));
         if std::mem::replace(&mut self.focus.judged, judged) != judged {
             self.focus.is_partial = self.needs_focus(layout);
-            self.focus.has_warned = self.focus.is_partial && self.collision_mode == Self::COLLISION_EVERYWHERE;
+            self.focus.has_warned =
+                self.focus.is_partial && self.collision_mode == Self::COLLISION_EVERYWHERE;
             if self.focus.has_warned {
                 warn(&format!("TileTerrain: {}", too_many_everywhere()));
             }
@@ -196,7 +199,8 @@ impl TileTerrain {
 
     fn needs_focus(&self, layout: &Layout) -> bool {
         let is_small = layout.cells().count() <= MOST_CELLS_SOLID;
-        let fits = || self.own_map().is_ok_and(|map| with_budget(&map, |it| it.covers([map.layout().cells()])));
+        let fits =
+            || self.own_map().is_ok_and(|map| with_budget(&map, |it| it.covers([map.layout().cells()])));
         !layout.is_cliff_grid()
             && match self.collision_mode {
                 Self::COLLISION_AROUND_FOCUS => true,
@@ -207,7 +211,8 @@ impl TileTerrain {
 
     fn survey_focuses(&mut self, layout: &Layout) {
         if self.focus.is_partial || !self.focus.requests.is_empty() {
-            let interest = Interest::new(layout, self.focuses(), self.focus.requests.iter().map(Request::cells));
+            let interest =
+                Interest::new(layout, self.focuses(), self.focus.requests.iter().map(Request::cells));
             if self.focus.interest.as_ref() != Some(&interest) {
                 self.cover(interest);
             }
