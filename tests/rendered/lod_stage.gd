@@ -108,11 +108,3 @@ func skyline_distance(a: Array, b: Array) -> int:
 				reach += 1
 			worst = maxi(worst, reach)
 	return worst
-
-
-func share_changed(a: Image, b: Image, by: float) -> float:
-	var count := 0
-	for y in a.get_height():
-		for x in a.get_width():
-			count += int(distance(a.get_pixel(x, y), b.get_pixel(x, y)) > by)
-	return float(count) / (a.get_width() * a.get_height())

@@ -202,6 +202,14 @@ func difference(a: Image, b: Image) -> float:
 	return worst
 
 
+func share_changed(a: Image, b: Image, by: float) -> float:
+	var count := 0
+	for y in a.get_height():
+		for x in a.get_width():
+			count += int(distance(a.get_pixel(x, y), b.get_pixel(x, y)) > by)
+	return float(count) / (a.get_width() * a.get_height())
+
+
 ## Checks a picture of a probe of the weights of layers 0, 5 and 15 against the queries. Returns
 ## how many of the pixels that it tried show `layer` only in part.
 func check_probed_weights(terrain: TileTerrain, layer: int, message: String) -> int:

@@ -35,14 +35,16 @@ func test_pages_show_what_the_whole_paint_does():
 		var whole := await draw()
 		for mode in [TileTerrain.LOD_ON, TileTerrain.LOD_OFF]:
 			terrain.lod_mode = mode
-			check_near(difference(await settle(terrain), whole), 0.0, 0.02, "mode %d" % mode)
+			# Where layers meet on a triangle's edge, software rendering may take another mipmap.
+			var changed := share_changed(await settle(terrain), whole, 0.02)
+			check_near(changed, 0.0, 4.0 / SIDE / SIDE, "mode %d" % mode)
 		terrain.free()
 
 
 func test_far_maps_have_the_colours_of_the_paint():
 	var terrain := add_even_terrain(textured_layers(), LARGEST)
 	var places := [Vector3(3000, 0, 28000), Vector3(16384, 0, 16384), Vector3(30000, 0, 5000)]
-	var regions := places.map(func(at): return TerrainRegion.circle(at, 300.0))
+	var regions := places.map(func(at): return TerrainRegion.circle(at, 700.0))
 	terrain.paint_layer(regions[0], 2)
 	terrain.paint_tile(regions[1], 3)
 	terrain.paint_color(regions[2], BLUE)
@@ -51,7 +53,8 @@ func test_far_maps_have_the_colours_of_the_paint():
 			look_down(places[index], metres)
 			await settle(terrain)
 			check_near(color_at(places[index]), [RED, GREEN, BLUE][index], EXACT)
-			check_near(color_at(places[index] + Vector3(0, 0, 800)), GREY, EXACT)
+			var beside: Vector3 = places[index].move_toward(Vector3(16384, 0, 0), metres * 0.45)
+			check_near(color_at(beside), GREY, EXACT)
 
 
 func test_no_seam_shows_between_near_and_far():

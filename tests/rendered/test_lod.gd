@@ -7,7 +7,7 @@ const FAR = Vector3(30720, 0, 30720)
 
 ## Crags, mesas and pits within 500 m of `centre`.
 func roughen(centre: Vector3) -> void:
-	terrain.add_noise(TerrainRegion.circle(centre, 500), noise_of(40, 160, 7))
+	terrain.add_noise(TerrainRegion.circle(centre, 420), noise_of(40, 160, 7), 80.0)
 	var random := RandomNumberGenerator.new()
 	random.seed = 2
 	for _mesa in 60:
@@ -66,18 +66,19 @@ func test_shifting_the_origin_gives_the_picture_that_the_maps_corner_has():
 		terrain.position = -corner - Vector3(1024, 0, 1024)
 		add_daylight().light_energy = 1.0 if pictures.is_empty() else 0.0
 		camera.near = 0.05
-		camera.look_at_from_position(Vector3(1.3, 1.7, 0.4), Vector3(0, 1, -4))
+		camera.look_at_from_position(Vector3(1.3, 3.0, 0.8), Vector3(0, 0, -2.5))
 		pictures.append(await settle())
 	check(share_changed(pictures[0], pictures[1], 0.02) < 0.0005)
-	check(distance(color_at(Vector3(0, 1, -2)), color_at(Vector3(1, 0, -1))) > 0.1, "a wall shows")
+	check(distance(color_at(Vector3(0, 1, -3)), picture.get_pixel(300, 150)) > 0.1, "a wall shows")
 
 
 func test_the_skyline_is_within_the_pixel_error_of_the_true_one():
 	make_rough_map(1025, Vector3(512, 0, 512))
+	terrain.add_noise(area(0, 0, 1024, 1024), noise_of(160, 900, 1))
 	for projection in [Camera3D.PROJECTION_PERSPECTIVE, Camera3D.PROJECTION_ORTHOGONAL]:
 		camera.projection = projection
-		camera.size = 700
-		camera.look_at_from_position(Vector3(400, 30, 1300), Vector3(512, 20, 512))
+		camera.size = 1000
+		camera.look_at_from_position(Vector3(400, 260, 1500), Vector3(512, 20, 512))
 		terrain.lod_mode = LOD_OFF
 		var truth := skyline(await settle())
 		check(truth.max() - truth.min() > 8)
@@ -114,15 +115,14 @@ func test_a_change_of_level_hardly_changes_the_picture():
 	await settle()
 	var worst := 0.0
 	var switches := 0
-	for step in 12:
+	for _step in 12:
 		var meshes := terrain._get_meshes()
 		terrain.process_mode = Node.PROCESS_MODE_DISABLED
-		camera.position = above(1000, camera.position.z - 12, 40)
+		camera.position = above(1000, camera.position.z - 30, 40)
 		var before := await draw_once()
 		terrain.process_mode = Node.PROCESS_MODE_INHERIT
 		var changed := share_changed(before, await settle(), 0.1)
 		switches += int(terrain._get_meshes() != meshes)
-		print("POP ", changed, " ", share_changed(before, picture, 0.04))
 		if changed > worst:
 			worst = changed
 			before.save_png(run_options["screenshots"].path_join("lod_before.png"))

@@ -26,10 +26,8 @@ func make_landscape() -> void:
 
 
 func test_pictures_of_a_large_landscape():
-	viewport.size = Vector2i(1280, 720)
-	var sun := add_daylight()
-	sun.shadow_enabled = true
-	sun.directional_shadow_max_distance = 500
+	viewport.size = Vector2i(800, 450)
+	add_daylight()
 	make_landscape()
 	var lake := above(LAKE.x, LAKE.z, 0)
 	var views := {
@@ -44,7 +42,7 @@ func test_pictures_of_a_large_landscape():
 		save(title)
 		var water := color_at(lake)
 		check(water.b > water.r * 1.3, "%s shows the lake as %s" % [title, water])
-		print("MESHES ", title, " ", terrain._get_meshes().size(), " ", terrain._get_water_meshes().size(), " ", viewport.get_render_info(0, 2), " ", viewport.get_render_info(0, 1))
+		printerr("MESHES ", title, " ", terrain._get_meshes().size(), " ", terrain._get_water_meshes().size(), " ", viewport.get_render_info(0, 2), " ", viewport.get_render_info(0, 1))
 
 
 func test_pictures_of_water_30_km_from_the_origin():

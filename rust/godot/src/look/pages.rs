@@ -22,7 +22,7 @@ use crate::view::Watching;
 /// A map's first frame waits this long for its paint.
 const OPENING: Duration = Duration::from_millis(40);
 /// A texel may take this many times the pixels that the ground may be wrong by.
-const TEXEL_PIXELS: f64 = 1.5;
+const TEXEL_PIXELS: f64 = 0.75;
 /// A viewer that has moved by fewer cells than this wants the same tiles.
 const SLACK_CELLS: f64 = 16.0;
 /// The rest of a larger edit follows in the background.

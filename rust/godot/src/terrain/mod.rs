@@ -155,10 +155,10 @@ pub struct TileTerrain {
     #[export(enum = (Auto, On, Off))]
     #[var(set)]
     lod_mode: i64,
-    /// How many pixels the drawn ground may be from the true one. Less takes more triangles.
+    /// The most pixels that the drawn ground may be from the true one. Most of it is far closer. Less takes more triangles.
     #[export(range = (0.5, 32.0, 0.1, suffix = "px"))]
     #[var(set)]
-    #[init(val = 2.0)]
+    #[init(val = 4.0)]
     lod_pixel_error: f64,
     /// Props that would look smaller than this are not drawn.
     #[export(range = (1.0, 128.0, 0.5, suffix = "px"))]

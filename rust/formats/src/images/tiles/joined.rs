@@ -1,5 +1,6 @@
 //! The rows of a grid's pixels. Only one row of its tiles is open at a time.
 
+use std::collections::VecDeque;
 use std::io;
 
 use highground_rasters::{Error as Unread, Header, Raster};
@@ -13,12 +14,14 @@ pub struct Joined {
     /// The next row of tiles.
     next: usize,
     rows_left: usize,
+    /// What the last row of tiles had in the rows that it shares with the open one.
+    shared: VecDeque<Vec<f32>>,
     pixels: Vec<f32>,
 }
 
 impl Joined {
     pub fn new(tiled: Tiled) -> Self {
-        Self { tiled, open: Vec::new(), next: 0, rows_left: 0, pixels: Vec::new() }
+        Self { tiled, open: Vec::new(), next: 0, rows_left: 0, shared: VecDeque::new(), pixels: Vec::new() }
     }
 
     fn open_next(&mut self) -> Result<(), Unread> {
@@ -65,7 +68,7 @@ impl Joined {
             }
             left += width - self.tiled.overlap;
         }
-        self.rows_left -= 1;
+        self.rows_left = self.rows_left.checked_sub(1).ok_or(Unread::Truncated)?;
         Ok(())
     }
 }
@@ -76,14 +79,19 @@ impl Raster for Joined {
     }
 
     fn next_row(&mut self, out: &mut [f32]) -> Result<(), Unread> {
-        out.fill(f32::NAN);
-        while self.rows_left == 0 {
-            let shared = if self.next == 0 { 0 } else { self.tiled.overlap };
+        if self.next == 0 {
             self.open_next()?;
-            for _ in 0..shared {
-                self.lay_row(out)?;
+        } else if self.rows_left == self.tiled.overlap && self.next < self.tiled.grid.rows.len() {
+            while self.rows_left > 0 {
                 out.fill(f32::NAN);
+                self.lay_row(out)?;
+                self.shared.push_back(out.to_vec());
             }
+            self.open_next()?;
+        }
+        match self.shared.pop_front() {
+            Some(row) => out.copy_from_slice(&row),
+            None => out.fill(f32::NAN),
         }
         self.lay_row(out)
     }

@@ -54,8 +54,8 @@ impl Tiled {
             grid.rows.iter().map(height).collect::<Result<_>>()?,
         ];
         let overlap = tiling.overlap.unwrap_or(sides[0][0] % 2);
-        if let Some(side) = sides.iter().flatten().find(|&&side| side <= overlap) {
-            let cause = format!("a tile is {side} pixels across, but must be wider than `tile_overlap`");
+        if let Some(side) = sides.iter().flatten().find(|&&side| side <= 2 * overlap) {
+            let cause = format!("a tile is {side} pixels across, but must be wider than twice `tile_overlap`");
             return Err(Error::in_file(&grid.pattern, cause));
         }
         let [width, height] =
