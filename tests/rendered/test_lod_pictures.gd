@@ -32,7 +32,7 @@ func test_pictures_of_a_large_landscape():
 	var lake := above(LAKE.x, LAKE.z, 0)
 	var views := {
 		"lod_shore": [lake + Vector3(90, 9, 175), lake + Vector3(-220, 10, -200)],
-		"lod_valley": [lake + Vector3(350, 260, 800), lake + Vector3(-100, 0, -300)],
+		"lod_valley": [above(LAKE.x + 250, LAKE.z + 520, 110), lake + Vector3(-100, 0, -300)],
 		"lod_whole": [Vector3(2600, 1900, 5200), Vector3(2048, 0, 2400)],
 	}
 	for title in views:
@@ -42,7 +42,6 @@ func test_pictures_of_a_large_landscape():
 		save(title)
 		var water := color_at(lake)
 		check(water.b > water.r * 1.3, "%s shows the lake as %s" % [title, water])
-		printerr("MESHES ", title, " ", terrain._get_meshes().size(), " ", terrain._get_water_meshes().size(), " ", viewport.get_render_info(0, 2), " ", viewport.get_render_info(0, 1))
 
 
 func test_pictures_of_water_30_km_from_the_origin():

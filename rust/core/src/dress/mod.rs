@@ -29,8 +29,6 @@ use crate::stream::{OffAreas, Viewer};
 
 /// Cells along the side of a chunk.
 pub const CHUNK_SIDE: i32 = 16;
-/// How much of a cell or a level the dressing's crags and shadows take up.
-const NOTICED_PART: f64 = 0.5;
 const MOST_CHUNKS: usize = 512;
 
 /// How one cliff look is dressed.
@@ -163,7 +161,7 @@ impl Dressing {
 
     /// The chunks in which a cliff's own shape shows against the plain wall, the largest-looking first.
     pub fn wanted(map: &Map, viewers: &[Viewer], pixel_error: f64) -> Vec<Chunk> {
-        let metres = NOTICED_PART * f64::from(map.layout().cell_size().max(map.layout().level_height()));
+        let metres = f64::from(map.layout().cell_size().max(map.layout().level_height()));
         let squares =
             detail::rank(map, viewers, CHUNK_SIDE, 0, pixel_error, |_| metres).map(|(square, _)| square);
         squares.filter(|square| square.side == CHUNK_SIDE).take(MOST_CHUNKS).map(|square| square.at).collect()
