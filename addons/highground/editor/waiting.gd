@@ -11,7 +11,8 @@ const Widgets := preload("widgets.gd")
 ## Shorter work shows nothing.
 const PATIENCE_MSEC := 300
 const FRAME_MSEC := 100
-const SIZE := Vector2(420, 116)
+## It covers the dialog that Godot shows as it saves.
+const SIZE := Vector2(520, 120)
 const BUTTON := Vector2(96, 30)
 const MARGIN := 14.0
 const BAR := 12.0

@@ -102,7 +102,14 @@ func test_a_large_map_from_creation_to_a_discarded_edit():
 	await timed("Painted view", settle_view)
 	await screenshot("editor_large_painted")
 
-	when_waiting("editor_large_saving", _xdotool.bind(["key", "Escape"]))
+	# A save waits for the file's lock, so it cannot be over before Esc is pressed.
+	var path := ProjectSettings.globalize_path(terrain.data.resource_path)
+	var locker := OS.create_process("flock", ["--no-fork", path, "sleep", "600"])
+	await until(func(): return OS.execute("flock", ["--nonblock", path, "true"]) != 0, "the lock")
+	var stop := func():
+		_xdotool(["key", "Escape"])
+		when_waiting("editor_large_stopping", OS.kill.bind(locker))
+	when_waiting("editor_large_saving", stop)
 	await key("ctrl+s")
 	await frames(10)
 	check_waited()
@@ -224,5 +231,7 @@ func _on_drawn():
 	_last_frame = Engine.get_process_frames()
 	if _draws >= 4 and get_window().gui_disable_input:
 		RenderingServer.frame_post_draw.disconnect(_on_drawn)
-		_when_waiting.call()
+		var action := _when_waiting
 		_when_waiting = Callable()
+		_draws = 0
+		action.call()
