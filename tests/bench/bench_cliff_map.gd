@@ -1,4 +1,4 @@
-extends "timing.gd"
+extends "terrain_timing.gd"
 ## An edit of a CliffMap costs what it touches, alone and over a terrain.
 
 const SIDES := [32, 256]

@@ -1,4 +1,4 @@
-extends "timing.gd"
+extends "terrain_timing.gd"
 ## A deformer's operations, and whether a long bombardment grows dearer.
 
 const FRAMES := 10000

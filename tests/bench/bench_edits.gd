@@ -1,4 +1,4 @@
-extends "timing.gd"
+extends "terrain_timing.gd"
 ## An edit costs what it touches, whatever the size of the map.
 
 const SIDES := [257, 2049]

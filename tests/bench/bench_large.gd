@@ -1,4 +1,4 @@
-extends "timing.gd"
+extends "terrain_timing.gd"
 ## Opening, flying over and editing the largest map. It needs 8 GB of disk. Each case has a process
 ## of its own, and all of that process counts, the engine included.
 
@@ -108,7 +108,7 @@ func edit() -> Array:
 	var small := TileTerrain.new()
 	small.data = TileTerrainData.from_noise(Vector2i(257, 257), noise)
 	TerrainGenerator.new().paint_auto(small.data, TerrainPaintRules.new())
-	root.add_child(small)
+	add_with_meshes(small)
 	var large := add_land(SIDES[1])
 	var rng := RandomNumberGenerator.new()
 	rng.seed = 1
@@ -139,7 +139,7 @@ func crater(terrain: TileTerrain, at: Vector3) -> TileTerrain:
 func add_land(side: int) -> TileTerrain:
 	var terrain := TileTerrain.new()
 	terrain.data = load(path_of(side))
-	root.add_child(terrain)
+	add_with_meshes(terrain)
 	return terrain
 
 
@@ -171,8 +171,3 @@ func settle(terrain: TileTerrain):
 		await timed_frame()
 	while terrain.is_streaming():
 		await timed_frame()
-
-
-func rank(values: Array, share: float):
-	values.sort()
-	return values[roundi(share * (values.size() - 1))]

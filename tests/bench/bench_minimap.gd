@@ -1,4 +1,4 @@
-extends "timing.gd"
+extends "terrain_timing.gd"
 ## A minimap costs what changed in its own pixels, whatever the size of the map.
 
 const SIDES := [257, 2049]

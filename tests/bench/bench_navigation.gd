@@ -1,4 +1,4 @@
-extends "timing.gd"
+extends "terrain_timing.gd"
 ## Navigation for 256 x 256 m against Godot's own bake of the same ground, and a building on it.
 
 const ROUNDS := 15

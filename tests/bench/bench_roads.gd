@@ -1,4 +1,4 @@
-extends "timing.gd"
+extends "terrain_timing.gd"
 ## A road costs its own area, and a footprint about the logarithm of its triangles.
 
 

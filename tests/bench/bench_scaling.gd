@@ -1,4 +1,4 @@
-extends "timing.gd"
+extends "terrain_timing.gd"
 ## Time and memory grow with the area, and no faster. Each case has a process of its own.
 
 ## The second has ten times the area.
@@ -62,7 +62,7 @@ func build_whole(data: TileTerrainData):
 	terrain.lod_mode = TileTerrain.LOD_OFF
 	terrain.collision_mode = TileTerrain.COLLISION_EVERYWHERE
 	terrain.data = data
-	root.add_child(terrain)
+	add_with_meshes(terrain)
 
 
 func build(data: TileTerrainData):
@@ -73,7 +73,7 @@ func build(data: TileTerrainData):
 	camera.add_child(TerrainFocus.new())
 	var terrain := TileTerrain.new()
 	terrain.data = data
-	root.add_child(terrain)
+	add_with_meshes(terrain)
 	await process_frame
 	await process_frame
 	while terrain.is_streaming():

@@ -1,4 +1,4 @@
-extends "timing.gd"
+extends "terrain_timing.gd"
 ## A cliff dab beside a height dab, and an edit with and without props elsewhere.
 
 const RADIUS := 8.0

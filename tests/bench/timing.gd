@@ -16,24 +16,16 @@ func medians(jobs: Array, rounds := 201) -> Array:
 	return times.map(func(series): return series[rounds >> 1])
 
 
+func rank(values: Array, share: float):
+	values.sort()
+	return values[roundi(share * (values.size() - 1))]
+
+
 func compare(title: String, names: Array, times: Array):
 	print(title)
 	for index in names.size():
 		var ratio: float = float(times[index]) / maxf(times[0], 1)
 		print("  %-44s %7d us  %5.2fx" % [names[index], times[index], ratio])
-
-
-func add_hills(side: int, cell_size := 1.0) -> TileTerrain:
-	var terrain := TileTerrain.new()
-	terrain.data = TileTerrainData.create(Vector2i(side, side), cell_size)
-	var row := PackedFloat32Array()
-	row.resize(side)
-	for z in side:
-		for x in side:
-			row[x] = 2.0 * sin(x * 0.05) * cos(z * 0.04)
-		terrain.data.set_height_block(Rect2i(0, z, side, 1), row)
-	root.add_child(terrain)
-	return terrain
 
 
 ## What the process holds, on Linux; elsewhere, only what Godot has allocated.

@@ -87,6 +87,11 @@ func collider_height(x: float, z: float, mask := 0xffffffff) -> float:
 	return hit.position.y if hit else NAN
 
 
+## Headless, the ground and the water have none until they are asked for.
+func insist_on_meshes(terrain: TileTerrain) -> void:
+	terrain._get_meshes()
+
+
 func mesh_arrays(terrain: TileTerrain) -> Array:
 	return arrays_of(terrain._get_meshes())
 

@@ -11,6 +11,7 @@ func add_map(side: int) -> TileTerrain:
 	terrain.data = TileTerrainData.create(Vector2i(side, side))
 	terrain.collision_enabled = false
 	add_child(terrain)
+	insist_on_meshes(terrain)
 	return terrain
 
 

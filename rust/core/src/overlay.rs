@@ -98,6 +98,11 @@ impl Overlay {
         !self.previews.is_empty()
     }
 
+    /// Whether [`Self::view`] would only square some corners.
+    pub fn is_bare(&self) -> bool {
+        self.grid_scale.is_none() && self.previews.is_empty() && self.modifiers.modifiers.is_empty()
+    }
+
     fn roads_before(&self, key: &PreviewKey) -> Roads {
         let previewed =
             self.previews.range::<PreviewKey, _>(..key).map(|(_, it)| it).filter(|it| it.is_road());

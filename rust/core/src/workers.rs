@@ -28,6 +28,21 @@ pub fn map<T: Sync, U: Send>(items: &[T], each: impl Fn(&T) -> U + Sync + Send) 
     }
 }
 
+/// Sets each of `out` from its item. Above `share` items, the workers take that many at a time.
+pub fn fill<T: Sync, U: Send>(
+    items: &[T],
+    out: &mut [U],
+    share: usize,
+    each: impl Fn(&T) -> U + Sync + Send,
+) {
+    let part =
+        |(items, out): (&[T], &mut [U])| out.iter_mut().zip(items).for_each(|(out, it)| *out = each(it));
+    match (items.len() > share).then(|| pool(&FOREGROUND, || 0)).flatten() {
+        Some(pool) => pool.install(|| items.par_chunks(share).zip(out.par_chunks_mut(share)).for_each(part)),
+        None => part((items, out)),
+    }
+}
+
 /// Work in the background. Dropping this cancels it, unless it has begun.
 pub struct Task<T> {
     /// In a mutex only so that what holds a task can be shared.

@@ -23,6 +23,7 @@ mod layer;
 mod link;
 mod look;
 mod minimap;
+mod names;
 mod palette;
 mod prop;
 mod region;
@@ -57,6 +58,7 @@ unsafe impl ExtensionLibrary for Highground {
 
     fn on_stage_init(stage: InitStage) {
         if stage == InitStage::Scene {
+            shared_api::frequent::register();
             data::resource_formats::register();
             data::paging::spill_to_user_folder();
         }

@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, bail, ensure};
 use lexopt::prelude::*;
 
+use crate::bench;
 use crate::cargo::Profile;
 use crate::harness::runner::RENDERERS;
 use crate::suites::{self, SUITES};
@@ -21,6 +22,8 @@ Commands:
   install DIR [--debug]         Put the addon into the Godot project in DIR, optimised unless --debug
   package                       Write dist/highground-VERSION.zip
   bench [TEXT]                  Run the benchmarks, or those whose names contain TEXT
+      --terrain3d DIR           A Godot project with Terrain3D, for the benchmark \"peers\"
+      --hterrain DIR            One with HTerrain
   art [-- ARGS]                 Generate the shipped art again
   test [SUITE...]               Run every lint and test, or the named suites
       --filter TEXT             Only the cases whose names contain TEXT
@@ -41,7 +44,7 @@ pub enum Task {
     Demo(Profile, Vec<OsString>),
     Install(PathBuf, Profile),
     Package,
-    Bench(Option<String>),
+    Bench(bench::Options),
     Art(Vec<OsString>),
     Test(suites::Options),
 }
@@ -61,11 +64,14 @@ pub fn parse(arguments: impl IntoIterator<Item = OsString>) -> Result<Task> {
     let command = ours[0].to_string_lossy();
     let mut parser = lexopt::Parser::from_args(&ours[1..]);
     let (mut profile, mut operand, mut test) = (None, None, suites::Options::default());
+    let mut bench = bench::Options::default();
     while let Some(argument) = parser.next()? {
         match (&*command, argument) {
             ("editor" | "demo", Long("release")) => profile = Some(Profile::Release),
             ("install", Long("debug")) => profile = Some(Profile::Debug),
             ("install" | "bench", Value(value)) if operand.is_none() => operand = Some(value),
+            ("bench", Long("terrain3d")) => bench.terrain3d = Some(parser.value()?.into()),
+            ("bench", Long("hterrain")) => bench.hterrain = Some(parser.value()?.into()),
             ("test", Value(suite)) => test.suites.push(suite.string()?),
             ("test", Long("filter")) => test.filter = parser.value()?.string()?,
             ("test", Long("renderer")) => test.renderer = Some(renderer(parser.value()?.string()?)?),
@@ -84,7 +90,7 @@ pub fn parse(arguments: impl IntoIterator<Item = OsString>) -> Result<Task> {
             Task::Install(project.into(), profile.unwrap_or(Profile::Release))
         }
         "package" => Task::Package,
-        "bench" => Task::Bench(operand.map(|text| text.string()).transpose()?),
+        "bench" => Task::Bench(bench::Options { filter: operand.unwrap_or_default().string()?, ..bench }),
         "test" => Task::Test(test),
         _ => bail!("there is no command {command:?}"),
     })

@@ -1,15 +1,15 @@
-//! Every command but `test`.
+//! Every command but `test` and `bench`.
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 
 use crate::addon::{self, Library};
 use crate::cargo::{self, Profile};
 use crate::harness::log;
-use crate::harness::scratch::{Scratch, TIME_LIMIT};
+use crate::harness::scratch::TIME_LIMIT;
 use crate::process::{self, Running};
 use crate::tools::godot::Godot;
 use crate::{files, install, package, workspace};
@@ -69,25 +69,6 @@ pub fn package() -> Result<()> {
 }
 
 /// Runs the core's benchmarks and then those in the engine, or the ones whose names contain `filter`.
-pub fn bench(filter: Option<&str>) -> Result<()> {
-    process::run(cargo::command("bench").args(["--package", "highground-bench", "--"]).args(filter))?;
-
-    let mut scripts = files::list(&workspace::root().join("tests/bench"))?;
-    scripts.retain(|it| it.starts_with("bench_") && it.ends_with(".gd") && it.contains(filter.unwrap_or("")));
-    if scripts.is_empty() {
-        return Ok(());
-    }
-    let scratch = Scratch::for_tests(&Godot::find()?, &cargo::build_library(Profile::Release)?)?;
-    for script in scripts {
-        println!("\n{script}");
-        let arguments = ["--headless", "--no-header", "--script", &format!("res://bench/{script}")];
-        let run = Running::start(scratch.godot().args(arguments))?.finish(6 * TIME_LIMIT)?;
-        log::require_clean(&run).context(script)?;
-        println!("{}", run.lines.join("\n"));
-    }
-    Ok(())
-}
-
 pub fn art(extra: &[OsString]) -> Result<()> {
     process::run(cargo::command("run").args(["--package", "highground-art", "--"]).args(extra))
 }

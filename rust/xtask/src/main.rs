@@ -1,6 +1,7 @@
 //! `cargo xtask`: builds, tests and packages Highground. `cargo xtask --help` lists the commands.
 
 mod addon;
+mod bench;
 mod cargo;
 mod cli;
 mod commands;
@@ -39,7 +40,7 @@ fn run(task: Task) -> Result<ExitCode> {
         Task::Demo(profile, extra) => commands::demo(profile, &extra)?,
         Task::Install(project, profile) => commands::install(&project, profile)?,
         Task::Package => commands::package()?,
-        Task::Bench(filter) => commands::bench(filter.as_deref())?,
+        Task::Bench(options) => bench::run(&options)?,
         Task::Art(extra) => commands::art(&extra)?,
         Task::Test(options) => {
             return Ok(if suites::run(options)? { ExitCode::SUCCESS } else { ExitCode::FAILURE });

@@ -160,6 +160,7 @@ impl Layout {
         if self.is_cliff_grid() { self.cells().cast() } else { self.samples() }
     }
 
+    #[inline]
     pub fn cells(&self) -> Area<Cells> {
         Area::with_size(Index::new(0, 0), self.size - 1)
     }
@@ -178,6 +179,7 @@ impl Layout {
     }
 
     /// A position in cells instead of metres.
+    #[inline]
     pub fn in_cells(&self, at: Local) -> DVec2 {
         at.0 / f64::from(self.cell_size)
     }

@@ -52,6 +52,7 @@ pub struct Page {
 }
 
 impl Page {
+    #[inline]
     pub fn block(&self, channel: ChannelId) -> Option<&Arc<Block>> {
         self.blocks[channel as usize].as_ref()
     }
@@ -61,6 +62,7 @@ impl Page {
         ChannelId::ALL.iter().filter_map(|&id| Some((id, &**self.block(id)?)))
     }
 
+    #[inline]
     pub fn values<C: Channel>(&self) -> Option<&[C::Value]> {
         self.block(C::ID).map(|block| block.values())
     }

@@ -19,6 +19,20 @@ impl HeightRange {
         heights.into_iter().fold(Self::NONE, |range, height| range.union(Self { low: height, high: height }))
     }
 
+    /// As [`Self::of`], several at a time.
+    pub fn of_slice(heights: &[f32]) -> Self {
+        let (groups, rest) = heights.as_chunks::<8>();
+        let [mut lows, mut highs] = [[f32::INFINITY; 8], [f32::NEG_INFINITY; 8]];
+        for group in groups {
+            for ((low, high), &height) in lows.iter_mut().zip(&mut highs).zip(group) {
+                (*low, *high) =
+                    (if height < *low { height } else { *low }, if height > *high { height } else { *high });
+            }
+        }
+        let lanes = lows.into_iter().zip(highs).map(|(low, high)| Self { low, high });
+        lanes.fold(Self::of(rest.iter().copied()), Self::union)
+    }
+
     pub fn union(self, other: Self) -> Self {
         Self { low: self.low.min(other.low), high: self.high.max(other.high) }
     }
@@ -127,17 +141,11 @@ pub(super) fn page_relief(layout: &Layout, index: PageIndex, page: &Page) -> Rel
     };
     let (heights, levels) = (page.values::<Heights>(), page.values::<Levels>());
     let sculpted = heights.map_or(HeightRange::FLAT, |heights| {
-        // Column by column, which the compiler does many at a time.
-        let [mut lows, mut highs] =
-            [[f32::INFINITY; PAGE_SIDE as usize], [f32::NEG_INFINITY; PAGE_SIDE as usize]];
-        for row in heights.chunks_exact(lows.len()).take(on_map.depth()) {
-            for ((low, high), &height) in lows.iter_mut().zip(&mut highs).zip(row) {
-                (*low, *high) =
-                    (if height < *low { height } else { *low }, if height > *high { height } else { *high });
-            }
+        if on_map.width() == PAGE_SIDE as usize {
+            HeightRange::of_slice(&heights[..on_map.count()])
+        } else {
+            range_of(&|at| heights[at])
         }
-        let columns = lows.into_iter().zip(highs).take(on_map.width());
-        columns.map(|(low, high)| HeightRange { low, high }).fold(HeightRange::NONE, HeightRange::union)
     });
     // A ramp may lift a sample towards a level that only the next page has.
     let lift = page.values::<Ramps>().map_or(0.0, |_| layout.level_height());

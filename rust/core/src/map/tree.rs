@@ -98,11 +98,11 @@ impl Tree {
         pages
     }
 
-    /// Visits the fewest regions that make up `pages`.
+    /// Visits few regions that make up `pages`.
     pub fn cover(&self, pages: Area<Pages>, visit: &mut impl FnMut(Option<&Node>, Region)) {
-        if pages.count() == 1 {
-            visit(self.node(Region::page(pages.start)), Region::page(pages.start));
-        } else if !pages.is_empty() {
+        if pages.count() <= 4 {
+            pages.iter().map(Region::page).for_each(|page| visit(self.node(page), page));
+        } else {
             cover_below(self.root.as_deref(), self.region(), pages, visit);
         }
     }

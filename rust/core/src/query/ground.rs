@@ -3,6 +3,7 @@
 use glam::{DVec2, DVec3};
 
 use super::HoleRule;
+use super::plain::plain_height;
 use crate::cliff_grid;
 use crate::grid::{Area, Cell, EDGE_TOLERANCE, Local};
 use crate::map::{FACE, Features, Layout, Map, RAMP, Tiers};
@@ -73,7 +74,7 @@ impl Spot {
 }
 
 pub fn height(map: &Map, at: Local) -> Option<f64> {
-    Spot::under(map, at).map(|spot| spot.height(map.layout()))
+    plain_height(map, map.layout().in_cells(at)).or_else(|| Some(Spot::under(map, at)?.height(map.layout())))
 }
 
 /// The height that the ground would have if it had no holes.

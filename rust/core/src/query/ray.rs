@@ -8,6 +8,7 @@ use std::ops::Range;
 use glam::{DVec2, DVec3, Vec3Swizzles};
 
 use super::ground::Spot;
+use super::plain::{cell_under, plain_tile};
 use crate::cliff_grid;
 use crate::error::{Error, Result};
 use crate::grid::{Area, EDGE_TOLERANCE, Frame, Local, PageIndex};
@@ -189,7 +190,26 @@ impl Walk<'_> {
             self.was_above = false;
             return None;
         };
-        self.line.pieces(span, 1.0).find_map(|piece| self.cross_cell(piece))
+        let (map, line) = (self.map, self.line);
+        let held = map.page(page);
+        line.pieces(span, 1.0).find_map(|piece| {
+            let cell = cell_under(map.layout(), line.middle(&piece)).filter(|it| it.block(PAGE_SIDE) == page);
+            let plain =
+                cell.filter(|_| !map.layout().is_cliff_grid()).and_then(|it| plain_tile(held.as_deref(), it));
+            if plain.is_some_and(|(heights, level)| self.clears(&piece, heights, level.into())) {
+                self.was_above = true;
+                return None;
+            }
+            self.cross_cell(piece)
+        })
+    }
+
+    /// Whether the ray stays above all of a cell.
+    #[inline]
+    fn clears(&self, span: &Range<f64>, heights: [f32; 4], rise: f32) -> bool {
+        let lowest = self.ray.height_at(if self.ray.direction.y < 0.0 { span.end } else { span.start });
+        let lift = rise * self.map.layout().level_height();
+        heights.into_iter().all(|height| lowest > f64::from(height + lift) + 1e-3)
     }
 
     fn cross_cell(&mut self, span: Range<f64>) -> Option<Hit> {
@@ -197,9 +217,7 @@ impl Walk<'_> {
             self.was_above = false;
             return None;
         };
-        let top = |values: [f32; 4]| HeightRange::of(values).high;
-        let ceiling = top(spot.tile.heights) + top(spot.tile.rises) * self.map.layout().level_height();
-        if self.ray.height_at(span.start).min(self.ray.height_at(span.end)) > f64::from(ceiling) + 1e-3 {
+        if self.clears(&span, spot.tile.heights, HeightRange::of(spot.tile.rises).high) {
             self.was_above = true;
             return None;
         }

@@ -1,4 +1,4 @@
-use crate::grid::{Area, Cells, Chunk, Chunks};
+use crate::grid::{Area, Cell, Cells, Chunk, Chunks};
 use crate::map::{Changes, Layout, Levels, Map};
 use crate::workers;
 
@@ -42,6 +42,17 @@ impl Chunking {
 
     pub fn cells(&self, layout: &Layout, chunk: Chunk) -> Area<Cells> {
         Area::of_block(chunk, self.side).intersection(layout.cells())
+    }
+
+    /// The whole rows of a chunk's `cells` that hold all that `changes` outdate of it.
+    pub fn outdated_rows(&self, cells: Area<Cells>, changes: &Changes) -> Area<Cells> {
+        let parts = changes.cells.iter().map(|area| area.grown(self.margin).intersection(cells));
+        let Area { start, end } = parts.fold(Area::EMPTY, Area::union);
+        Area::new(Cell::new(cells.start.x, start.z), Cell::new(cells.end.x, end.z))
+    }
+
+    pub fn chunk_of(&self, cells: Area<Cells>) -> Chunk {
+        cells.start.block(self.side)
     }
 
     /// The chunks that `changes` outdate, in order; all of them for `None`.

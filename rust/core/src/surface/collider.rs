@@ -20,38 +20,48 @@ pub struct Collider {
 
 /// Samples one unit apart round `centre`, to be scaled evenly by the cell size. The triangles that touch a
 /// missing one are left out.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug)]
 pub struct HeightField {
     pub size: IVec2,
     pub centre: Vec3,
-    pub heights: Vec<Option<f32>>,
+    /// A missing one is NaN.
+    pub heights: Vec<f32>,
+    pub range: HeightRange,
+}
+
+impl PartialEq for HeightField {
+    fn eq(&self, other: &Self) -> bool {
+        let bits = bytemuck::cast_slice::<f32, u32>;
+        (self.size, self.centre, bits(&self.heights)) == (other.size, other.centre, bits(&other.heights))
+    }
 }
 
 impl Collider {
     pub fn build(map: &Map, cells: Area<Cells>) -> Self {
-        let heights = match map.layout().is_cliff_grid().then(|| Mesh::build(map, cells)) {
+        let (heights, has_gaps) = match map.layout().is_cliff_grid().then(|| Mesh::build(map, cells)) {
             None => field_heights(map, cells),
             Some(mesh) if mesh.positions.iter().all(|it| it.y == mesh.positions[0].y) => {
                 let (area, height) = (cells.corners(), mesh.positions[0].y / map.layout().cell_size());
-                Patch { area, values: vec![Some(height); area.count()] }
+                (Patch { area, values: vec![height; area.count()] }, false)
             }
             Some(mesh) => return Self { field: None, triangles: mesh.faces() },
         };
-        if is_too_steep(&heights) {
+        let range = HeightRange::of_slice(&heights.values);
+        if range.high - range.low > MAX_SPREAD && is_too_steep(&heights) {
             return Self { field: None, triangles: Mesh::build(map, cells).faces() };
         }
         let mut triangles = Vec::new();
-        if heights.values.contains(&None) {
+        if has_gaps {
             // A mesh starts with the same samples as the field.
             let is_in_field =
-                |&vertex: &u32| heights.values.get(vertex as usize).is_some_and(Option::is_some);
+                |&vertex: &u32| heights.values.get(vertex as usize).is_some_and(|it| !it.is_nan());
             let mesh = Mesh::build(map, cells);
             let rest = mesh.indices.chunks_exact(3).filter(|triangle| !triangle.iter().all(is_in_field));
             triangles.extend(rest.flatten().map(|&vertex| mesh.positions[vertex as usize]));
         }
         let (layout, samples) = (map.layout(), heights.area);
         let centre = layout.position(samples.start).0.midpoint(layout.position(samples.last()).0);
-        let is_whole = |corners: [_; 3]| corners.into_iter().all(|corner| heights.get(corner).is_some());
+        let is_whole = |corners: [_; 3]| corners.into_iter().all(|corner| !heights.get(corner).is_nan());
         let has_triangles = cells
             .iter()
             .map(|cell| cell.corners())
@@ -60,40 +70,54 @@ impl Collider {
             size: IVec2::new(samples.width() as i32, samples.depth() as i32),
             centre: Local(centre).at_height(0.0).as_vec3(),
             heights: heights.values,
+            range,
         });
         Self { field, triangles }
     }
 }
 
-/// The ground's heights in cells, less one corner of each cliff tile and hole.
-fn field_heights(map: &Map, cells: Area<Cells>) -> Patch<Option<f32>, Samples> {
+/// The ground's heights in cells, less one corner of each cliff tile and hole, and whether there is any of those.
+fn field_heights(map: &Map, cells: Area<Cells>) -> (Patch<f32, Samples>, bool) {
     let (layout, area) = (map.layout(), cells.corners());
-    let sculpted = map.read::<Heights>(area);
+    let mut heights = map.read::<Heights>(area);
     let steps = map.may_hold::<Levels>(area.grown(1)).then(|| Steps::read(map, area));
-    let holes = map.may_hold::<Holes>(cells).then(|| map.read::<Holes>(cells));
-    let rise = |sample| steps.as_ref().map_or(0.0, |steps| steps.rise(sample));
-    let height = |(sample, &height)| Some(layout.ground_height(height, rise(sample)) / layout.cell_size());
-    let mut values: Vec<_> = area.iter().zip(&sculpted.values).map(height).collect();
+    let rises = steps.as_ref().map(|steps| steps.rises(area)).unwrap_or_default();
+    let values = &mut heights.values;
+    values.iter_mut().zip(&rises).for_each(|(height, &rise)| *height = layout.ground_height(*height, rise));
+    values.iter_mut().for_each(|height| *height /= layout.cell_size());
 
-    for cell in cells.iter().filter(|_| steps.is_some() || holes.is_some()) {
-        let rises = cell.corners().map(rise);
-        let is_cliff = |steps| rises != [rises[0]; 4] && Tile::among(map, steps, cell, [0.0; 4]).is_cliff();
-        // Both of a cell's triangles touch these two. Neither is the first sample, by which Godot finds the bounds.
-        let [_, north_east, south_west, _] = cell.corners().map(|corner| area.position_of(corner));
-        if values[south_west].is_some()
-            && (holes.as_ref().is_some_and(|it| it.get(cell) != 0) || steps.as_ref().is_some_and(is_cliff))
-        {
-            values[north_east] = None;
+    let steps = steps.filter(|_| rises.iter().any(|&rise| rise != rises[0]));
+    let holes = map.may_hold::<Holes>(cells).then(|| map.read::<Holes>(cells));
+    let mut has_gaps = false;
+    if steps.is_some() || holes.is_some() {
+        for cell in cells.iter() {
+            let corners = cell.corners().map(|corner| area.position_of(corner));
+            let is_cliff = |steps| {
+                corners.iter().any(|&at| rises[at] != rises[corners[0]])
+                    && Tile::among(map, steps, cell, [0.0; 4]).is_cliff()
+            };
+            // Both of a cell's triangles touch these two. Neither is the first sample, by which Godot finds the bounds.
+            let [_, north_east, south_west, _] = corners;
+            if !values[south_west].is_nan()
+                && (holes.as_ref().is_some_and(|it| it.get(cell) != 0)
+                    || steps.as_ref().is_some_and(is_cliff))
+            {
+                (values[north_east], has_gaps) = (f32::NAN, true);
+            }
         }
     }
-    Patch { area, values }
+    (heights, has_gaps)
 }
 
-fn is_too_steep(heights: &Patch<Option<f32>, Samples>) -> bool {
-    let too_wide = |range: HeightRange| range.high - range.low > MAX_SPREAD;
-    let around = |sample| {
-        Area::single(sample).grown(1).intersection(heights.area).iter().filter_map(|at| heights.get(at))
-    };
-    too_wide(HeightRange::of(heights.values.iter().flatten().copied()))
-        && heights.area.iter().any(|sample| too_wide(HeightRange::of(around(sample))))
+/// Whether any two samples within two of each other are too far apart. A comparison with a missing one is false.
+fn is_too_steep(heights: &Patch<f32, Samples>) -> bool {
+    let rows = Vec::from_iter(heights.values.chunks_exact(heights.area.width()));
+    let differ =
+        |a: &[f32], b: &[f32]| a.iter().zip(b).fold(false, |any, (a, b)| any | ((a - b).abs() > MAX_SPREAD));
+    (0..rows.len()).any(|z| {
+        rows[z..].iter().take(3).any(|other| {
+            (0..rows[z].len().min(3))
+                .any(|shift| differ(&rows[z][shift..], other) | differ(rows[z], &other[shift..]))
+        })
+    })
 }

@@ -2,8 +2,8 @@ use glam::{Vec2, Vec3};
 
 use super::terraces::{CENTRE, Point, split_at_diagonal};
 use super::{Post, Steps, Terraces, Tile};
-use crate::grid::{Area, Cell, Cells, Local, Sample};
-use crate::map::{Heights, Holes, Layout, Map};
+use crate::grid::{Area, Cell, Cells, Local, Patch, Sample, Samples};
+use crate::map::{Heights, Holes, Layout, Levels, Map};
 
 /// Clockwise triangles in the map's local metres. Every mesh of a map uses that one frame, so the
 /// vertices that neighbours share are equal to the bit.
@@ -28,26 +28,24 @@ impl Mesh {
     pub fn build_from(map: &Map, cells: Area<Cells>, anchor: Vec3) -> Self {
         let layout = map.layout();
         let samples = cells.corners();
+        let steps = map.may_hold::<Levels>(samples.grown(2)).then(|| Steps::read(map, samples.grown(1)));
+        let rises = steps.as_ref().map(|steps| steps.rises(samples));
         let heights = map.read::<Heights>(samples.grown(1));
-        let steps = Steps::read(map, samples.grown(1));
-        let rises: Vec<f32> = samples.iter().map(|sample| steps.rise(sample)).collect();
-        let holes = map.read::<Holes>(cells);
-
-        let mut mesh = Self {
-            positions: Vec::with_capacity(samples.count()),
-            normals: Vec::with_capacity(samples.count()),
-            indices: Vec::with_capacity(cells.count() * 6),
-        };
-        samples.iter().zip(&rises).for_each(|(sample, &rise)| {
-            let height = layout.ground_height(heights.get(sample), rise);
-            mesh.positions.push(vertex_from(layout, sample, height, anchor));
-            mesh.normals.push(sample_normal(layout, &steps, sample, |at| heights.get(at)));
-        });
-        cells.iter().filter(|&cell| holes.get(cell) == 0).for_each(|cell| {
+        let mut mesh = Self::of_corners(layout, &heights, steps.as_ref().zip(rises.as_deref()), anchor);
+        let holes = map.may_hold::<Holes>(cells).then(|| map.read::<Holes>(cells));
+        let holes = holes.filter(|holes| holes.values.contains(&1));
+        let uneven = steps.zip(rises).filter(|(_, rises)| rises.iter().any(|&rise| rise != rises[0]));
+        if holes.is_none() && uneven.is_none() {
+            mesh.indices = grid_indices(cells);
+            return mesh;
+        }
+        mesh.indices.reserve(cells.count() * 6);
+        cells.iter().filter(|&cell| holes.as_ref().is_none_or(|it| it.get(cell) == 0)).for_each(|cell| {
             let vertices = cell.corners().map(|corner| samples.position_of(corner) as u32);
-            let corner_rises = vertices.map(|vertex| rises[vertex as usize]);
-            if corner_rises != [corner_rises[0]; 4] {
-                let tile = Tile::among(map, &steps, cell, cell.corners().map(|corner| heights.get(corner)));
+            if let Some((steps, rises)) = &uneven
+                && vertices.iter().any(|&vertex| rises[vertex as usize] != rises[vertices[0] as usize])
+            {
+                let tile = Tile::among(map, steps, cell, cell.corners().map(|corner| heights.get(corner)));
                 if let Some(terraces) = &tile.terraces {
                     let mut cliff = Cliff {
                         mesh: &mut mesh,
@@ -59,12 +57,54 @@ impl Mesh {
                         added: Vec::with_capacity(24),
                     };
                     terraces.ground(|points| cliff.add(points, None));
-                    return cliff.add_walls(terraces, &steps);
+                    return cliff.add_walls(terraces, steps);
                 }
             }
             mesh.indices.extend([0, 1, 2, 1, 3, 2].map(|corner| vertices[corner]));
         });
         mesh
+    }
+
+    /// The vertices of the samples of `heights`, less its outermost, with no triangles.
+    fn of_corners(
+        layout: &Layout,
+        heights: &Patch<f32, Samples>,
+        lift: Option<(&Steps, &[f32])>,
+        anchor: Vec3,
+    ) -> Self {
+        let (samples, stride) = (heights.area.grown(-1), heights.area.width());
+        let place = |x, z| vertex_from(layout, Sample::new(x, z), 0.0, anchor);
+        let columns: Vec<f32> = (samples.start.x..samples.end.x).map(|x| place(x, 0).x).collect();
+        let (mut positions, mut normals) =
+            (Vec::with_capacity(samples.count()), Vec::with_capacity(samples.count()));
+        for (row, z) in (samples.start.z..samples.end.z).enumerate() {
+            let part = |x: usize, z: usize| &heights.values[(row + z) * stride + x..][..columns.len()];
+            let z = place(0, z).z;
+            positions.extend(columns.iter().zip(part(1, 1)).map(|(&x, &height)| Vec3::new(x, height, z)));
+            let around = part(0, 1).iter().zip(part(2, 1)).zip(part(1, 0).iter().zip(part(1, 2)));
+            normals.extend(around.map(|((west, east), (north, south))| {
+                Vec3::new((west - east) / 2.0, layout.cell_size(), (north - south) / 2.0).normalize()
+            }));
+        }
+        for (position, &rise) in positions.iter_mut().zip(lift.map_or(&[][..], |(_, rises)| rises)) {
+            position.y = layout.ground_height(position.y, rise);
+        }
+        // Ramps, and the map's edge, have rules of their own.
+        let (ramps, inland) =
+            (lift.map(|(steps, _)| steps).filter(|it| it.has_flags()), layout.samples().grown(-1));
+        if ramps.is_some() || !inland.encloses(samples) {
+            for (sample, normal) in samples.iter().zip(&mut normals) {
+                if !inland.contains(sample) || ramps.is_some_and(|steps| steps.has_flag_beside(sample)) {
+                    *normal = normal_among(layout, ramps, sample, |at| heights.get(at));
+                }
+            }
+        }
+        Self { positions, normals, indices: Vec::new() }
+    }
+
+    /// Whether it is two triangles for each of `cells`, which it was built for, and nothing else.
+    pub fn is_grid(&self, cells: Area<Cells>) -> bool {
+        self.positions.len() == cells.corners().count() && self.indices.len() == 6 * cells.count()
     }
 
     /// Leaves only the walls.
@@ -78,6 +118,14 @@ impl Mesh {
     pub fn faces(&self) -> Vec<Vec3> {
         self.indices.iter().map(|&index| self.positions[index as usize]).collect()
     }
+}
+
+fn grid_indices(cells: Area<Cells>) -> Vec<u32> {
+    let stride = cells.width() as u32 + 1;
+    let row = (0..stride - 1).flat_map(|x| [0, 1, stride, 1, stride + 1, stride].map(|corner| x + corner));
+    let (row, mut indices) = (Vec::from_iter(row), Vec::with_capacity(cells.count() * 6));
+    (0..cells.depth() as u32).for_each(|z| indices.extend(row.iter().map(|index| index + z * stride)));
+    indices
 }
 
 /// A sample's position relative to `anchor`, rounded only once.
@@ -180,9 +228,18 @@ pub(crate) fn sample_normal(
     sample: Sample,
     height: impl Fn(Sample) -> f32,
 ) -> Vec3 {
-    let ramp_to = |other: Sample| match steps.has_flags() && !steps.is_walled(sample, other) {
-        true => (steps.rise(other) - steps.rise(sample)) * layout.level_height(),
-        false => 0.0,
+    normal_among(layout, Some(steps).filter(|steps| steps.has_flags()), sample, height)
+}
+
+fn normal_among(
+    layout: &Layout,
+    ramps: Option<&Steps>,
+    sample: Sample,
+    height: impl Fn(Sample) -> f32,
+) -> Vec3 {
+    let ramp_to = |other: Sample| match ramps.filter(|steps| !steps.is_walled(sample, other)) {
+        Some(steps) => (steps.rise(other) - steps.rise(sample)) * layout.level_height(),
+        None => 0.0,
     };
     let climb = |x: i32, z: i32| {
         let [from, to] = [sample.offset(-x, -z), sample.offset(x, z)].map(|at| layout.samples().clamp(at));

@@ -51,6 +51,27 @@ impl Steps {
         f32::from(level) + if is_lifted { 0.5 } else { 0.0 }
     }
 
+    /// [`Self::rise`] for rows of Z.
+    pub fn rises(&self, samples: Area<Samples>) -> Vec<f32> {
+        let mut rises = Vec::with_capacity(samples.count());
+        for z in samples.start.z..samples.end.z {
+            let first = self.levels.area.position_of(Sample::new(samples.start.x, z));
+            rises.extend(self.levels.values[first..][..samples.width()].iter().map(|&it| f32::from(it)));
+        }
+        if self.has_flags() {
+            let flagged = samples.iter().zip(&mut rises).filter(|&(sample, _)| self.is_flagged(sample));
+            flagged.for_each(|(sample, rise)| *rise = self.rise(sample));
+        }
+        rises
+    }
+
+    /// If not, no ramp leads to or from the sample.
+    pub fn has_flag_beside(&self, sample: Sample) -> bool {
+        [(0, 0), (-1, 0), (1, 0), (0, -1), (0, 1)]
+            .into_iter()
+            .any(|(x, z)| self.is_flagged(sample.offset(x, z)))
+    }
+
     pub fn is_slope(&self, cell: Cell) -> bool {
         cell.corners().into_iter().all(|corner| self.is_flagged(corner))
             && can_slope(self.corner_levels(cell))

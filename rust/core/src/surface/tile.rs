@@ -86,9 +86,13 @@ impl Tile {
     }
 
     /// How much each corner counts at `within`.
+    #[inline]
     pub fn corner_weights(within: DVec2) -> [f64; 4] {
         let DVec2 { x, y } = within;
-        if x + y <= 1.0 { [1.0 - x - y, x, y, 0.0] } else { [0.0, 1.0 - y, 1.0 - x, x + y - 1.0] }
+        // With no branch, which scattered points would mispredict half of the time.
+        let least = |a: f64, b: f64| if a < b { a } else { b };
+        let most = |a: f64, b: f64| if a > b { a } else { b };
+        [most(1.0 - x - y, 0.0), least(x, 1.0 - y), least(y, 1.0 - x), most(x + y - 1.0, 0.0)]
     }
 
     pub fn sculpted_height(&self, within: DVec2) -> f64 {
@@ -118,8 +122,10 @@ pub(crate) fn look(map: &Map, cell: Cell, rises: [f32; 4]) -> u8 {
     map.get::<Looks>(cell.corners()[highest])
 }
 
-fn between(corners: [f32; 4], within: DVec2) -> f64 {
-    Tile::corner_weights(within).into_iter().zip(corners).map(|(weight, it)| weight * f64::from(it)).sum()
+#[inline]
+pub(crate) fn between(corners: [f32; 4], within: DVec2) -> f64 {
+    let ([a, b, c, d], heights) = (Tile::corner_weights(within), corners.map(f64::from));
+    a * heights[0] + b * heights[1] + c * heights[2] + d * heights[3]
 }
 
 fn climb(corners: [f32; 4], within: DVec2) -> DVec2 {

@@ -91,10 +91,10 @@ proptest! {
     #[test]
     fn height_fields_stand_where_the_ground_does(map in edited()) {
         for collider in derive(Chunking::COLLIDERS, &map, Collider::build).into_values() {
-            let Some(HeightField { size, centre, heights }) = collider.field else { continue };
+            let Some(HeightField { size, centre, heights, .. }) = collider.field else { continue };
             let corner = centre.xz().as_dvec2() - (size - 1).as_dvec2() / 2.0;
             let samples = Area::with_size(Sample::new(0, 0), size);
-            for (sample, height) in samples.iter().zip(heights).filter_map(|(at, height)| Some((at, height?))) {
+            for (sample, height) in samples.iter().zip(heights).filter(|(_, height)| !height.is_nan()) {
                 let ground = query::height_over_holes(&map, Local(corner + sample.as_dvec2())).unwrap();
                 prop_assert!((ground - f64::from(height)).abs() < 1e-4);
             }

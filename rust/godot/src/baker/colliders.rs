@@ -1,23 +1,33 @@
 //! The terrain's own shapes, on static bodies.
 
-use godot::classes::{CollisionShape3D, StaticBody3D};
+use godot::classes::{CollisionShape3D, HeightMapShape3D, StaticBody3D};
 use godot::prelude::*;
 use highground_core::dress::Solid;
 use highground_core::grid::{Area, Chunks};
-use highground_core::surface::COLLIDER_SIDE;
+use highground_core::surface::{COLLIDER_SIDE, Collider, HeightField};
 
 use super::job::Block;
 use super::stage::Stage;
 use super::subject::Source;
-use crate::view::{Parts, Shape, collider, collider_shapes, solid_shape};
+use crate::view::{Parts, Shape, collider, field_placement, solid_shape, triangles};
 
 pub fn add_ground(stage: &mut Stage, source: &Source, block: Block) {
     let (map, is_walls_only) = (&source.seen.map, source.seen.parts == Parts::Walls);
     let shapes = block.cells.blocks::<Chunks>(COLLIDER_SIDE).iter().flat_map(|chunk| {
         let cells = Area::of_block(chunk, COLLIDER_SIDE).intersection(block.cells);
-        collider_shapes(collider(map, cells, is_walls_only), &[], map.layout().cell_size())
+        let Collider { field, triangles: faces } = collider(map, cells, is_walls_only);
+        let field = field.map(|field| (height_map(&field).upcast(), field_placement(&field, map.layout())));
+        field.into_iter().chain((!faces.is_empty()).then(|| triangles(&faces)))
     });
     add_body(stage, source, &block.name("Ground"), source.seen.collision_layer, shapes);
+}
+
+fn height_map(field: &HeightField) -> Gd<HeightMapShape3D> {
+    let mut shape = HeightMapShape3D::new_gd();
+    shape.set_map_width(field.size.x);
+    shape.set_map_depth(field.size.y);
+    shape.set_map_data(&field.heights[..].into());
+    shape
 }
 
 pub fn add_dressing(stage: &mut Stage, source: &Source, block: Block, solids: &[Solid]) {

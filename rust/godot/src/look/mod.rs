@@ -10,6 +10,7 @@ mod uniforms;
 mod water;
 
 use std::collections::BTreeMap;
+use std::sync::LazyLock;
 
 use godot::classes::{DisplayServer, Material, ShaderMaterial};
 use godot::prelude::*;
@@ -253,9 +254,10 @@ impl Look {
     }
 }
 
-/// A server has no use for textures.
+/// A server has no use for textures or meshes.
 pub fn can_draw() -> bool {
-    DisplayServer::singleton().get_name() != "headless"
+    static CAN_DRAW: LazyLock<bool> = LazyLock::new(|| DisplayServer::singleton().get_name() != "headless");
+    *CAN_DRAW
 }
 
 fn is_set_by_terrain(uniform: &str) -> bool {

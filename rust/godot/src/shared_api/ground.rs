@@ -3,7 +3,7 @@
 use godot::prelude::*;
 use highground_core::Error;
 use highground_core::map::Map;
-use highground_core::query::{self, HoleRule};
+use highground_core::query;
 
 use crate::cliff_map::CliffMap;
 use crate::data::TileTerrainData;
@@ -17,13 +17,6 @@ macro_rules! ground_methods {
     ($class:ident) => {
         #[godot_api(secondary)]
         impl $class {
-            /// Returns the ground's global height under `at`, or `NAN` off the map or in a hole. Exactly on a cliff's wall it is the upper side's.
-            #[func(gd_self)]
-            fn get_height(this: Gd<Self>, at: Vector3) -> f32 {
-                ask(&this, concat!(stringify!($class), ".get_height"), |_, ground| ground.height(at))
-                    .unwrap_or(f32::NAN)
-            }
-
             /// Returns `get_height` for each of `points`, many times faster than asking for them one by one.
             #[func(gd_self)]
             fn get_heights(this: Gd<Self>, points: PackedVector3Array) -> PackedFloat32Array {
@@ -32,39 +25,12 @@ macro_rules! ground_methods {
                 heights
             }
 
-            /// Returns the normal of the triangle under `at`, or `Vector3.ZERO` off the map or in a hole.
-            #[func(gd_self)]
-            fn get_normal(this: Gd<Self>, at: Vector3) -> Vector3 {
-                ask(&this, concat!(stringify!($class), ".get_normal"), |_, ground| ground.normal(at))
-                    .unwrap_or_default()
-            }
-
-            /// Returns the cliff level under `at`, or 0 off the map. Exactly on a wall it is the upper side's.
-            #[func(gd_self)]
-            fn get_cliff_level(this: Gd<Self>, at: Vector3) -> i64 {
-                let method = concat!(stringify!($class), ".get_cliff_level");
-                ask(&this, method, |_, ground| ground.cliff_level(at)).unwrap_or_default()
-            }
-
             /// Returns `true` if `at` is over a ramp. The foot of a `TileTerrain`'s ramp counts.
             #[func(gd_self)]
             fn is_ramp(this: Gd<Self>, at: Vector3) -> bool {
                 let method = concat!(stringify!($class), ".is_ramp");
                 ask(&this, method, |_, ground| Ok(query::cliffs::is_ramp(ground.map, ground.under(at)?)))
                     .unwrap_or(false)
-            }
-
-            /// Returns the `position`, `normal` and `distance` at which a ray first meets the ground or a cliff's wall, or an empty dictionary. It passes through holes and through the ground from below, and needs no physics.
-            #[func(gd_self)]
-            fn raycast(
-                this: Gd<Self>,
-                from: Vector3,
-                direction: Vector3,
-                #[opt(default = f64::INFINITY)] max_distance: f64,
-            ) -> VarDictionary {
-                let method = concat!(stringify!($class), ".raycast");
-                ask(&this, method, |_, ground| ground.raycast(from, direction, max_distance, HoleRule::Open))
-                    .unwrap_or_default()
             }
 
             /// Returns `true` if a unit can stand at `at`: on ground no steeper than `max_walkable_slope` or on a `CliffMap`'s ramp, in water no deeper than 0.4 of a level, under no building, and in a cell that is not blocked and holds no wall and no blocking prop.

@@ -2,5 +2,7 @@
 
 mod building;
 mod deltas;
+mod direct;
+pub mod frequent;
 mod ground;
 mod navigation;

@@ -9,6 +9,8 @@ use highground_core::map::{LOOK_COUNT, Layout, Map};
 use super::{TileTerrain, finding};
 use crate::cliff::CliffStyle;
 use crate::ground::Ground;
+use crate::look::can_draw;
+use crate::names::static_name;
 use crate::scene;
 use crate::view::{Build, Extent, View};
 
@@ -35,6 +37,7 @@ impl TileTerrain {
             styles.iter().map(|it| it.as_ref().is_some_and(|it| it.bind().is_square())).collect();
         let is_square = |look: &usize| squares.get(*look).or(squares.first()) == Some(&true);
         self.overlay.square_looks = (0..LOOK_COUNT).filter(is_square).map(|look| 1 << look).sum();
+        self.relist();
         styles
     }
 
@@ -50,14 +53,20 @@ impl TileTerrain {
 
     pub(super) fn exit_world(&mut self) {
         self.is_in_world = false;
+        self.relist();
         scene::set_group(&mut self.base_mut(), finding::GROUP, false);
         self.place();
     }
 
-    /// Signals from any thread end up here, so it only leaves a message for the main one.
     pub fn queue_update(&self) {
+        self.are_settings_stale.store(true, Ordering::Relaxed);
+        self.queue_commit();
+    }
+
+    /// Signals from any thread end up here, so it only leaves a message for the main one.
+    pub(super) fn queue_commit(&self) {
         if self.is_in_world && !self.is_update_queued.swap(true, Ordering::Relaxed) {
-            self.to_gd().call_deferred("_update", &[]);
+            self.base().clone().call_deferred(static_name!(c"_update"), &[]);
         }
     }
 
@@ -66,12 +75,30 @@ impl TileTerrain {
         if !self.is_in_world {
             return;
         }
-        self.place();
-        if self.auto_commit {
-            self.take_in_changes();
+        let are_settings_stale = self.are_settings_stale.swap(false, Ordering::Relaxed);
+        if are_settings_stale {
+            self.place();
         } else {
-            // The settings apply all the same.
+            self.refresh_warnings();
+        }
+        if self.auto_commit && (are_settings_stale || !self.is_committed()) {
+            self.take_in_changes();
+        } else if are_settings_stale {
             self.show_last_commit();
+        } else {
+            self.check_paths_later();
+        }
+    }
+
+    /// Whether the map is the very one that is shown. It compares no content.
+    fn is_committed(&self) -> bool {
+        let both = self.map.as_ref().zip(self.view.shown());
+        both.is_some_and(|(map, shown)| self.overlay.view(&map.read()).is_same(shown))
+    }
+
+    pub(super) fn insist_on_meshes(&mut self) {
+        if !std::mem::replace(&mut self.has_meshes_headless, true) && !can_draw() {
+            self.catch_up();
         }
     }
 
@@ -142,6 +169,7 @@ impl TileTerrain {
         let build = Build {
             parent: self.to_gd().upcast(),
             parts: self.parts(),
+            has_meshes: can_draw() || self.has_meshes_headless,
             underlay: self.underlay(),
             chunk_size: self.chunk_size as i32,
             has_lod: layout.is_some_and(|layout| self.has_lod(&layout)),
@@ -173,8 +201,9 @@ impl TileTerrain {
     }
 
     pub(super) fn follow_resources(&mut self) {
+        let method = self.base().callable("_on_data_changed");
+        self.data_watch.follow(self.data.clone().map(Gd::upcast), &method);
         let resources = [
-            self.data.clone().map(Gd::upcast),
             self.palette.clone().map(Gd::upcast),
             self.prop_palette.clone().map(Gd::upcast),
             self.material.clone().map(Gd::upcast),

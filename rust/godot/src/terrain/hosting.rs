@@ -58,11 +58,13 @@ impl TileTerrain {
             Some(areas) => self.overlay.amend(key, modifier, areas),
             None => self.overlay.set(key, modifier),
         }
+        self.relist();
         self.queue_update();
     }
 
     pub fn set_preview(&mut self, key: PreviewKey, stamp: Option<&Arc<roads::Stamp>>) {
         self.overlay.set_preview(key, stamp);
+        self.relist();
         self.queue_update();
     }
 

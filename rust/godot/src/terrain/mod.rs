@@ -9,6 +9,7 @@ mod finding;
 mod focus;
 mod generating;
 mod hosting;
+mod listing;
 mod navigation;
 mod placement;
 mod props;
@@ -34,6 +35,7 @@ use highground_core::navigation::{agent_radius, height_tolerance};
 use highground_core::overlay::Overlay;
 use highground_core::stream::OffAreas;
 pub use hosting::{Host, Role};
+pub use listing::with_listed_ground;
 use navigation::NavigationState;
 pub use navigation::{DEFAULT_HEIGHT_TOLERANCE, NavigationRequest};
 
@@ -58,6 +60,7 @@ pub struct TileTerrain {
     base: Base<Node3D>,
     map: Option<SharedMap>,
     overlay: Overlay,
+    listing: Option<listing::Listing>,
     /// The `CliffMap` that this is the floor of, if any.
     host: Option<Host>,
     pub world_grid_link: Link<WorldGrid>,
@@ -65,6 +68,7 @@ pub struct TileTerrain {
     navigation: NavigationState,
     focus: focus::Focuses,
     off: OffAreas,
+    data_watch: Watch,
     watch: Watch,
     style_watch: Watch,
     cliff_revision: u64,
@@ -73,6 +77,10 @@ pub struct TileTerrain {
     /// While the view is being rebuilt: whether a script has moved or changed the terrain meanwhile.
     rebuilding: Option<bool>,
     is_update_queued: AtomicBool,
+    /// Whether more than the map has changed since the last queued update.
+    are_settings_stale: AtomicBool,
+    /// Set by tests. Otherwise a server has no meshes of ground or water.
+    has_meshes_headless: bool,
     /// The ground that has moved since the last physics step.
     unsettled: Option<Aabb>,
     /// The seconds that colliders and navigation still wait.
@@ -345,6 +353,11 @@ impl TileTerrain {
     }
 
     #[func]
+    fn _on_data_changed(&self) {
+        self.queue_commit();
+    }
+
+    #[func]
     fn _on_resource_changed(&self) {
         self.queue_update();
     }
@@ -355,7 +368,8 @@ impl TileTerrain {
     }
 
     #[func]
-    fn _get_meshes(&self) -> Array<Gd<ArrayMesh>> {
+    fn _get_meshes(&mut self) -> Array<Gd<ArrayMesh>> {
+        self.insist_on_meshes();
         self.view.ground.meshes.all().collect()
     }
 
@@ -365,7 +379,8 @@ impl TileTerrain {
     }
 
     #[func]
-    fn _get_water_meshes(&self) -> Array<Gd<ArrayMesh>> {
+    fn _get_water_meshes(&mut self) -> Array<Gd<ArrayMesh>> {
+        self.insist_on_meshes();
         self.view.water.meshes.all().collect()
     }
 

@@ -170,7 +170,7 @@ impl TileTerrain {
     }
 
     /// No map will change if no region did.
-    fn check_paths_later(&self) {
+    pub(super) fn check_paths_later(&self) {
         if self.navigation.built.is_awaited() {
             self.to_gd().call_deferred("_on_navigation_map_changed", vslice![Rid::Invalid]);
         }

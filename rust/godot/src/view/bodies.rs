@@ -7,13 +7,14 @@ use godot::classes::{BoxShape3D, PhysicsServer3D, PhysicsShapeQueryParameters3D,
 use godot::prelude::*;
 use highground_core::grid::Chunk;
 
+use super::shapes::Handle;
 use crate::convert::anchored;
 
 /// Metres that a body may rest above the ground.
 const RESTING_GAP: f32 = 0.1;
 const MOST_WOKEN: i32 = 4096;
 
-pub type Shape = (Gd<Shape3D>, Transform3D);
+pub type Shape<H = Gd<Shape3D>> = (H, Transform3D);
 
 #[derive(Clone, Copy, PartialEq)]
 pub struct BodySettings {
@@ -28,21 +29,33 @@ pub struct BodySettings {
 
 /// Each body has `SIDE` chunks a side. A body for each small chunk would pass Jolt's default limit of 10,240,
 /// and one for all would make every edit dear.
-#[derive(Default)]
-pub struct Bodies<const SIDE: i32> {
-    bodies: BTreeMap<Chunk, Body>,
+pub struct Bodies<const SIDE: i32, H = Gd<Shape3D>> {
+    bodies: BTreeMap<Chunk, Body<H>>,
     settings: Option<BodySettings>,
     /// The bodies whose shapes came or went since the last flush, and whether each is new.
     restocked: BTreeMap<Chunk, bool>,
     /// Shapes that a body still holds until then.
-    retired: Vec<Shape>,
+    retired: Vec<Shape<H>>,
     /// The bodies that changed since the last waking.
     disturbed: BTreeSet<Chunk>,
     /// Whether one has gone since then.
     has_lost_body: bool,
 }
 
-impl<const SIDE: i32> Bodies<SIDE> {
+impl<const SIDE: i32, H> Default for Bodies<SIDE, H> {
+    fn default() -> Self {
+        Self {
+            bodies: BTreeMap::new(),
+            settings: None,
+            restocked: BTreeMap::new(),
+            retired: Vec::new(),
+            disturbed: BTreeSet::new(),
+            has_lost_body: false,
+        }
+    }
+}
+
+impl<const SIDE: i32, H: Handle> Bodies<SIDE, H> {
     pub fn configure(&mut self, settings: BodySettings) {
         let old = self.settings.replace(settings);
         if old != self.settings {
@@ -54,13 +67,13 @@ impl<const SIDE: i32> Bodies<SIDE> {
         self.bodies.clear();
     }
 
-    pub fn shapes(&self, chunk: Chunk) -> &[Shape] {
+    pub fn shapes(&self, chunk: Chunk) -> &[Shape<H>] {
         let body = self.bodies.get(&chunk.block(SIDE));
         body.and_then(|body| body.shapes.get(&chunk)).map_or(&[], Vec::as_slice)
     }
 
     /// Shapes that are the same objects as before need no more than to have been refilled.
-    pub fn set_shapes(&mut self, chunk: Chunk, shapes: Vec<Shape>) {
+    pub fn set_shapes(&mut self, chunk: Chunk, shapes: Vec<Shape<H>>) {
         let key = chunk.block(SIDE);
         if self.shapes(chunk) != shapes {
             self.restocked.entry(key).or_insert(!self.bodies.contains_key(&key));
@@ -74,7 +87,7 @@ impl<const SIDE: i32> Bodies<SIDE> {
     }
 
     /// For shapes that are relative to a local position, which all the chunks of a body must share.
-    pub fn set_shapes_at(&mut self, chunk: Chunk, anchor: glam::Vec3, shapes: Vec<Shape>) {
+    pub fn set_shapes_at(&mut self, chunk: Chunk, anchor: glam::Vec3, shapes: Vec<Shape<H>>) {
         self.set_shapes(chunk, shapes);
         let anchor = Vector3::from_array(anchor.to_array());
         let key = chunk.block(SIDE);
@@ -137,13 +150,13 @@ impl<const SIDE: i32> Bodies<SIDE> {
     }
 }
 
-struct Body {
+struct Body<H> {
     rid: Rid,
     anchor: Vector3,
-    shapes: BTreeMap<Chunk, Vec<Shape>>,
+    shapes: BTreeMap<Chunk, Vec<Shape<H>>>,
 }
 
-impl Body {
+impl<H: Handle> Body<H> {
     fn new() -> Self {
         let mut server = PhysicsServer3D::singleton();
         let rid = server.body_create();
@@ -170,12 +183,12 @@ impl Body {
         let mut server = PhysicsServer3D::singleton();
         server.body_clear_shapes(self.rid);
         for (shape, transform) in self.shapes.values().flatten() {
-            server.body_add_shape_ex(self.rid, shape.get_rid()).transform(*transform).done();
+            server.body_add_shape_ex(self.rid, shape.rid()).transform(*transform).done();
         }
     }
 }
 
-impl Drop for Body {
+impl<H> Drop for Body<H> {
     fn drop(&mut self) {
         PhysicsServer3D::singleton().free_rid(self.rid);
     }

@@ -1,24 +1,27 @@
 //! The colliders of the ground and its plain walls.
 
+use std::rc::Rc;
 use std::sync::Arc;
 use std::time::Instant;
 
-use godot::classes::{ConcavePolygonShape3D, HeightMapShape3D, Shape3D};
-use godot::obj::NewGd;
+use godot::classes::ConcavePolygonShape3D;
 use godot::prelude::*;
 use highground_core::focus::{Coverage, Supply, anchored};
 use highground_core::grid::{Area, Cells, Chunk};
-use highground_core::map::{Changes, Map};
+use highground_core::map::{Changes, Layout, Map};
 use highground_core::stream::OffAreas;
 use highground_core::surface::{COLLIDER_SIDE, Chunking, Collider, HeightField, Mesh};
 
 use super::bodies::{Bodies, Shape};
+use super::shapes::ServerShape;
 use super::{Build, Parts, Watching};
-use crate::convert::{packed, packed_vectors};
+use crate::convert::packed_vectors;
+
+type GroundBodies = Bodies<4, Rc<ServerShape>>;
 
 #[derive(Default)]
 pub struct Colliders {
-    pub bodies: Bodies<4>,
+    pub bodies: GroundBodies,
     /// Where there should be colliders, unless that is everywhere.
     pub coverage: Option<Arc<Coverage>>,
     /// What the colliders show.
@@ -133,13 +136,19 @@ impl Source {
         }
     }
 
-    fn set(&self, bodies: &mut Bodies<4>, chunk: Chunk, collider: Collider) {
-        let shapes = collider_shapes(collider, bodies.shapes(chunk), self.map.layout().cell_size());
+    fn set(&self, bodies: &mut GroundBodies, chunk: Chunk, collider: Collider) {
+        let [first, last] =
+            [bodies.shapes(chunk).first(), bodies.shapes(chunk).last()].map(|it| Some(&it?.0));
+        let Collider { field, triangles } = collider;
+        let field = field.map(|it| (ServerShape::field(&it, first), field_placement(&it, self.map.layout())));
+        let rest = (!triangles.is_empty())
+            .then(|| (ServerShape::triangles(&triangles, last), Transform3D::IDENTITY));
+        let shapes = field.into_iter().chain(rest).collect();
         bodies.set_shapes_at(chunk, self.anchor(self.cells(chunk)).unwrap_or_default(), shapes);
     }
 
     /// Builds the chunks under some cells, now.
-    fn fill(&self, bodies: &mut Bodies<4>, cells: Vec<Area<Cells>>) {
+    fn fill(&self, bodies: &mut GroundBodies, cells: Vec<Area<Cells>>) {
         let changes = Changes { cells, ..Changes::default() };
         let build = |_: &Map, cells| self.build(cells);
         Chunking::COLLIDERS.derive(&self.map, Some(&changes), build, |chunk, it| self.set(bodies, chunk, it));
@@ -154,31 +163,13 @@ pub fn collider(map: &Map, cells: Area<Cells>, is_walls_only: bool) -> Collider 
     }
 }
 
-/// Refills the `old` shapes where it can.
-pub fn collider_shapes(collider: Collider, old: &[Shape], cell_size: f32) -> Vec<Shape> {
-    let field = collider.field.map(|field| height_field(&field, old.first(), cell_size));
-    let rest = (!collider.triangles.is_empty()).then(|| triangles(&collider.triangles, old.last()));
-    field.into_iter().chain(rest).collect()
+pub fn field_placement(field: &HeightField, layout: &Layout) -> Transform3D {
+    let scale = Basis::from_scale(Vector3::splat(layout.cell_size()));
+    Transform3D::new(scale, Vector3::from_array(field.centre.to_array()))
 }
 
-/// Refills `old` if it is of the right kind.
-fn height_field(field: &HeightField, old: Option<&Shape>, cell_size: f32) -> Shape {
-    let mut shape = reused::<HeightMapShape3D>(old);
-    if (shape.get_map_width(), shape.get_map_depth()) != (field.size.x, field.size.y) {
-        shape.set_map_width(field.size.x);
-        shape.set_map_depth(field.size.y);
-    }
-    shape.set_map_data(&packed(&field.heights, |height| height.unwrap_or(f32::NAN)));
-    let scale = Basis::from_scale(Vector3::splat(cell_size));
-    (shape.upcast(), Transform3D::new(scale, Vector3::from_array(field.centre.to_array())))
-}
-
-pub fn triangles(faces: &[glam::Vec3], old: Option<&Shape>) -> Shape {
-    let mut shape = reused::<ConcavePolygonShape3D>(old);
+pub fn triangles(faces: &[glam::Vec3]) -> Shape {
+    let mut shape = ConcavePolygonShape3D::new_gd();
     shape.set_faces(&packed_vectors(faces));
     (shape.upcast(), Transform3D::IDENTITY)
-}
-
-fn reused<T: Inherits<Shape3D> + NewGd>(old: Option<&Shape>) -> Gd<T> {
-    old.and_then(|(old, _)| old.clone().try_cast().ok()).unwrap_or_else(T::new_gd)
 }

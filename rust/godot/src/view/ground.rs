@@ -1,26 +1,32 @@
 //! The meshes of the ground and its plain walls.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use glam::Vec3;
 use godot::classes::ArrayOccluder3D;
 use godot::classes::mesh::ArrayType;
 use godot::prelude::*;
-use highground_core::grid::{Area, Cells};
+use highground_core::grid::{Area, Cells, Chunk};
 use highground_core::lod::{self, GROUND, Maker, Node, Occluder};
 use highground_core::map::{Changes, Layout, Map};
-use highground_core::surface::{Chunking, Mesh, Unwrap};
+use highground_core::stream::OffAreas;
+use highground_core::surface::{Chunking, Mesh, PackedMesh, PackedVertices, Unwrap};
 
 use super::instances::{Meshes, Surface};
 use super::lod::{Built, Lod};
+use super::packed::{Uploaded, upload};
 use super::{Build, Parts, Watching};
 use crate::convert::{packed, packed_vectors};
+use crate::look::can_draw;
 
 #[derive(Default)]
 pub struct Ground {
     pub meshes: Meshes,
     form: Option<Form>,
     lod: Option<Lod<Piece>>,
+    /// The chunks that are plain grids, whose vertices an edit can move in place.
+    grids: BTreeMap<Chunk, Uploaded>,
 }
 
 /// The settings that all the meshes were built with.
@@ -34,10 +40,21 @@ struct Form {
 }
 
 struct Piece {
-    mesh: Mesh,
+    /// `None` if it has no triangles.
+    triangles: Option<Triangles>,
     anchor: Vec3,
-    unwrap: Option<Unwrap>,
     occluder: Option<Occluder>,
+}
+
+enum Triangles {
+    Packed(PackedMesh),
+    Unwrapped(Mesh, Unwrap),
+}
+
+/// What an edit makes of a chunk.
+enum Repair {
+    Whole { piece: Piece, is_grid: bool },
+    Rows { first_vertex: usize, vertices: PackedVertices },
 }
 
 impl Ground {
@@ -70,20 +87,14 @@ impl Ground {
             changes.filter(|_| !is_reformed || (self.lod.is_some() && map.is_some() && build.has_lod));
         if changes.is_none() {
             self.meshes.clear();
+            self.grids.clear();
             self.lod = None;
         }
         let Some(map) = map else { return };
-        let off = build.off.clone();
         if let Some(chunking) = form.chunking {
-            let mesh = if form.is_walls_only { walls } else { Mesh::build };
-            let piece = |map: &Map, cells| {
-                let mesh = off.punched(map, cells).map(|map| mesh(&map, cells));
-                form.piece(mesh.unwrap_or_default(), map.layout(), cells, 1, Vec3::ZERO)
-            };
-            return chunking
-                .derive(map, changes, piece, |chunk, piece| piece.fill(&mut self.meshes, chunk.into()));
+            return self.update_chunks(map, changes, chunking, form, &build.off);
         }
-        let (layout, map) = (*map.layout(), map.clone());
+        let (layout, map, off) = (*map.layout(), map.clone(), build.off.clone());
         let make: Maker<Piece> = Arc::new(move |node| {
             let (measure, mesh) = lod::ground(&map, &off, node);
             let (cells, anchor) = (GROUND.cells(&layout, node), GROUND.anchor(&layout, node));
@@ -96,22 +107,80 @@ impl Ground {
             _ => self.lod = Some(Lod::new(GROUND, &layout, make, &mut self.meshes)),
         }
     }
+
+    fn update_chunks(
+        &mut self,
+        map: &Map,
+        changes: Option<&Changes>,
+        chunking: Chunking,
+        form: Form,
+        off: &OffAreas,
+    ) {
+        let build = if form.is_walls_only { walls } else { Mesh::build };
+        let mesh = |cells| off.punched(map, cells).map(|map| build(&map, cells)).unwrap_or_default();
+        // Headless, the server keeps a mesh's first vertices whatever it is told.
+        let may_move = can_draw() && !form.has_occluders && !map.layout().is_cliff_grid();
+        let outdated = chunking.outdated(map.layout(), changes).into_iter();
+        let grids = BTreeSet::from_iter(outdated.filter(|chunk| self.grids.contains_key(chunk)));
+        let repair = |_: &Map, cells: Area<Cells>| {
+            let changes = changes.filter(|_| grids.contains(&chunking.chunk_of(cells)));
+            let rows = changes.map(|changes| chunking.outdated_rows(cells, changes));
+            if let Some((rows, part)) =
+                rows.map(|rows| (rows, mesh(rows))).filter(|(rows, it)| it.is_grid(*rows))
+            {
+                let first_vertex = cells.corners().position_of(rows.corners().start);
+                return Repair::Rows { first_vertex, vertices: PackedVertices::of(&part) };
+            }
+            let whole = mesh(cells);
+            let is_grid = may_move && whole.is_grid(cells);
+            Repair::Whole { piece: form.piece(whole, map.layout(), cells, 1, Vec3::ZERO), is_grid }
+        };
+        chunking.derive(map, changes, repair, |chunk, repair| match repair {
+            Repair::Rows { first_vertex, vertices } => {
+                self.grids.get_mut(&chunk).into_iter().for_each(|grid| grid.replace(first_vertex, &vertices));
+            }
+            Repair::Whole { piece, is_grid } => {
+                if self.grids.remove(&chunk).is_some_and(|old| old.has_grown) {
+                    self.meshes.remove(chunk);
+                }
+                let uploaded = piece.upload(&mut self.meshes, chunk.into()).filter(|_| is_grid);
+                self.grids.extend(uploaded.map(|uploaded| (chunk, uploaded)));
+            }
+        });
+    }
 }
 
 impl Form {
     fn piece(self, mesh: Mesh, layout: &Layout, cells: Area<Cells>, step: i32, anchor: Vec3) -> Piece {
-        let unwrap = self.has_uvs.then(|| Unwrap::anchored(&mesh, anchor));
         let occluder = self.has_occluders.then(|| Occluder::under(&mesh, layout, cells, step, anchor));
-        Piece { mesh, anchor, unwrap, occluder: occluder.filter(|it| !it.indices.is_empty()) }
+        let triangles =
+            (!mesh.indices.is_empty()).then(|| match self.has_uvs.then(|| Unwrap::anchored(&mesh, anchor)) {
+                Some(unwrap) => Triangles::Unwrapped(mesh, unwrap),
+                None => Triangles::Packed(PackedMesh::of(&mesh)),
+            });
+        Piece { triangles, anchor, occluder: occluder.filter(|it| !it.indices.is_empty()) }
+    }
+}
+
+impl Piece {
+    fn upload(self, meshes: &mut Meshes, node: Node) -> Option<Uploaded> {
+        let mut uploaded = None;
+        match self.triangles {
+            None => meshes.remove(node),
+            Some(Triangles::Packed(packed)) => {
+                uploaded = meshes.mesh(node, true).map(|mut it| upload(&mut it, &packed))
+            }
+            Some(Triangles::Unwrapped(mesh, unwrap)) => meshes.fill(node, [surface(&mesh, &unwrap)], true),
+        }
+        meshes.set_occluder(node, self.occluder.as_ref().map(array_occluder));
+        meshes.set_anchor(node, self.anchor);
+        uploaded
     }
 }
 
 impl Built for Piece {
     fn fill(self, meshes: &mut Meshes, node: Node) {
-        let Self { mesh, anchor, unwrap, occluder } = self;
-        meshes.fill(node, (!mesh.indices.is_empty()).then(|| surface(&mesh, unwrap)), true);
-        meshes.set_occluder(node, occluder.as_ref().map(array_occluder));
-        meshes.set_anchor(node, anchor);
+        self.upload(meshes, node);
     }
 }
 
@@ -119,10 +188,8 @@ pub(super) fn walls(map: &Map, cells: Area<Cells>) -> Mesh {
     Mesh::build(map, cells).without_ground()
 }
 
-fn surface(mesh: &Mesh, unwrap: Option<Unwrap>) -> Surface {
-    let surface = Surface::new(&mesh.positions, &mesh.normals, &mesh.indices);
-    let Some(unwrap) = unwrap else { return surface };
-    surface
+fn surface(mesh: &Mesh, unwrap: &Unwrap) -> Surface {
+    Surface::new(&mesh.positions, &mesh.normals, &mesh.indices)
         .with(ArrayType::TEX_UV, packed(&unwrap.uvs, |uv| Vector2::new(uv.x, uv.y)))
         .with(ArrayType::TANGENT, PackedArray::from(unwrap.tangents.as_flattened()))
 }

@@ -209,14 +209,19 @@ impl Meshes {
         if surfaces.peek().is_none() {
             return self.remove(node);
         }
+        let Some(mut mesh) = self.mesh(node, casts_shadow) else { return };
+        mesh.clear_surfaces();
+        surfaces.for_each(|surface| surface.add_to(&mut mesh));
+    }
+
+    /// The chunk's mesh, which is made if there is none.
+    pub fn mesh(&mut self, node: Node, casts_shadow: bool) -> Option<Gd<ArrayMesh>> {
         let is_shown = self.is_shown(node);
         let create = || Instance::new(ArrayMesh::new_gd().upcast(), casts_shadow, self.settings.as_ref());
         let instance = self.chunks.entry(node).or_insert_with(create);
         instance.set_shown(is_shown, self.settings.as_ref());
         instance.set_material(self.material.as_ref());
-        let Ok(mut mesh) = instance.base.clone().try_cast::<ArrayMesh>() else { return };
-        mesh.clear_surfaces();
-        surfaces.for_each(|surface| surface.add_to(&mut mesh));
+        instance.base.clone().try_cast().ok()
     }
 
     pub fn set_occluder(&mut self, node: Node, occluder: Option<Gd<ArrayOccluder3D>>) {

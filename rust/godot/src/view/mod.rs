@@ -8,14 +8,16 @@ mod ground;
 mod instances;
 mod lod;
 pub mod navigation;
+mod packed;
 mod props;
+mod shapes;
 mod streaming;
 mod viewers;
 mod water;
 
 pub use bodies::{BodySettings, Shape};
 pub use cliffs::{Cliffs, solid_shape};
-pub use colliders::{collider, collider_shapes};
+pub use colliders::{collider, field_placement, triangles};
 use godot::classes::Material;
 use godot::prelude::*;
 use highground_core::cliff_grid::Underlay;
@@ -50,6 +52,8 @@ pub enum Parts {
 /// The settings that decide what is built.
 pub struct Build<'a> {
     pub parts: Parts,
+    /// Whether the ground and the water are drawn.
+    pub has_meshes: bool,
     /// The terrain that a cliff grid's dressing stands on.
     pub underlay: Option<Underlay>,
     /// Takes the props that are nodes.
@@ -157,13 +161,13 @@ impl View {
             self.ground.meshes.set_material(self.look.material());
         }
         let walled = drawn.filter(|_| build.parts >= Parts::Walls);
-        self.ground.update(walled, changes, build);
+        self.ground.update(walled.filter(|_| build.has_meshes), changes, build);
         self.colliders.update(walled, changes, build);
         let underlays =
             [std::mem::replace(&mut self.underlay, build.underlay.clone()), build.underlay.clone()];
         let under_walls = changes.zip(map).and_then(|(changes, map)| with_underlay(changes, map, underlays));
         self.cliffs.update(drawn, under_walls.as_ref(), &mut self.look, build);
-        self.water.update(drawn, changes, &mut self.look, build);
+        self.water.update(drawn.filter(|_| build.has_meshes), changes, &mut self.look, build);
         self.props.update(drawn, changes, build);
         extent
     }

@@ -6,7 +6,7 @@ use glam::Vec3;
 use godot::classes::mesh::ArrayType;
 use godot::prelude::*;
 use highground_core::lod::{self, Maker, Node, WATER};
-use highground_core::map::{Changes, Map};
+use highground_core::map::{Changes, ChannelId, Map};
 use highground_core::surface::{Chunking, WaterMesh};
 
 use super::instances::{Meshes, Surface};
@@ -19,6 +19,7 @@ use crate::look::Look;
 pub struct Water {
     pub meshes: Meshes,
     lod: Option<Lod<Piece>>,
+    is_built: bool,
 }
 
 struct Piece {
@@ -41,6 +42,8 @@ impl Water {
     }
 
     pub fn update(&mut self, map: Option<&Map>, changes: Option<&Changes>, look: &mut Look, build: &Build) {
+        let was_built = std::mem::replace(&mut self.is_built, map.is_some());
+        let changes = changes.filter(|_| was_built);
         if changes.is_none() || map.is_none() {
             self.meshes.clear();
             self.lod = None;
@@ -48,7 +51,7 @@ impl Water {
         let Some(map) = map else { return };
         if build.has_lod {
             self.update_lod(map, changes, build);
-        } else {
+        } else if !self.meshes.is_empty() || map.holds_anywhere(ChannelId::Waters) {
             let off = &build.off;
             let piece = |map: &Map, cells| {
                 let mesh = off.punched(map, cells).map(|map| WaterMesh::build(&map, cells));

@@ -27,6 +27,13 @@ pub struct Physics {
     pub name: &'static str,
 }
 
+impl Physics {
+    /// The `override.cfg` that chooses it.
+    pub fn override_file(self) -> String {
+        format!("[physics]\n3d/physics_engine=\"{}\"\n", self.setting)
+    }
+}
+
 pub const GODOT_PHYSICS: Physics = Physics { setting: "GodotPhysics3D", name: "GodotPhysics" };
 pub const JOLT: Physics = Physics { setting: "Jolt Physics", name: "Jolt" };
 
@@ -57,8 +64,7 @@ impl<'a> Run<'a> {
     }
 
     pub fn command(&self) -> Result<Command> {
-        let physics = format!("[physics]\n3d/physics_engine=\"{}\"\n", self.physics.setting);
-        self.scratch.write("override.cfg", physics)?;
+        self.scratch.write("override.cfg", self.physics.override_file())?;
         files::create_dir(&self.screenshots())?;
 
         let mut godot = self.scratch.godot();

@@ -55,7 +55,8 @@ impl Tiled {
         ];
         let overlap = tiling.overlap.unwrap_or(sides[0][0] % 2);
         if let Some(side) = sides.iter().flatten().find(|&&side| side <= 2 * overlap) {
-            let cause = format!("a tile is {side} pixels across, but must be wider than twice `tile_overlap`");
+            let cause =
+                format!("a tile is {side} pixels across, but must be wider than twice `tile_overlap`");
             return Err(Error::in_file(&grid.pattern, cause));
         }
         let [width, height] =

@@ -13,7 +13,7 @@ use highground_core::cliff_grid::Underlay;
 use highground_core::detail::{self, Nearby, Touchable};
 use highground_core::dress::{self, Dressing, Finish, Geometry, Piece, Slot, Solid, Style};
 use highground_core::grid::{Area, Cells, Chunk};
-use highground_core::map::{Changes, Layout, Map};
+use highground_core::map::{Changes, ChannelId, Layout, Map};
 use highground_core::stream;
 use highground_core::surface::Chunking;
 
@@ -45,6 +45,7 @@ type Coating = (Option<Gd<Material>>, bool);
 pub struct Cliffs {
     pub meshes: Meshes,
     pub bodies: Bodies<4>,
+    has_cliffs: bool,
     sources: Option<Sources>,
     resources: Vec<Gd<CliffStyle>>,
     styles: Arc<[Style]>,
@@ -86,9 +87,10 @@ impl Cliffs {
             self.start_afresh(sources, look);
         }
         let Some(map) = map else { return };
+        let had_cliffs = std::mem::replace(&mut self.has_cliffs, map.holds_anywhere(ChannelId::Levels));
         if build.has_lod {
             self.update_seen(map, changes, look, build);
-        } else {
+        } else if had_cliffs || self.has_cliffs {
             self.update_all(map, changes, look, build);
         }
         if build.is_streamed() {
@@ -205,7 +207,7 @@ fn anchor(layout: &Layout, chunk: Chunk) -> Vec3 {
 
 pub fn solid_shape(solid: &Solid) -> Shape {
     match solid {
-        Solid::Triangles(faces) => super::colliders::triangles(faces, None),
+        Solid::Triangles(faces) => super::colliders::triangles(faces),
         Solid::Hull(points) => {
             let mut shape = ConvexPolygonShape3D::new_gd();
             shape.set_points(&packed_vectors(points));

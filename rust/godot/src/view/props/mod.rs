@@ -11,7 +11,7 @@ use godot::classes::MultiMesh;
 use godot::prelude::*;
 use highground_core::detail::{self, Nearby, Touchable};
 use highground_core::grid::Chunk;
-use highground_core::map::{Changes, Layout, Map};
+use highground_core::map::{Changes, ChannelId, Layout, Map};
 use highground_core::props::{Block, Placed};
 use highground_core::stream::Solid;
 use highground_core::surface::Chunking;
@@ -65,7 +65,7 @@ impl Props {
             self.touched = None;
         }
         if let Some(map) = map {
-            if !build.has_lod {
+            if !build.has_lod && (self.stock.is_some() || map.holds_anywhere(ChannelId::Props)) {
                 for chunk in Chunking::PROPS.outdated(map.layout(), changes) {
                     self.update_chunk(map, chunk, build);
                 }
