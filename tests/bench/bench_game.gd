@@ -1,20 +1,18 @@
 extends "terrain_timing.gd"
 ## Highground's share of each frame of a busy game: 256 x 256 cells with cliffs, water and 20,000
-## props, 2,000 moving revealers, navigation, and a crater and a building in every frame.
+## props, 2,000 moving revealers, navigation, and a crater and a building in every frame. It runs
+## in a window, so that uploads are real, but draws nothing.
 
 const SIDE := 256
 const PROPS := 20000
 const REVEALERS := 2000
-const FRAMES := 1200
+const FRAMES := 960
 const FRAME_MICROSECONDS := 16667
-## A building stands for this many frames, or the map would fill up.
-const BUILDING_FRAMES := 100
 
 var rng := RandomNumberGenerator.new()
 var terrain := TileTerrain.new()
 var units: Array[Node3D] = []
 var steps: Array[Vector3] = []
-var buildings: Array[Vector3] = []
 var spent := {}
 var mark := 0
 
@@ -36,6 +34,7 @@ func _initialize():
 	await process_frame
 	rng.seed = 5
 	OS.low_processor_usage_mode_sleep_usec = 0
+	RenderingServer.render_loop_enabled = false
 	# The terrain hears of new paths between these two, inside Godot's navigation step.
 	NavigationServer3D.map_changed.connect(begin.unbind(1))
 	build_map()
@@ -108,14 +107,12 @@ func play_frame() -> Dictionary:
 	for index in REVEALERS:
 		units[index].position += steps[index]
 	var crater := anywhere()
-	buildings.append(anywhere())
+	var building := anywhere()
 	var start := Time.get_ticks_usec()
 	spent = {}
 	begin()
 	terrain.raise(TerrainRegion.circle(crater, 0.5), -0.5, 3.5)
-	terrain.occupy(buildings[-1], Vector2i(4, 4))
-	if buildings.size() > BUILDING_FRAMES:
-		terrain.release(buildings.pop_front(), Vector2i(4, 4))
+	terrain.occupy(building, Vector2i(4, 4))
 	end("Crater and building")
 	terrain.commit()
 	end("Commit")

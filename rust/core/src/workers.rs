@@ -28,18 +28,20 @@ pub fn map<T: Sync, U: Send>(items: &[T], each: impl Fn(&T) -> U + Sync + Send) 
     }
 }
 
-/// Sets each of `out` from its item. Above `share` items, the workers take that many at a time.
+/// Gives `each` the same parts of `items` and `out`, of up to `share` each, on the workers if there are several.
 pub fn fill<T: Sync, U: Send>(
     items: &[T],
     out: &mut [U],
     share: usize,
-    each: impl Fn(&T) -> U + Sync + Send,
+    each: impl Fn(&[T], &mut [U]) + Sync,
 ) {
-    let part =
-        |(items, out): (&[T], &mut [U])| out.iter_mut().zip(items).for_each(|(out, it)| *out = each(it));
     match (items.len() > share).then(|| pool(&FOREGROUND, || 0)).flatten() {
-        Some(pool) => pool.install(|| items.par_chunks(share).zip(out.par_chunks_mut(share)).for_each(part)),
-        None => part((items, out)),
+        Some(pool) => {
+            pool.install(|| {
+                items.par_chunks(share).zip(out.par_chunks_mut(share)).for_each(|(a, b)| each(a, b))
+            });
+        }
+        None => each(items, out),
     }
 }
 
@@ -66,6 +68,21 @@ impl<T> Task<T> {
 
 /// Runs `work` in the background, in the order of the calls, or at once where there can be no threads.
 pub fn spawn<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> Task<T> {
+    // A core is left to the main thread.
+    let threads =
+        || thread::available_parallelism().map_or(1, |it| it.get() - 1).clamp(1, MOST_BACKGROUND_THREADS);
+    spawn_on(pool(&BACKGROUND, threads), work)
+}
+
+/// As [`spawn`], for work that the caller will soon wait for.
+pub fn begin<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> Task<T> {
+    spawn_on(pool(&FOREGROUND, || 0), work)
+}
+
+fn spawn_on<T: Send + 'static>(
+    pool: Option<Arc<ThreadPool>>,
+    work: impl FnOnce() -> T + Send + 'static,
+) -> Task<T> {
     let ((sender, receiver), wanted) = (mpsc::sync_channel(1), Arc::new(()));
     let interest = Arc::downgrade(&wanted);
     let run = move || {
@@ -73,10 +90,7 @@ pub fn spawn<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> Ta
             drop(sender.send(panic::catch_unwind(AssertUnwindSafe(work))));
         }
     };
-    // A core is left to the main thread.
-    let threads =
-        || thread::available_parallelism().map_or(1, |it| it.get() - 1).clamp(1, MOST_BACKGROUND_THREADS);
-    match pool(&BACKGROUND, threads) {
+    match pool {
         Some(pool) => pool.spawn_fifo(run),
         None => run(),
     }

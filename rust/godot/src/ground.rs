@@ -4,17 +4,15 @@ use glam::DVec3;
 use godot::prelude::*;
 use highground_core::grid::{Area, Cells, Frame, Local};
 use highground_core::map::Map;
-use highground_core::query::{self, HeightReader, HoleRule, Ray};
+use highground_core::query::{self, HoleRule, Ray};
 use highground_core::surface::Mesh;
-use highground_core::{Error, Result, workers};
+use highground_core::{Error, Result};
 
 use crate::convert::{self, dvec3, vector3};
 use crate::names::static_name;
 
 /// The most cells whose triangles fit comfortably in one array: 300 MB of it.
 const MAX_FACE_CELLS: usize = 2048 * 2048;
-/// Fewer are done before another thread has woken.
-const POINTS_TO_A_WORKER: usize = 16_384;
 
 pub struct Ground<'a> {
     pub map: &'a Map,
@@ -33,15 +31,11 @@ impl Ground<'_> {
 
     /// Bad points do not spoil the rest: they get `NAN`, and the first is returned as the error.
     pub fn heights(&self, points: &PackedVector3Array, heights: &mut PackedFloat32Array) -> Result<()> {
-        let (points, frame) = (points.as_slice(), self.frame);
-        let reader = HeightReader::new(self.map, points.len());
+        let points = points.as_slice();
         heights.resize(points.len());
-        workers::fill(points, heights.as_mut_slice(), POINTS_TO_A_WORKER, |&point| {
-            let height = reader.height(frame.under(dvec3(point)));
-            height.map_or(f32::NAN, |height| (height + frame.origin().y) as f32)
-        });
-        let missed = heights.as_slice().iter().zip(points).filter(|(height, _)| height.is_nan());
-        missed.into_iter().try_for_each(|(_, &point)| convert::place("a point", point).map(drop))
+        query::heights(self.map, &self.frame, points, |&point| dvec3(point), heights.as_mut_slice());
+        let mut missed = heights.as_slice().iter().zip(points).filter(|(height, _)| height.is_nan());
+        missed.try_for_each(|(_, &point)| convert::place("a point", point).map(drop))
     }
 
     pub fn normal(&self, at: Vector3) -> Result<Vector3> {

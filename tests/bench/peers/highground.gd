@@ -20,6 +20,8 @@ func open(parent: Node, folder: String):
 func show(parent: Node, data: TileTerrainData):
 	terrain = TileTerrain.new()
 	terrain.data = data
+	# The peers start with no textures too. The default palette would load twelve.
+	terrain.palette = TileTerrainPalette.new()
 	node = terrain
 	parent.add_child(terrain)
 

@@ -23,7 +23,6 @@ func _initialize():
 	rng.seed = 3
 	# Uploads are real, but only `draw` pays for software drawing.
 	root.disable_3d = arguments[2] != "draw"
-	DisplayServer.window_set_vsync_mode(DisplayServer.VSYNC_DISABLED)
 	root.add_child(camera)
 	await process_frame
 	look_at_ground(MIDDLE)
@@ -98,21 +97,25 @@ func draw():
 	root.get_texture().get_image().save_png(folder + ".png")
 
 
+## Until a ray in the next frame finds the crater, less what a frame with no edit takes.
 func measure_craters(radius: int):
 	RenderingServer.render_loop_enabled = false
 	var times := []
+	var idle := []
 	for _crater in CRATERS:
 		var at := Vector2i(rng.randi_range(20, METRES - 20), rng.randi_range(20, METRES - 20))
 		look_at_ground(Vector3(at.x, 0, at.y))
 		for _frame in 3:
+			var before := Time.get_ticks_usec()
 			await process_frame
+			idle.append(Time.get_ticks_usec() - before)
 		var height := collider_height(at) - Contender.CRATER_DEPTH
 		contender.prepare_crater(at, radius)
 		var start := Time.get_ticks_usec()
 		contender.crater(at, radius)
 		await expect_ground(at, height)
 		times.append(Time.get_ticks_usec() - start)
-	tell("crater%d" % radius, times)
+	tell("crater%d" % radius, [rank(times, 0.5) - rank(idle, 0.5)])
 	RenderingServer.render_loop_enabled = true
 
 
@@ -211,5 +214,4 @@ func grain(color: Color) -> Texture2D:
 
 func tell(title: String, values: Array):
 	if values:
-		values.sort()
-		print("figure %s %f" % [title, values[values.size() >> 1]])
+		print("figure %s %f" % [title, rank(values, 0.5)])

@@ -35,8 +35,10 @@ impl Frame {
     pub const IDENTITY: Self = Self { origin: DVec3::ZERO, x_axis: DVec2::X };
 
     /// Takes only the heading from `x_axis`, so any tilt and scale are dropped.
+    #[inline]
     pub fn new(origin: DVec3, x_axis: DVec3) -> Self {
-        Self { origin, x_axis: x_axis.xz().normalize_or(DVec2::X) }
+        let heading = x_axis.xz();
+        Self { origin, x_axis: if heading == DVec2::X { DVec2::X } else { heading.normalize_or(DVec2::X) } }
     }
 
     pub fn origin(&self) -> DVec3 {

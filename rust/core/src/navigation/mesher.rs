@@ -17,7 +17,7 @@ use crate::stream::OffAreas;
 use crate::workers;
 
 /// Below this many chunks, waking other threads costs more than it saves.
-const PARALLEL_CHUNKS: usize = 16;
+const PARALLEL_CHUNKS: usize = 3;
 
 /// Lengths are in metres.
 #[derive(Clone, Debug, PartialEq)]

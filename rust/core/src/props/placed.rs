@@ -1,8 +1,10 @@
+use std::collections::BTreeMap;
+
 use glam::{Affine3A, Quat, Vec3};
 
 use super::Kinds;
 use crate::grid::{Area, Cells};
-use crate::map::{Map, Prop, PropId};
+use crate::map::{Changes, Map, Prop, PropId};
 use crate::stream::OffAreas;
 use crate::{detail, query};
 
@@ -33,6 +35,35 @@ impl Placed {
         let is_on = |prop: &Prop| !off.iter().any(|area| area.contains(prop.cell(map.layout())));
         let props = map.props_in(cells).filter(|prop| is_chosen(prop.kind()) && is_on(prop));
         Self::on_ground(map, kinds, props, detail::anchor(map.layout(), cells.start))
+    }
+
+    /// What [`Self::shown_in`] gives for every kind, after `changes`. `earlier` is what it gave before them, by kind.
+    pub fn shown_again(
+        map: &Map,
+        kinds: &Kinds,
+        off: &OffAreas,
+        cells: Area<Cells>,
+        changes: &Changes,
+        mut earlier: BTreeMap<usize, &[Self]>,
+    ) -> Vec<Self> {
+        // A prop leans with the ground round it.
+        let changed =
+            changes.cells.iter().chain(&changes.props).map(|area| area.grown(1).intersection(cells));
+        let changed = Vec::from_iter(changed.filter(|area| !area.is_empty()));
+        let (layout, anchor) = (map.layout(), detail::anchor(map.layout(), cells.start));
+        let place = |prop: Prop| {
+            let cell = prop.cell(layout);
+            let rest =
+                earlier.get_mut(&prop.kind()).filter(|_| !changed.iter().any(|area| area.contains(cell)));
+            if let Some(rest) = rest
+                && let Some(at) = rest.iter().position(|old| old.id == prop.id())
+            {
+                return rest.split_off(..=at)?.last().copied();
+            }
+            let height = query::height(map, prop.pose(layout).at).filter(|_| !off.contains(cell))?;
+            Some(Self::at(map, kinds, &prop, height, anchor))
+        };
+        map.props_in(cells).filter_map(place).collect()
     }
 
     /// Over a hole, it stands where the ground would be.

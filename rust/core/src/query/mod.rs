@@ -12,7 +12,7 @@ pub(crate) use ground::Spot;
 pub use ground::{cell, face_normal, height, height_over_holes, level, sample, smooth_normal};
 pub(crate) use layers::{added_lean, weights_and_bare};
 pub use layers::{color, dominant_layer, layer_weights};
-pub use plain::HeightReader;
+pub use plain::heights;
 pub(crate) use ray::clip;
 pub use ray::{Hit, HoleRule, Ray, raycast};
 pub(crate) use walking::WADING_DEPTH;

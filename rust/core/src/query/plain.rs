@@ -1,12 +1,16 @@
 //! Short cuts for a cell with no cliff, ramp or hole, which most cells are. They give what [`Spot`](super::Spot) does.
 
-use glam::DVec2;
+use glam::{DVec2, DVec3};
 
-use crate::grid::{Cell, Local, PageIndex};
+use crate::grid::{Cell, Frame, PageIndex};
 use crate::map::{Heights, Holes, Layout, Levels, Map, PAGE_SIDE, Page, PageRef, Ramps};
 use crate::surface::between;
+use crate::workers;
 
 const SIDE: usize = PAGE_SIDE as usize;
+/// Fewer are done before another thread has woken.
+const POINTS_TO_A_WORKER: usize = 16_384;
+const GROUP: usize = 128;
 type Rows = [f32; SIDE * SIDE];
 static FLAT: Rows = [0.0; SIDE * SIDE];
 
@@ -47,43 +51,65 @@ pub(super) fn plain_height(map: &Map, at: DVec2) -> Option<f64> {
     Some(between(heights, at - cell.as_dvec2()) + f64::from(level) * f64::from(layout.level_height()))
 }
 
-/// Answers [`height`](super::height) for many places, with the pages of bare hills found beforehand.
-pub struct HeightReader<'a> {
-    map: &'a Map,
+/// Sets `out` to the global [`height`](super::height) under each of `points`, or to NaN.
+pub fn heights<P: Sync>(
+    map: &Map,
+    frame: &Frame,
+    points: &[P],
+    global: impl Fn(&P) -> DVec3 + Sync,
+    out: &mut [f32],
+) {
+    let (layout, hills) = (map.layout(), Hills::new(map, points.len()));
+    workers::fill(points, out, POINTS_TO_A_WORKER, |points, out| {
+        let (mut places, mut tiles) = ([DVec2::ZERO; GROUP], [[0.0; 4]; GROUP]);
+        for (points, out) in points.chunks(GROUP).zip(out.chunks_mut(GROUP)) {
+            // In passes, so that many of the reads from memory are under way at once.
+            places
+                .iter_mut()
+                .zip(points)
+                .for_each(|(at, point)| *at = layout.in_cells(frame.under(global(point))));
+            for (at, tile) in places.iter_mut().zip(&mut tiles).take(points.len()) {
+                let cell = cell_under(layout, *at);
+                *tile = cell.and_then(|cell| hills.corners(cell)).unwrap_or([f32::NAN; 4]);
+                *at -= cell.map_or(DVec2::ZERO, Cell::as_dvec2);
+            }
+            for (out, (&within, &tile)) in out.iter_mut().zip(places.iter().zip(&tiles)) {
+                *out = (between(tile, within) + frame.origin().y) as f32;
+            }
+            for (out, point) in out.iter_mut().zip(points).filter(|(out, _)| out.is_nan()) {
+                *out = super::height(map, frame.under(global(point)))
+                    .map_or(f32::NAN, |it| (it + frame.origin().y) as f32);
+            }
+        }
+    });
+}
+
+/// The heights of the pages that have no other shape.
+struct Hills<'a> {
     /// Rows of pages, or none if finding them would not pay.
-    hills: Vec<Option<&'a Rows>>,
+    pages: Vec<Option<&'a Rows>>,
     width: usize,
 }
 
-impl<'a> HeightReader<'a> {
-    pub fn new(map: &'a Map, places: usize) -> Self {
-        let (layout, pages) = (map.layout(), map.layout().pages());
-        let pays = places >= pages.count() && !layout.is_cliff_grid() && !layout.is_paged();
-        let hills = if pays { pages.iter().map(|page| bare_hills(map, page)).collect() } else { Vec::new() };
-        Self { map, hills, width: pages.width() }
+impl<'a> Hills<'a> {
+    fn new(map: &'a Map, places: usize) -> Self {
+        let (layout, all) = (map.layout(), map.layout().pages());
+        let pays = places >= all.count() && !layout.is_cliff_grid() && !layout.is_paged();
+        Self {
+            pages: all.iter().take_while(|_| pays).map(|page| bare_hills(map, page)).collect(),
+            width: all.width(),
+        }
     }
 
     #[inline]
-    pub fn height(&self, at: Local) -> Option<f64> {
-        self.on_hills(self.map.layout().in_cells(at)).or_else(|| self.elsewhere(at))
-    }
-
-    #[inline]
-    fn on_hills(&self, at: DVec2) -> Option<f64> {
-        let cell = cell_under(self.map.layout(), at)?;
+    fn corners(&self, cell: Cell) -> Option<[f32; 4]> {
         let (x, z) = (cell.x as usize, cell.z as usize);
-        let page = |x: usize, z: usize| *self.hills.get(z / SIDE * self.width + x / SIDE)?;
+        let page = |x: usize, z: usize| *self.pages.get(z / SIDE * self.width + x / SIDE)?;
         let sample = |x: usize, z: usize| Some(page(x, z)?[z % SIDE * SIDE + x % SIDE]);
-        let heights = match (x % SIDE, z % SIDE) {
+        Some(match (x % SIDE, z % SIDE) {
             (column, row) if column < SIDE - 1 && row < SIDE - 1 => corners(page(x, z)?, row * SIDE + column),
             _ => [sample(x, z)?, sample(x + 1, z)?, sample(x, z + 1)?, sample(x + 1, z + 1)?],
-        };
-        Some(between(heights, at - cell.as_dvec2()))
-    }
-
-    #[inline(never)]
-    fn elsewhere(&self, at: Local) -> Option<f64> {
-        super::height(self.map, at)
+        })
     }
 }
 

@@ -51,8 +51,8 @@ impl Chunking {
         Area::new(Cell::new(cells.start.x, start.z), Cell::new(cells.end.x, end.z))
     }
 
-    pub fn chunk_of(&self, cells: Area<Cells>) -> Chunk {
-        cells.start.block(self.side)
+    pub fn under(&self, cells: Area<Cells>) -> Area<Chunks> {
+        cells.blocks(self.side)
     }
 
     /// The chunks that `changes` outdate, in order; all of them for `None`.

@@ -1,6 +1,6 @@
 //! A mesh as the bytes that Godot gives the graphics card, so that workers can make them and edits can replace a few.
 
-use glam::Vec3;
+use glam::{Vec3, Vec3A};
 
 use super::Mesh;
 
@@ -24,11 +24,11 @@ pub struct PackedMesh {
 
 impl PackedVertices {
     pub fn of(mesh: &Mesh) -> Self {
-        let around = |[low, high]: [Vec3; 2], &at: &Vec3| [low.min(at), high.max(at)];
+        let positions = Vec::from_iter(mesh.positions.iter().map(Vec3::to_array));
         Self {
-            positions: mesh.positions.iter().map(Vec3::to_array).collect(),
+            bounds: bounds(&positions),
+            positions,
             normals: mesh.normals.iter().map(|&normal| octahedral(normal)).collect(),
-            bounds: mesh.positions.iter().fold([Vec3::INFINITY, Vec3::NEG_INFINITY], around),
         }
     }
 
@@ -45,6 +45,11 @@ impl PackedMesh {
         };
         Self { vertices: PackedVertices::of(mesh), indices, index_count: mesh.indices.len() }
     }
+}
+
+fn bounds(positions: &[[f32; 3]]) -> [Vec3; 2] {
+    let around = |[low, high]: [Vec3A; 2], &at: &[f32; 3]| [low.min(at.into()), high.max(at.into())];
+    positions.iter().fold([Vec3A::INFINITY, Vec3A::NEG_INFINITY], around).map(Vec3::from)
 }
 
 /// The normal's place on an octahedron whose half towards -Z is folded outwards.

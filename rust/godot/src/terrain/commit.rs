@@ -124,28 +124,17 @@ impl TileTerrain {
             self.place();
         }
         let map = self.map.as_ref().map(|map| self.overlay.view(&map.read()).into_owned());
-        let (Some(Extent { cells, heights }), Some(map)) = (self.show(map, styles), self.view.shown()) else {
+        self.plan_navigation(map.as_ref());
+        let (Some(Extent { cells, heights, moved }), Some(map)) = (self.show(map, styles), self.view.shown())
+        else {
             return;
         };
         let area = Ground { map, frame }.bounds(cells, heights.low, heights.high);
-        if self.deferred_for.is_some()
-            || self.view.colliders.bodies.is_disturbed()
-            || self.view.props.bodies.is_disturbed()
-        {
-            self.unsettled = Some(self.unsettled.map_or(area, |earlier| earlier.merge(area)));
+        if self.deferred_for.is_some() || self.view.is_disturbed() {
+            moved.into_iter().for_each(|cells| self.view.waker.unsettle(cells, heights));
             self.base_mut().set_physics_process_internal(true);
         }
         self.signals().committed().emit(area);
-    }
-
-    /// It waits for a physics step, because threaded physics can be queried only then.
-    pub(super) fn wake_resting_bodies(&mut self) {
-        // Deferred colliders have yet to disturb it.
-        let area = if self.deferred_for.is_some() { self.unsettled } else { self.unsettled.take() };
-        if let Some(area) = area {
-            self.view.colliders.bodies.wake(area);
-            self.view.props.bodies.wake(area);
-        }
     }
 
     fn show(&mut self, map: Option<Map>, cliff_styles: Vec<Option<Gd<CliffStyle>>>) -> Option<Extent> {

@@ -4,7 +4,6 @@ use godot::prelude::*;
 use highground_core::error::within;
 
 use super::TileTerrain;
-use crate::ground::Ground;
 use crate::report::attempt;
 
 #[godot_api(secondary)]
@@ -42,8 +41,7 @@ impl TileTerrain {
             return;
         };
         let heights = map.surface_bounds_over(cells);
-        let area = Ground { map, frame: self.view.frame }.bounds(cells, heights.low, heights.high);
-        self.unsettled = Some(self.unsettled.map_or(area, |earlier| earlier.merge(area)));
+        self.view.waker.unsettle(cells, heights);
         self.base_mut().set_physics_process_internal(true);
     }
 
@@ -55,6 +53,7 @@ impl TileTerrain {
         }
         let is_deferring = self.deferred_for.is_some();
         self.base_mut().set_physics_process_internal(is_deferring);
-        self.wake_resting_bodies();
+        // Threaded physics can be queried only in its step.
+        self.view.wake_resting_bodies(is_deferring);
     }
 }

@@ -81,8 +81,6 @@ pub struct TileTerrain {
     are_settings_stale: AtomicBool,
     /// Set by tests. Otherwise a server has no meshes of ground or water.
     has_meshes_headless: bool,
-    /// The ground that has moved since the last physics step.
-    unsettled: Option<Aabb>,
     /// The seconds that colliders and navigation still wait.
     deferred_for: Option<f64>,
 

@@ -9,6 +9,7 @@ use godot::classes::{NavigationMesh, NavigationMeshSourceGeometryData3D, Navigat
 use godot::prelude::*;
 use highground_core::Result;
 use highground_core::grid::{Area, Cells};
+use highground_core::map::Map;
 use highground_core::navigation::{Islands, Rules, Scope, Settings, agent_radius};
 
 use super::{Role, TileTerrain};
@@ -143,16 +144,25 @@ impl TileTerrain {
         self.check_paths_later();
     }
 
+    pub(super) fn plan_navigation(&mut self, map: Option<&Map>) {
+        if let Some((map, (settings, scope))) = map.zip(self.wanted_navigation()) {
+            self.navigation.built.plan(map, settings, scope);
+        }
+    }
+
+    /// `None` if it is to stay as it is.
+    fn wanted_navigation(&self) -> Option<(Settings, Scope)> {
+        let is_deferred = self.deferred_for.is_some() && self.navigation.built.is_built();
+        let NavigationRequest { agent_radius, height_tolerance, .. } =
+            self.navigation_request().filter(|_| self.is_in_world && !is_deferred)?;
+        let rules = self.walking_rules().ok()?;
+        let settings = Settings { rules, agent_radius, height_tolerance, raster: project_raster() };
+        Some((settings, Scope { off: self.off.clone(), coverage: self.focus.coverage().cloned() }))
+    }
+
     pub(super) fn rebuild_navigation(&mut self) {
         self.place_navigation();
-        let Some(request) = self.navigation_request().filter(|_| self.is_in_world) else { return };
-        if self.deferred_for.is_some() && self.navigation.built.is_built() {
-            return;
-        }
-        let Ok(rules) = self.walking_rules() else { return };
-        let NavigationRequest { agent_radius, height_tolerance, .. } = request;
-        let settings = Settings { rules, agent_radius, height_tolerance, raster: project_raster() };
-        let scope = Scope { off: self.off.clone(), coverage: self.focus.coverage().cloned() };
+        let Some((settings, scope)) = self.wanted_navigation() else { return };
         let map =
             self.view.shown().filter(|map| scope.coverage.is_some() || too_large(map.layout()).is_none());
         self.navigation.built.update(map, settings, &scope);

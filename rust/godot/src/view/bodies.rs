@@ -1,18 +1,14 @@
 //! Static bodies that hold shapes by chunk.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use godot::classes::physics_server_3d::{BodyMode, BodyParameter, BodyState};
-use godot::classes::{BoxShape3D, PhysicsServer3D, PhysicsShapeQueryParameters3D, Shape3D};
+use godot::classes::{PhysicsServer3D, Shape3D};
 use godot::prelude::*;
-use highground_core::grid::Chunk;
+use highground_core::grid::{Area, Chunk, Chunks};
 
 use super::shapes::Handle;
 use crate::convert::anchored;
-
-/// Metres that a body may rest above the ground.
-const RESTING_GAP: f32 = 0.1;
-const MOST_WOKEN: i32 = 4096;
 
 pub type Shape<H = Gd<Shape3D>> = (H, Transform3D);
 
@@ -36,10 +32,8 @@ pub struct Bodies<const SIDE: i32, H = Gd<Shape3D>> {
     restocked: BTreeMap<Chunk, bool>,
     /// Shapes that a body still holds until then.
     retired: Vec<Shape<H>>,
-    /// The bodies that changed since the last waking.
-    disturbed: BTreeSet<Chunk>,
-    /// Whether one has gone since then.
-    has_lost_body: bool,
+    /// Whether any has changed or gone since the bodies that rest on them were last woken.
+    pub is_disturbed: bool,
 }
 
 impl<const SIDE: i32, H> Default for Bodies<SIDE, H> {
@@ -49,8 +43,7 @@ impl<const SIDE: i32, H> Default for Bodies<SIDE, H> {
             settings: None,
             restocked: BTreeMap::new(),
             retired: Vec::new(),
-            disturbed: BTreeSet::new(),
-            has_lost_body: false,
+            is_disturbed: false,
         }
     }
 }
@@ -74,15 +67,16 @@ impl<const SIDE: i32, H: Handle> Bodies<SIDE, H> {
 
     /// Shapes that are the same objects as before need no more than to have been refilled.
     pub fn set_shapes(&mut self, chunk: Chunk, shapes: Vec<Shape<H>>) {
-        let key = chunk.block(SIDE);
-        if self.shapes(chunk) != shapes {
+        let (key, old) = (chunk.block(SIDE), self.shapes(chunk));
+        let are_same = old.iter().map(|(handle, _)| handle).eq(shapes.iter().map(|(handle, _)| handle));
+        self.is_disturbed |= !(are_same && shapes.is_empty());
+        if are_same && !self.restocked.contains_key(&key) {
+            self.bodies.get_mut(&key).into_iter().for_each(|body| body.move_shapes(chunk, &shapes));
+        } else if self.shapes(chunk) != shapes {
             self.restocked.entry(key).or_insert(!self.bodies.contains_key(&key));
             let held = &mut self.bodies.entry(key).or_insert_with(Body::new).shapes;
             let old = if shapes.is_empty() { held.remove(&chunk) } else { held.insert(chunk, shapes) };
             self.retired.extend(old.into_iter().flatten());
-        }
-        if self.bodies.contains_key(&key) {
-            self.disturbed.insert(key);
         }
     }
 
@@ -110,8 +104,6 @@ impl<const SIDE: i32, H: Handle> Bodies<SIDE, H> {
         for (key, is_new) in std::mem::take(&mut self.restocked) {
             let Some(body) = self.bodies.get(&key).filter(|body| !body.shapes.is_empty()) else {
                 self.bodies.remove(&key);
-                self.disturbed.remove(&key);
-                self.has_lost_body = true;
                 continue;
             };
             body.attach_shapes();
@@ -121,32 +113,15 @@ impl<const SIDE: i32, H: Handle> Bodies<SIDE, H> {
         self.retired.clear();
     }
 
-    pub fn is_disturbed(&self) -> bool {
-        !self.disturbed.is_empty() || self.has_lost_body
+    pub fn space(&self) -> Option<Rid> {
+        self.settings.map(|settings| settings.space).filter(Rid::is_valid)
     }
 
-    /// Wakes the rigid bodies in a global box, which Jolt would leave asleep over a new crater.
-    pub fn wake(&mut self, area: Aabb) {
-        let own = std::mem::take(&mut self.disturbed);
-        if !std::mem::take(&mut self.has_lost_body) && own.is_empty() {
-            return;
-        }
-        let mut server = PhysicsServer3D::singleton();
-        let space = self.settings.map(|settings| settings.space).filter(Rid::is_valid);
-        let Some(mut space) = space.and_then(|space| server.space_get_direct_state(space)) else { return };
-        let mut shape = BoxShape3D::new_gd();
-        shape.set_size(area.grow(RESTING_GAP).size);
-        let mut query = PhysicsShapeQueryParameters3D::new_gd();
-        query.set_shape(&shape);
-        query.set_transform(Transform3D::IDENTITY.translated(area.center()));
-        query.set_exclude(&own.iter().filter_map(|key| Some(self.bodies.get(key)?.rid)).collect());
-        for hit in space.intersect_shape_ex(&query).max_results(MOST_WOKEN).done().iter_shared() {
-            let body = hit.get("rid").and_then(|rid| rid.try_to::<Rid>().ok());
-            if let Some(body) = body.filter(|&body| server.body_get_mode(body).ord() >= BodyMode::RIGID.ord())
-            {
-                server.body_set_state(body, BodyState::SLEEPING, &false.to_variant());
-            }
-        }
+    /// The bodies that hold any of `chunks`.
+    pub fn over(&self, chunks: Area<Chunks>) -> impl Iterator<Item = Rid> {
+        let keys = chunks.blocks::<Chunks>(SIDE);
+        let between = self.bodies.range(keys.start..=keys.last().max(keys.start));
+        between.filter(move |&(&key, _)| keys.contains(key)).map(|(_, body)| body.rid)
     }
 }
 
@@ -177,6 +152,18 @@ impl<H: Handle> Body<H> {
         server.body_set_param(self.rid, BodyParameter::FRICTION, &settings.friction.to_variant());
         server.body_set_param(self.rid, BodyParameter::BOUNCE, &settings.bounce.to_variant());
         server.body_set_space(self.rid, settings.space);
+    }
+
+    /// `shapes` must be those that the chunk has, and attached.
+    fn move_shapes(&mut self, chunk: Chunk, shapes: &[Shape<H>]) {
+        let first: usize = self.shapes.range(..chunk).map(|(_, earlier)| earlier.len()).sum();
+        let held = self.shapes.get_mut(&chunk).into_iter().flatten();
+        for (index, ((_, old), (_, new))) in
+            (first..).zip(held.zip(shapes)).filter(|(_, (old, new))| old.1 != new.1)
+        {
+            PhysicsServer3D::singleton().body_set_shape_transform(self.rid, index as i32, *new);
+            *old = *new;
+        }
     }
 
     fn attach_shapes(&self) {

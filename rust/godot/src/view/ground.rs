@@ -1,6 +1,6 @@
 //! The meshes of the ground and its plain walls.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use glam::Vec3;
@@ -25,8 +25,8 @@ pub struct Ground {
     pub meshes: Meshes,
     form: Option<Form>,
     lod: Option<Lod<Piece>>,
-    /// The chunks that are plain grids, whose vertices an edit can move in place.
-    grids: BTreeMap<Chunk, Uploaded>,
+    /// The chunks whose vertices an edit can move in place.
+    movable: BTreeMap<Chunk, Uploaded>,
 }
 
 /// The settings that all the meshes were built with.
@@ -53,7 +53,7 @@ enum Triangles {
 
 /// What an edit makes of a chunk.
 enum Repair {
-    Whole { piece: Piece, is_grid: bool },
+    Whole(Piece),
     Rows { first_vertex: usize, vertices: PackedVertices },
 }
 
@@ -73,7 +73,8 @@ impl Ground {
         self.lod.as_ref().is_none_or(|lod| lod.is_settled_over(cells))
     }
 
-    pub fn update(&mut self, map: Option<&Map>, changes: Option<&Changes>, build: &Build) {
+    /// `changes` are all of them, and those that may do more than move the corners of cells.
+    pub fn update(&mut self, map: Option<&Map>, changes: Option<(&Changes, &Changes)>, build: &Build) {
         let form = Form {
             chunking: (!build.has_lod).then(|| Chunking::meshes(build.chunk_size)),
             is_walls_only: build.parts == Parts::Walls,
@@ -87,7 +88,7 @@ impl Ground {
             changes.filter(|_| !is_reformed || (self.lod.is_some() && map.is_some() && build.has_lod));
         if changes.is_none() {
             self.meshes.clear();
-            self.grids.clear();
+            self.movable.clear();
             self.lod = None;
         }
         let Some(map) = map else { return };
@@ -103,7 +104,9 @@ impl Ground {
         match (&mut self.lod, changes) {
             (Some(lod), Some(_)) if is_reformed => lod.edit(&[layout.cells()], make, &mut self.meshes),
             // Shores decide how coarse the ground may be.
-            (Some(lod), Some(it)) => lod.edit(&[&it.cells[..], &it.water].concat(), make, &mut self.meshes),
+            (Some(lod), Some((it, _))) => {
+                lod.edit(&[&it.cells[..], &it.water].concat(), make, &mut self.meshes)
+            }
             _ => self.lod = Some(Lod::new(GROUND, &layout, make, &mut self.meshes)),
         }
     }
@@ -111,40 +114,42 @@ impl Ground {
     fn update_chunks(
         &mut self,
         map: &Map,
-        changes: Option<&Changes>,
+        changes: Option<(&Changes, &Changes)>,
         chunking: Chunking,
         form: Form,
         off: &OffAreas,
     ) {
-        let build = if form.is_walls_only { walls } else { Mesh::build };
-        let mesh = |cells| off.punched(map, cells).map(|map| build(&map, cells)).unwrap_or_default();
-        // Headless, the server keeps a mesh's first vertices whatever it is told.
-        let may_move = can_draw() && !form.has_occluders && !map.layout().is_cliff_grid();
-        let outdated = chunking.outdated(map.layout(), changes).into_iter();
-        let grids = BTreeSet::from_iter(outdated.filter(|chunk| self.grids.contains_key(chunk)));
-        let repair = |_: &Map, cells: Area<Cells>| {
-            let changes = changes.filter(|_| grids.contains(&chunking.chunk_of(cells)));
-            let rows = changes.map(|changes| chunking.outdated_rows(cells, changes));
-            if let Some((rows, part)) =
-                rows.map(|rows| (rows, mesh(rows))).filter(|(rows, it)| it.is_grid(*rows))
-            {
-                let first_vertex = cells.corners().position_of(rows.corners().start);
-                return Repair::Rows { first_vertex, vertices: PackedVertices::of(&part) };
+        let (build, (changes, reshaped)) =
+            (if form.is_walls_only { walls } else { Mesh::build }, changes.unzip());
+        let rebuilt = chunking.outdated(map.layout(), reshaped);
+        let mut moved = chunking.outdated(map.layout(), changes);
+        moved.retain(|chunk| self.movable.contains_key(chunk) && rebuilt.binary_search(chunk).is_err());
+        let repair = |_: &Map, cells: Area<Cells>| match changes {
+            Some(changes) if moved.binary_search(&chunking.under(cells).start).is_ok() => {
+                let rows = chunking.outdated_rows(cells, changes).corners();
+                let vertices = PackedVertices::of(&Mesh::corners(map, rows));
+                Repair::Rows { first_vertex: cells.corners().position_of(rows.start), vertices }
             }
-            let whole = mesh(cells);
-            let is_grid = may_move && whole.is_grid(cells);
-            Repair::Whole { piece: form.piece(whole, map.layout(), cells, 1, Vec3::ZERO), is_grid }
+            _ => {
+                let mesh = off.punched(map, cells).map(|map| build(&map, cells)).unwrap_or_default();
+                Repair::Whole(form.piece(mesh, map.layout(), cells, 1, Vec3::ZERO))
+            }
         };
+        // Headless, the server keeps a mesh's first vertices whatever it is told.
+        let may_move = can_draw() && !form.has_occluders;
         chunking.derive(map, changes, repair, |chunk, repair| match repair {
             Repair::Rows { first_vertex, vertices } => {
-                self.grids.get_mut(&chunk).into_iter().for_each(|grid| grid.replace(first_vertex, &vertices));
+                self.movable
+                    .get_mut(&chunk)
+                    .into_iter()
+                    .for_each(|mesh| mesh.replace(first_vertex, &vertices));
             }
-            Repair::Whole { piece, is_grid } => {
-                if self.grids.remove(&chunk).is_some_and(|old| old.has_grown) {
+            Repair::Whole(piece) => {
+                if self.movable.remove(&chunk).is_some_and(|old| old.has_grown) {
                     self.meshes.remove(chunk);
                 }
-                let uploaded = piece.upload(&mut self.meshes, chunk.into()).filter(|_| is_grid);
-                self.grids.extend(uploaded.map(|uploaded| (chunk, uploaded)));
+                let uploaded = piece.upload(&mut self.meshes, chunk.into()).filter(|_| may_move);
+                self.movable.extend(uploaded.map(|uploaded| (chunk, uploaded)));
             }
         });
     }

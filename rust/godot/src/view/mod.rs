@@ -13,6 +13,7 @@ mod props;
 mod shapes;
 mod streaming;
 mod viewers;
+mod waking;
 mod water;
 
 pub use bodies::{BodySettings, Shape};
@@ -91,6 +92,8 @@ impl Build<'_> {
 pub struct Extent {
     pub cells: Area<Cells>,
     pub heights: HeightRange,
+    /// The parts of it in which the ground or a prop moved.
+    pub moved: Vec<Area<Cells>>,
 }
 
 #[derive(Default)]
@@ -102,6 +105,7 @@ pub struct View {
     pub water: water::Water,
     pub props: props::Props,
     pub look: Look,
+    pub waker: waking::Waker,
     shown: Option<Map>,
     has_lod: bool,
     /// How much of `shown` is built.
@@ -141,12 +145,17 @@ impl View {
         let extent = map.and_then(|map| extent(map, before.as_ref().zip(changes.as_ref())));
         let had_lod = std::mem::replace(&mut self.has_lod, build.has_lod);
         let switched = std::mem::replace(&mut self.off, build.off.clone()).differing(&build.off);
-        let changes = changes.filter(|_| had_lod == build.has_lod).zip(map).map(|(mut changes, map)| {
-            let on_map = switched.iter().map(|area| area.intersection(map.layout().cells()));
-            changes.cells.extend(on_map.filter(|area| !area.is_empty()));
-            changes
+        let compared = changes.filter(|_| had_lod == build.has_lod).zip(map.zip(before.as_ref()));
+        let sorted = compared.map(|(changes, maps)| {
+            let on_map = switched.iter().map(|area| area.intersection(maps.0.layout().cells()));
+            [changes.near_cliffs_or_holes(maps.into()), changes.near_water(maps.into()), changes].map(
+                |mut changes| {
+                    changes.cells.extend(on_map.clone().filter(|area| !area.is_empty()));
+                    changes
+                },
+            )
         });
-        let changes = changes.as_ref();
+        let [reshaped, wetted, changes] = [0, 1, 2].map(|at| sorted.as_ref().map(|sorted| &sorted[at]));
 
         let problem = map.filter(|_| !build.has_lod).and_then(|map| too_large(map.layout()));
         if let (Some(problem), None) = (&problem, changes) {
@@ -161,13 +170,15 @@ impl View {
             self.ground.meshes.set_material(self.look.material());
         }
         let walled = drawn.filter(|_| build.parts >= Parts::Walls);
-        self.ground.update(walled.filter(|_| build.has_meshes), changes, build);
+        self.ground.update(walled.filter(|_| build.has_meshes), changes.zip(reshaped), build);
         self.colliders.update(walled, changes, build);
         let underlays =
             [std::mem::replace(&mut self.underlay, build.underlay.clone()), build.underlay.clone()];
-        let under_walls = changes.zip(map).and_then(|(changes, map)| with_underlay(changes, map, underlays));
+        let under_walls = reshaped.zip(map).and_then(|(changes, map)| with_underlay(changes, map, underlays));
         self.cliffs.update(drawn, under_walls.as_ref(), &mut self.look, build);
-        self.water.update(drawn.filter(|_| build.has_meshes), changes, &mut self.look, build);
+        // A coarse lake also depends on ground that is far from its shore.
+        let wetted = if build.has_lod { changes } else { wetted };
+        self.water.update(drawn.filter(|_| build.has_meshes), wetted, &mut self.look, build);
         self.props.update(drawn, changes, build);
         extent
     }
@@ -180,8 +191,12 @@ fn extent(map: &Map, since: Option<(&Map, &Changes)>) -> Option<Extent> {
         Some((before, changes)) => Some(Extent {
             cells: changes.bounds(map.layout()),
             heights: changes.height_bounds([before, map]),
+            moved: [&changes.cells[..], &changes.props].concat(),
         }),
-        None => Some(Extent { cells: map.layout().cells(), heights: map.surface_bounds() }),
+        None => {
+            let cells = map.layout().cells();
+            Some(Extent { cells, heights: map.surface_bounds(), moved: vec![cells] })
+        }
     }
 }
 

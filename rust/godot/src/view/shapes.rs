@@ -27,7 +27,13 @@ pub struct ServerShape {
     is_field: bool,
 }
 
-impl Handle for Rc<ServerShape> {
+impl<H: Handle> Handle for Rc<H> {
+    fn rid(&self) -> Rid {
+        H::rid(self)
+    }
+}
+
+impl Handle for ServerShape {
     fn rid(&self) -> Rid {
         self.rid
     }

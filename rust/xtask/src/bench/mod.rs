@@ -4,15 +4,22 @@ mod peers;
 mod table;
 
 use std::path::PathBuf;
+use std::process::Command;
+use std::time::Duration;
 
 use anyhow::{Context, Result};
 
 use crate::cargo::{self, Profile};
+use crate::harness::display::Display;
 use crate::harness::log;
 use crate::harness::scratch::{Scratch, TIME_LIMIT};
-use crate::process::{self, Running};
+use crate::process::{self, Finished, Running};
 use crate::tools::godot::Godot;
 use crate::{files, workspace};
+
+/// Terrain3D crashes in Mesa's software Vulkan driver.
+const RENDERER: &str = "gl_compatibility";
+const IN_A_WINDOW: [&str; 1] = ["bench_game.gd"];
 
 #[derive(Default)]
 pub struct Options {
@@ -37,13 +44,31 @@ pub fn run(options: &Options) -> Result<()> {
     let scratch = Scratch::for_tests(&godot, &cargo::build_library(Profile::Release)?)?;
     for script in scripts {
         println!("\n{script}");
-        let arguments = ["--headless", "--no-header", "--script", &format!("res://bench/{script}")];
-        let run = Running::start(scratch.godot().args(arguments))?.finish(6 * TIME_LIMIT)?;
-        log::require_clean(&run).context(script)?;
+        let mut command = scratch.godot();
+        let display =
+            IN_A_WINDOW.contains(&&*script).then(|| Display::start(&godot, 1280, 720)).transpose()?;
+        show_on(display.as_ref(), &mut command);
+        command.args(["--no-header", "--script", &format!("res://bench/{script}")]);
+        let run = finish(&mut command, 6 * TIME_LIMIT).context(script)?;
         println!("{}", run.lines.join("\n"));
     }
     if has_table {
         println!("\n{}", table::render(&peers::measure(&godot, &scratch, &peers)?));
     }
     Ok(())
+}
+
+/// With none, Godot is headless.
+fn show_on(display: Option<&Display>, godot: &mut Command) {
+    match display {
+        Some(display) => display.show(godot.args(["--rendering-method", RENDERER, "--disable-vsync"])),
+        None => _ = godot.arg("--headless"),
+    }
+}
+
+fn finish(godot: &mut Command, limit: Duration) -> Result<Finished> {
+    let mut run = Running::start(godot)?.finish(limit)?;
+    // A warning spoils no measurement, and software drivers and peers have theirs.
+    run.lines.retain(|line| !line.starts_with("WARNING"));
+    log::require_clean(&run).map(|()| run)
 }

@@ -5,9 +5,8 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 
-use super::Options;
+use super::{Options, finish, show_on};
 use crate::harness::display::Display;
-use crate::harness::log;
 use crate::harness::runner::{GODOT_PHYSICS, JOLT};
 use crate::harness::scratch::{Scratch, TIME_LIMIT};
 use crate::process::Running;
@@ -16,8 +15,6 @@ use crate::{files, workspace};
 
 /// Contenders take turns, so that a busy minute falls on all alike.
 const ROUNDS: usize = 5;
-/// Terrain3D crashes in Mesa's software Vulkan driver.
-const RENDERER: &str = "gl_compatibility";
 
 #[derive(Clone, Copy)]
 pub struct Contender {
@@ -120,15 +117,10 @@ fn project_with(godot: &Godot, peer: &Peer) -> Result<Scratch> {
 fn run(project: &Scratch, display: Option<&Display>, arguments: [&str; 3]) -> Result<Vec<(String, f64)>> {
     let [contender, setting, part] = arguments;
     let (mut godot, size) = (project.godot(), if part == "draw" { "1280x720" } else { "64x64" });
-    match display {
-        Some(display) => display.show(godot.args(["--rendering-method", RENDERER, "--resolution", size])),
-        None => _ = godot.arg("--headless"),
-    }
+    show_on(display, godot.args(["--resolution", size]));
     godot.args(["--fixed-fps", "60", "--script", "res://bench/peers/measure.gd", "--"]).args(arguments);
-    let mut run = Running::start(godot.arg(format!("res://{contender}_{setting}")))?.finish(TIME_LIMIT)?;
-    // A warning spoils no measurement, and peers have theirs.
-    run.lines.retain(|line| !line.starts_with("WARNING"));
-    log::require_clean(&run).with_context(|| arguments.join(" "))?;
+    let run = finish(godot.arg(format!("res://{contender}_{setting}")), TIME_LIMIT)
+        .with_context(|| arguments.join(" "))?;
     let figures = run.lines.iter().filter_map(|line| line.strip_prefix("figure ")?.split_once(' '));
     figures.map(|(measure, value)| Ok((measure.into(), value.parse()?))).collect()
 }

@@ -65,6 +65,15 @@ impl Navigation {
         self.is_awaited = site.is_some();
     }
 
+    /// Begins on an edit that [`Self::update`] will be given, so that this thread can rebuild the view meanwhile.
+    pub fn plan(&mut self, map: &Map, settings: Settings, scope: Scope) {
+        let is_edited = self.shown.as_ref().is_some_and(|it| it.layout() == map.layout() && !it.is_same(map));
+        if is_edited && scope.coverage.is_none() {
+            let raster = settings.raster.min(coarsest_raster(map.layout()));
+            self.main.plan(map.clone(), Settings { raster, ..settings }, scope);
+        }
+    }
+
     /// Rebuilds what differs. The raster in `settings` is the widest that is wanted.
     pub fn update(&mut self, map: Option<&Map>, mut settings: Settings, scope: &Scope) {
         let Some(site) = self.site else { return };

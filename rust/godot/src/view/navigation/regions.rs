@@ -11,6 +11,7 @@ use highground_core::focus::Coverage;
 use highground_core::grid::{Area, Cells, Chunk};
 use highground_core::map::Map;
 use highground_core::navigation::{self, CHUNK_SIDE, Mesher, Scope, Settings};
+use highground_core::workers::{self, Task};
 
 use crate::convert::packed_vectors;
 
@@ -22,9 +23,13 @@ pub struct Site {
     pub owner: InstanceId,
 }
 
+type Meshes = Vec<(Chunk, navigation::NavigationMesh)>;
+
 #[derive(Default)]
 pub struct Regions {
     mesher: Mesher,
+    /// It has the mesher meanwhile.
+    planning: Option<Task<(Mesher, Meshes)>>,
     regions: BTreeMap<Chunk, Region>,
     awaited: Option<Awaited>,
     /// How many batches of regions there have been.
@@ -63,12 +68,28 @@ impl Regions {
         }
     }
 
+    /// Has the workers begin on what [`Self::update`] is about to be asked for.
+    pub fn plan(&mut self, map: Map, settings: Settings, scope: Scope) {
+        self.planning.get_or_insert_with(|| {
+            let mut mesher = std::mem::take(&mut self.mesher);
+            workers::begin(move || {
+                let meshes = mesher.update_in(&map, &settings, &scope);
+                (mesher, meshes)
+            })
+        });
+    }
+
     /// Returns whether any region changed.
     pub fn update(&mut self, site: Site, map: Option<&Map>, settings: &Settings, scope: &Scope) -> bool {
-        let meshes = match map {
+        let mut meshes = BTreeMap::new();
+        if let Some((mesher, planned)) = self.planning.take().and_then(Task::wait) {
+            (self.mesher, meshes) = (mesher, planned.into_iter().collect());
+        }
+        meshes.extend(match map {
             Some(map) => self.mesher.update_in(map, settings, scope),
             None => self.mesher.clear(),
-        };
+        });
+        let meshes = meshes.into_iter().collect();
         self.take_in(site, meshes, settings.raster)
     }
 
@@ -78,7 +99,7 @@ impl Regions {
         self.take_in(site, meshes, raster) || !self.mesher.is_settled()
     }
 
-    fn take_in(&mut self, site: Site, meshes: Vec<(Chunk, navigation::NavigationMesh)>, raster: f64) -> bool {
+    fn take_in(&mut self, site: Site, meshes: Meshes, raster: f64) -> bool {
         if meshes.is_empty() {
             return false;
         }

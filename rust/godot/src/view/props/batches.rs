@@ -65,6 +65,12 @@ impl Batches {
         batches.map(|(kind, batch)| (kind, &batch.placed)).eq(props)
     }
 
+    /// By kind.
+    pub fn placed(&self, block: Block) -> BTreeMap<usize, &[Placed]> {
+        let batches = self.blocks.get(&block).into_iter().flat_map(|planted| &planted.kinds);
+        batches.map(|(&kind, batch)| (kind, &batch.placed[..])).collect()
+    }
+
     pub fn remove(&mut self, block: Block) {
         self.blocks.remove(&block);
     }

@@ -5,9 +5,11 @@ mod nodes;
 mod stock;
 mod streaming;
 
+use std::rc::Rc;
+
 use batches::Batches;
 pub use batches::{fill_multimesh, new_multimesh};
-use godot::classes::MultiMesh;
+use godot::classes::{MultiMesh, Shape3D};
 use godot::prelude::*;
 use highground_core::detail::{self, Nearby, Touchable};
 use highground_core::grid::Chunk;
@@ -26,7 +28,7 @@ use crate::convert::placement;
 #[derive(Default)]
 pub struct Props {
     batches: Batches,
-    pub bodies: Bodies<1>,
+    pub bodies: Bodies<1, Rc<Gd<Shape3D>>>,
     pub nodes: PropNodes,
     stock: Option<Stock>,
     /// Whether there are colliders, and whether they are everywhere.
@@ -67,7 +69,7 @@ impl Props {
         if let Some(map) = map {
             if !build.has_lod && (self.stock.is_some() || map.holds_anywhere(ChannelId::Props)) {
                 for chunk in Chunking::PROPS.outdated(map.layout(), changes) {
-                    self.update_chunk(map, chunk, build);
+                    self.update_chunk(map, chunk, changes, build);
                 }
             }
             if build.is_streamed() {
@@ -78,14 +80,19 @@ impl Props {
         self.nodes.settle(&build.parent, None);
     }
 
-    fn update_chunk(&mut self, map: &Map, chunk: Chunk, build: &Build) {
+    fn update_chunk(&mut self, map: &Map, chunk: Chunk, changes: Option<&Changes>, build: &Build) {
         let (layout, block) = (map.layout(), Block::of_chunk(chunk));
         let cells = block.square.cells(layout);
         if !self.batches.has(block) && map.props_in(cells).next().is_none() {
             return;
         }
         let stock = self.stock.get_or_insert_with(|| Stock::new((build.prop_palette)()));
-        let props = sorted(Placed::shown_in(map, &stock.kinds, &build.off, cells, |_| true));
+        let props = sorted(match changes {
+            Some(it) => {
+                Placed::shown_again(map, &stock.kinds, &build.off, cells, it, self.batches.placed(block))
+            }
+            None => Placed::shown_in(map, &stock.kinds, &build.off, cells, |_| true),
+        });
         if !self.batches.shows(block, &props) {
             if !build.is_streamed() {
                 self.collide(layout, chunk, &props, build);
@@ -105,7 +112,7 @@ impl Props {
         let Some(stock) = self.stock.as_mut().filter(|_| build.has_colliders) else { return };
         let mut shapes = Vec::new();
         for (&kind, placed) in props {
-            let own = &stock.drawing(kind).model.shapes;
+            let own = stock.shapes(kind);
             for prop in placed {
                 shapes.extend(own.iter().map(|(shape, at)| (shape.clone(), placement(prop.transform) * *at)));
             }

@@ -1,9 +1,11 @@
 //! The palette as it was when the props were drawn.
 
 use std::collections::BTreeMap;
+use std::rc::Rc;
 use std::sync::Arc;
 
 use glam::{Affine3A, Vec3};
+use godot::classes::Shape3D;
 use godot::prelude::*;
 use highground_core::grid::Chunk;
 use highground_core::map::{Layout, Map};
@@ -13,7 +15,7 @@ use highground_core::stream::OffAreas;
 use super::nodes::Wanted;
 use crate::convert::placement;
 use crate::prop::{Drawing, TerrainPropPalette};
-use crate::view::Build;
+use crate::view::{Build, Shape};
 
 /// Props by their kind.
 pub type Sorted = BTreeMap<usize, Vec<Placed>>;
@@ -24,6 +26,8 @@ pub struct Stock {
     pub kinds: Kinds,
     /// Each is made when it is first needed.
     drawings: BTreeMap<usize, Drawing>,
+    /// Shared here, as copying an engine reference for each prop would take longer than placing it.
+    shapes: BTreeMap<usize, Vec<Shape<Rc<Gd<Shape3D>>>>>,
     sorting: Option<Arc<Sorting>>,
 }
 
@@ -38,11 +42,20 @@ pub struct Sorting {
 impl Stock {
     pub fn new(mut palette: Gd<TerrainPropPalette>) -> Self {
         let (kinds, revision) = palette.bind_mut().kinds();
-        Self { palette, revision, kinds, drawings: BTreeMap::new(), sorting: None }
+        Self { palette, revision, kinds, drawings: BTreeMap::new(), shapes: BTreeMap::new(), sorting: None }
     }
 
     pub fn is_current(&mut self, palette: &Gd<TerrainPropPalette>) -> bool {
         self.palette == *palette && self.palette.bind_mut().kinds().1 == self.revision
+    }
+
+    pub fn shapes(&mut self, kind: usize) -> &[Shape<Rc<Gd<Shape3D>>>] {
+        if !self.shapes.contains_key(&kind) {
+            let own = self.drawing(kind).model.shapes.iter().map(|(shape, at)| (Rc::new(shape.clone()), *at));
+            let own = own.collect();
+            self.shapes.insert(kind, own);
+        }
+        &self.shapes[&kind]
     }
 
     pub fn drawing(&mut self, kind: usize) -> &Drawing {
