@@ -15,6 +15,7 @@ func add_terrain(size := Vector2i(33, 33), cell_size := 1.0) -> TileTerrain:
 func add_terrain_of(data: TileTerrainData) -> TileTerrain:
 	var terrain := TileTerrain.new()
 	terrain.data = data
+	insist_on_meshes(terrain)
 	add_child(terrain)
 	return terrain
 

@@ -49,6 +49,21 @@ func test_a_sleeping_ball_falls_into_a_new_crater():
 	check_near(ball.position.y, -1.5, 0.05)
 
 
+func test_craters_far_apart_wake_a_crowd_on_them_and_nothing_between():
+	var terrain := add_terrain(Vector2i(257, 33))
+	var crowd := range(40).map(func(at): return add_ball(Vector3(10 + at % 8 * 1.2, 0.5, 10 + (at >> 3) * 1.2)))
+	crowd.append(add_ball(Vector3(240, 0.5, 12)))
+	var between := add_ball(Vector3(128, 0.5, 12))
+	await physics_frames(120)
+	check(between.sleeping and crowd.all(func(ball): return ball.sleeping))
+	terrain.raise(rect(6, 6, 16, 14), -1)
+	terrain.raise(circle(240, 12, 3), -1)
+	await physics_frames(5)
+	check(between.sleeping)
+	await physics_frames(60)
+	check(crowd.all(func(ball): return ball.position.y < 0))
+
+
 func test_the_physics_material_makes_a_ball_bounce():
 	var terrain := add_terrain()
 	terrain.physics_material = PhysicsMaterial.new()

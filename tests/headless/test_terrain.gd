@@ -177,6 +177,36 @@ func test_the_largest_map_is_edited_and_stored_by_what_it_holds():
 	check(terrain.data.to_bytes().size() < 4000)
 
 
+func test_a_server_makes_no_object_for_a_mesh_or_a_collider():
+	var terrain := TileTerrain.new()
+	terrain.data = TileTerrainData.create(Vector2i(513, 513))
+	var before := Performance.get_monitor(Performance.OBJECT_COUNT)
+	add_child(terrain)
+	check(Performance.get_monitor(Performance.OBJECT_COUNT) < before + 10)
+	check_eq(collider_height(500, 500), 0.0)
+	check_eq(mesh_arrays(terrain).size(), 256)
+
+
+func test_queries_follow_the_node_its_data_and_its_world_at_once():
+	var parent := Node3D.new()
+	add_child(parent)
+	var terrain := add_terrain()
+	terrain.raise(circle(8, 8, 2), 3)
+	terrain.reparent(parent)
+	parent.position = Vector3(100, 1, 0)
+	check_eq(terrain.get_height(Vector3(108, 0, 8)), 4.0)
+	check_eq(terrain.call("raycast", Vector3(108, 9, 8), Vector3.DOWN)["distance"], 5.0)
+	check_eq(terrain.raycast(Vector3(108, 9, 8), Vector3.DOWN, 4.0), {})
+	terrain.data = TileTerrainData.create(Vector2i(33, 33))
+	check_eq(terrain.get_height(Vector3(108, 0, 8)), 1.0)
+	parent.remove_child(terrain)
+	check_eq(terrain.get_height(Vector3(8, 0, 8)), 0.0)
+	parent.add_child(terrain)
+	terrain.data = null
+	expect_error("TileTerrain.get_height: the terrain has no data")
+	check(is_nan(terrain.get_height(Vector3(108, 0, 8))))
+
+
 func test_a_script_may_extend_the_terrain():
 	var script := script_of(
 		"extends TileTerrain\nvar seen\nfunc _ready(): seen = get_height(Vector3.ONE)"

@@ -6,10 +6,11 @@ use highground_core::grid::{Area, Cell, Local, Sample};
 use highground_core::map::{Heights, Levels, Map, Pose, Prop, PropId};
 use highground_core::props::{self, Blocking, Kinds, Placed, Scatter};
 use highground_core::query;
+use highground_core::stream::OffAreas;
 use proptest::prelude::*;
 
 use crate::brushes::{drag, tool};
-use crate::random::{block, cases, circle, flat, step};
+use crate::random::{block, cases, circle, edited, edits, flat, step};
 use crate::strokes::kinds;
 
 fn prop(map: &Map, kind: i64, x: f64, z: f64) -> Prop {
@@ -168,5 +169,24 @@ fn scatter_keeps_off_houses_and_avoided_layers() {
     assert!(ids.len() > 200);
     for at in ids.into_iter().map(|id| map.prop(id).unwrap().pose(map.layout()).at.0) {
         assert!(at.distance(house.at.0) >= 3.6 && !(14.0..=16.0).contains(&at.x), "{at}");
+    }
+}
+
+proptest! {
+    #![proptest_config(cases(40))]
+
+    #[test]
+    fn placing_again_what_changed_equals_placing_all(mut map in edited(), edits in edits(6)) {
+        let (cells, off) = (map.layout().cells(), OffAreas::default());
+        let ids = Vec::from_iter((0..300).map(|at| add(&mut map, at % 2, at as f64 * 0.2, (at * 7 % 19) as f64)));
+        for (edit, id) in edits.iter().zip(ids) {
+            let (before, old) = (map.clone(), Placed::shown_in(&map, &kinds(), &off, cells, |_| true));
+            edit.apply(&mut map);
+            map.remove_prop(id).unwrap();
+            let by_kind = [0, 1].map(|kind| Vec::from_iter(old.iter().copied().filter(|it| it.kind == kind)));
+            let (earlier, changes) = (by_kind.iter().map(Vec::as_slice).enumerate(), map.changes_since(&before).unwrap());
+            let again = Placed::shown_again(&map, &kinds(), &off, cells, &changes, earlier.collect());
+            prop_assert_eq!(again, Placed::shown_in(&map, &kinds(), &off, cells, |_| true));
+        }
     }
 }

@@ -1,5 +1,5 @@
 use glam::DVec3;
-use highground_core::grid::{Area, Cell, Local, Sample};
+use highground_core::grid::{Area, Cell, Frame, Local, Sample};
 use highground_core::map::{Heights, Holes, Levels, MAX_SIDE, Map};
 use highground_core::query::{self, Hit, HoleRule, Ray};
 use proptest::prelude::*;
@@ -137,4 +137,32 @@ fn the_smooth_normal_of_a_bowl_points_at_its_axis() {
     });
     let normal = query::smooth_normal(&map, Local::new(43.1, 25.7)).unwrap();
     assert!(normal.distance(DVec3::new(-0.02 * 11.1, 1.0, 0.02 * 6.3).normalize()) < 1e-3, "{normal}");
+}
+
+proptest! {
+    #![proptest_config(cases(30))]
+
+    #[test]
+    fn short_cuts_give_the_height_of_the_triangles(mut map in edited(), is_hilly in any::<bool>(), turn in 0.0..6.0) {
+        if is_hilly {
+            map = flat(200, 131, 0.7);
+            map.update::<Heights>(map.layout().samples(), |at, _| ((at.x * 7 + at.z * 13) % 5) as f32 * 0.11);
+            map.update::<Holes>(Area::single(Cell::new(128, 64)), |_, _| 1);
+        }
+        let frame = Frame::new(DVec3::new(3.0, 5.0, -7.0), DVec3::X.rotate_y(turn));
+        // Enough for several workers, over every page's edge and off the map.
+        let place = |at: Cell| (at.as_dvec2() - 2.0) / 187.0 * map.layout().extent();
+        let places = Area::new(Cell::new(0, 0), Cell::new(193, 193)).iter().map(place);
+        let points = Vec::from_iter(places.map(|at| frame.to_global(Local(at).at_height(0.0))));
+        let mut heights = vec![0.0; points.len()];
+        query::heights(&map, &frame, &points, |&point| point, &mut heights);
+        for (point, height) in points.into_iter().zip(heights) {
+            let at = frame.under(point);
+            let general = query::face_normal(&map, at).and(query::height_over_holes(&map, at));
+            prop_assert_eq!(query::height(&map, at).is_some(), general.is_some());
+            prop_assert!(query::height(&map, at).zip(general).is_none_or(|(a, b)| (a - b).abs() < 1e-3));
+            let single = query::height(&map, at).map_or(f32::NAN, |it| (it + 5.0) as f32);
+            prop_assert_eq!(height.to_bits(), single.to_bits(), "at {:?}", at);
+        }
+    }
 }

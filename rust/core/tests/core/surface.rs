@@ -4,7 +4,7 @@ use glam::{Vec3, Vec3Swizzles};
 use highground_core::grid::{Area, Cells, Chunk, Local, Sample};
 use highground_core::map::{Changes, Heights, Holes, Levels, Map};
 use highground_core::query;
-use highground_core::surface::{Chunking, Collider, HeightField, Mesh, PaintTiling};
+use highground_core::surface::{Chunking, Collider, HeightField, Mesh, PaintTiling, WaterMesh};
 use proptest::prelude::*;
 
 use crate::oracle;
@@ -86,6 +86,31 @@ proptest! {
         prop_assert!(meshes == derive(chunking, &map, Mesh::build));
         prop_assert!(colliders == derive(Chunking::COLLIDERS, &map, Collider::build));
         prop_assert!(paint == all_paint(&map));
+    }
+
+    #[test]
+    fn an_edit_in_the_open_moves_only_corners_and_leaves_water_alone(mut map in edited(), edits in edits(24)) {
+        let chunking = Chunking::meshes(8);
+        let mut meshes = derive(chunking, &map, Mesh::build);
+        let mut waters = derive(Chunking::WATER, &map, WaterMesh::build);
+        for edit in edits {
+            let before = map.clone();
+            edit.apply(&mut map);
+            let changes = map.changes_since(&before).unwrap();
+            for chunk in chunking.outdated(map.layout(), Some(&changes)) {
+                let cells = chunking.cells(map.layout(), chunk);
+                let rows = chunking.outdated_rows(cells, &changes).corners();
+                let (first, corners) = (cells.corners().position_of(rows.start), Mesh::corners(&map, rows));
+                let mesh = meshes.get_mut(&chunk).unwrap();
+                mesh.positions[first..][..rows.count()].copy_from_slice(&corners.positions);
+                mesh.normals[first..][..rows.count()].copy_from_slice(&corners.normals);
+            }
+            let (reshaped, wetted) = (changes.near_cliffs_or_holes([&map, &before]), changes.near_water([&map, &before]));
+            derive_into(&mut meshes, chunking, &map, Some(&reshaped), Mesh::build);
+            derive_into(&mut waters, Chunking::WATER, &map, Some(&wetted), WaterMesh::build);
+        }
+        prop_assert!(meshes == derive(chunking, &map, Mesh::build));
+        prop_assert!(waters == derive(Chunking::WATER, &map, WaterMesh::build));
     }
 
     #[test]
