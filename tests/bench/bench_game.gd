@@ -49,7 +49,9 @@ func _initialize():
 	for _frame in FRAMES:
 		frames.append(await play_frame())
 	print("%d props, %d navigation polygons" % [count_props(), count_polygons()])
-	for title in ["Crater and building", "Commit", "Fog", "Later in the frame", "All of those", "Godot's own"]:
+	for title in [
+		"Crater and building", "Commit", "Fog", "Later in the frame", "All of those", "Godot's own"
+	]:
 		var times := frames.slice(60).map(func(frame): return frame.get(title, 0))
 		var ranks := [0.5, 0.99, 1.0].map(func(share): return rank(times, share))
 		print("  %-22s median %5d us  p99 %5d us  worst %5d us" % ([title] + ranks))
@@ -137,7 +139,9 @@ func anywhere() -> Vector3:
 
 
 func count_polygons() -> int:
-	return terrain.get_navigation_meshes().reduce(func(sum, mesh): return sum + mesh.get_polygon_count(), 0)
+	return terrain.get_navigation_meshes().reduce(
+		func(sum, mesh): return sum + mesh.get_polygon_count(), 0
+	)
 
 
 func count_props() -> int:

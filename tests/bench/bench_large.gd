@@ -35,22 +35,33 @@ func measure():
 	DirAccess.make_dir_recursive_absolute(FOLDER)
 	for side in SIDES:
 		var row: Array = [side] + run_alone(["generate", side])
-		print("%d²: generated in %.1f s, painted in %.1f s, saved in %.1f s; %d MB, peak %d MB" % row)
+		print(
+			"%d²: generated in %.1f s, painted in %.1f s, saved in %.1f s; %d MB, peak %d MB" % row
+		)
 	var names := SIDES.map(func(side): return "%d x %d" % [side, side])
 	var openings := [[], []]
 	for _turn in 5:
 		for index in SIDES.size():
 			openings[index].append(run_alone(["open", SIDES[index]]))
 	for stage in 2:
-		var times := openings.map(func(runs): return rank(runs.map(func(it): return it[stage]), 0.5))
+		var times := openings.map(
+			func(runs): return rank(runs.map(func(it): return it[stage]), 0.5)
+		)
 		compare(["Opening, to the first frame", "And to full detail"][stage], names, times)
 
 	print("Whole frames of the main thread at 60 Hz over %s, for 1920 x 1080 pixels" % names[1])
 	for title in FLIGHTS:
 		var row: Array = [title] + run_alone(["fly"] + FLIGHTS[title])
-		print("  %-30s median %4d us  p99 %4d us  worst %5d us  peak %4d MB  then %d ms to full detail" % row)
+		print(
+			(
+				"  %-30s median %4d us  p99 %4d us  worst %5d us  peak %4d MB  then %d ms to full detail"
+				% row
+			)
+		)
 	var edits := run_alone(["edit"])
-	names = ["257 x 257", names[1] + " with %d craters" % CRATERS, "The same, on a page that is on disk"]
+	names = [
+		"257 x 257", names[1] + " with %d craters" % CRATERS, "The same, on a page that is on disk"
+	]
 	compare("A crater with its snapshot, hash and delta", names, edits.slice(0, 3))
 	compare("And its commit, under a camera and a focus", names.slice(0, 2), edits.slice(3))
 	empty_folder(FOLDER)
@@ -122,7 +133,9 @@ func edit() -> Array:
 	await settle(large)
 
 	var near := func(turn): return Vector3(20 + turn * 37 % 200, 0, 20 + turn * 53 % 200)
-	var committed := [small, large].map(func(it): return func(turn): crater(it, near.call(turn)).commit())
+	var committed := [small, large].map(
+		func(it): return func(turn): crater(it, near.call(turn)).commit()
+	)
 	var with_commit := medians(committed)
 	var jobs := [small, large].map(func(it): return func(turn): crater(it, near.call(turn)))
 	return medians(jobs + [func(_turn): crater(large, anywhere.call())]) + with_commit

@@ -36,7 +36,9 @@ func measure():
 		runs.map(func(it): it.sort())
 		var small: Array = runs[0][1]
 		var large: Array = runs[1][1]
-		var row := [title, small[0], large[0], large[0] / small[0], small[1], large[1], large[1] / small[1]]
+		var row := [
+			title, small[0], large[0], large[0] / small[0], small[1], large[1], large[1] / small[1]
+		]
 		print("  %-34s %5d and %5d ms  %5.1fx   %4d and %4d MB  %5.1fx" % row)
 	empty_folder(FOLDER)
 

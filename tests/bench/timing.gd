@@ -50,7 +50,9 @@ func run_alone(arguments: Array) -> Array:
 	var project := ProjectSettings.globalize_path("res://")
 	var command := ["--headless", "--path", project, "-s", get_script().resource_path, "--"]
 	var output := []
-	OS.execute(OS.get_executable_path(), command + [JSON.stringify(arguments).uri_encode()], output, true)
+	OS.execute(
+		OS.get_executable_path(), command + [JSON.stringify(arguments).uri_encode()], output, true
+	)
 	if "ERROR" in output[0]:
 		push_error(output[0])
 	return JSON.parse_string(output[0].get_slice("figures ", 1).get_slice("\n", 0))

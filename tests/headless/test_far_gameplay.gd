@@ -42,7 +42,9 @@ func test_every_tool_does_far_out_what_it_does_at_the_origin():
 			var at := Vector3(index % 120 + 0.25, 0, floorf(index / 120.0) + 0.5)
 			found.append([snappedf(terrain.get_height(at), 0.001), terrain.is_walkable(at)])
 		results.append(found)
-		var heights := [[20, 64], [90, 20], [64, 104]].map(func(at): return height(terrain, at[0], at[1]))
+		var heights := [[20, 64], [90, 20], [64, 104]].map(
+			func(at): return height(terrain, at[0], at[1])
+		)
 		check_near(Vector3(heights[0], heights[1], heights[2]), Vector3(-4, 2, 2), 0.1)
 		for node in [cliffs, plot, deformer, terrain]:
 			node.free()
@@ -59,6 +61,8 @@ func test_what_would_go_through_all_of_it_is_refused():
 	terrain.get_props(circle(0, 0, 1e5))
 	expect_error("TileTerrain.erase_props")
 	terrain.erase_props(circle(0, 0, 1e5))
+	expect_error("TerrainGenerator.paint_auto")
+	terrain.paint_auto(TerrainPaintRules.new())
 	check_eq(terrain.get_nearest_prop(FAR, 1e9), -1)
 
 

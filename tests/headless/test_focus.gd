@@ -100,7 +100,9 @@ func test_an_agent_that_is_a_focus_reaches_a_far_target_while_the_origin_shifts(
 	while unit.position.distance_to(agent.target_position) > 1.5:
 		await physics_frames()
 		unit.position = unit.position.move_toward(agent.get_next_path_position(), 0.5)
-		nearest = minf(nearest, terrain.to_local(unit.position).distance_to(FAR * 0.9 + Vector3.RIGHT * 200))
+		nearest = minf(
+			nearest, terrain.to_local(unit.position).distance_to(FAR * 0.9 + Vector3.RIGHT * 200)
+		)
 		if unit.position.x > 128:
 			var shift := Vector3(128, 0, 0)
 			terrain.position -= shift

@@ -46,7 +46,7 @@ func test_a_missing_tile_is_a_void_and_an_odd_one_is_named():
 	importer.voids_as_holes = true
 	var pattern := temp_path("t_{x}_{y}.exr")
 	var joined := importer.import_file(pattern)
-	check_noted("lacks 1 of its tiles")
+	check_noted("lacks 1 of its tiles, first in column 2 from the west and row 2")
 	check_eq(holes(joined).count(1), 32 * 32)
 	exporter.export_heights(temp_path("t_1_1.exr"), hills(Vector2i(20, 33)))
 	expect_error("t_1_1.exr, it is 20 x 33 pixels, and its place needs 33 x 33")
@@ -74,7 +74,9 @@ func test_tiles_must_agree_on_their_range():
 
 func test_a_mask_can_be_tiles():
 	for index in 4:
-		save_grey("m%d-%d.png" % [index % 2, index >> 1], Vector2i(8, 8), func(_x, _y): return index * 60)
+		save_grey(
+			"m%d-%d.png" % [index % 2, index >> 1], Vector2i(8, 8), func(_x, _y): return index * 60
+		)
 	var data := TileTerrainData.create(Vector2i(16, 16))
 	check_eq(importer.import_mask(temp_path("m{x}-{y}.png"), data, 2), OK)
 	var weights := data.get_paint_block(texels(data), 2)
@@ -136,12 +138,16 @@ func test_a_map_is_made_painted_saved_and_imported_within_a_small_budget():
 	TileTerrainData.set_memory_budget(16)
 	var peak := [0.0]
 	for job in [generator, exporter, importer]:
-		job.progressed.connect(func(_ratio): peak[0] = maxf(peak[0], TileTerrainData.get_memory_used()))
+		job.progressed.connect(
+			func(_ratio): peak[0] = maxf(peak[0], TileTerrainData.get_memory_used())
+		)
 	var data := generator.from_noise(Vector2i(3001, 2501), ridges())
 	var far := Rect2i(2990, 2400, 1, 1)
 	check_near(data.get_height_block(far)[0], ridges().get_height_at(2990, 2400), 1e-4)
 	check_eq(exporter.export_heights(temp_path("land.r32"), data), OK)
-	check_eq(importer.import_file(temp_path("land.r32")).get_content_hash(), data.get_content_hash())
+	check_eq(
+		importer.import_file(temp_path("land.r32")).get_content_hash(), data.get_content_hash()
+	)
 
 	var rules := TerrainPaintRules.new()
 	rules.height_layer = 4

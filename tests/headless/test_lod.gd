@@ -74,7 +74,8 @@ func test_meshes_grow_with_the_logarithm_of_the_size():
 		check(count_finest(terrain) >= 4)
 		counts.append(terrain._get_meshes().size())
 		terrain.free()
-	check(counts[2] <= counts[0] + 4 * 20, str(counts))
+	# Each step is 16 times the area, and adds about as many as the last.
+	check(counts[2] - counts[1] <= 1.25 * (counts[1] - counts[0]) and counts[2] < 150, str(counts))
 
 
 func test_the_map_is_covered_once_in_every_frame_of_a_flight():

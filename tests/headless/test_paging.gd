@@ -118,6 +118,10 @@ func test_a_damaged_page_is_named_once_and_costs_nothing_else():
 			check_eq(wrong_places(terrain.data), lost)
 		check_eq(terrain.data.get_damaged_areas(), [PAGE])
 		check_eq(terrain.get_height(lost[0]), 0.0)
+		check_eq(
+			terrain.raycast(lost[0] + Vector3.UP * 0.01, Vector3.DOWN, 0.02).get("position"),
+			lost[0]
+		)
 
 		terrain.flatten(circle(5, 5, 3), 7.0)
 		check_eq(terrain.data.save_file(path), OK)

@@ -51,7 +51,9 @@ func test_a_sleeping_ball_falls_into_a_new_crater():
 
 func test_craters_far_apart_wake_a_crowd_on_them_and_nothing_between():
 	var terrain := add_terrain(Vector2i(257, 33))
-	var crowd := range(40).map(func(at): return add_ball(Vector3(10 + at % 8 * 1.2, 0.5, 10 + (at >> 3) * 1.2)))
+	var crowd := range(40).map(
+		func(at): return add_ball(Vector3(10 + at % 8 * 1.2, 0.5, 10 + (at >> 3) * 1.2))
+	)
 	crowd.append(add_ball(Vector3(240, 0.5, 12)))
 	var between := add_ball(Vector3(128, 0.5, 12))
 	await physics_frames(120)

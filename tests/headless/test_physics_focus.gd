@@ -149,7 +149,9 @@ func test_a_disabled_area_has_no_colliders_in_either_mode():
 		await physics_frames(2)
 		var wrong := 0
 		for cell in 64 * 64:
-			wrong += int(is_solid(cell % 64, cell >> 6) == area.has_point(Vector2i(cell % 64, cell >> 6)))
+			wrong += int(
+				is_solid(cell % 64, cell >> 6) == area.has_point(Vector2i(cell % 64, cell >> 6))
+			)
 		check_eq(wrong, 0)
 		terrain.set_area_enabled(area, true)
 		terrain.commit()
@@ -179,7 +181,9 @@ func test_a_body_walks_over_hills_that_stream_from_a_file():
 		body.position.y = height(terrain, body.position.x, 0) + 0.05
 		await walk(body, Vector3(20, 0, 0), 15)
 		await walk(body, Vector3.ZERO, 15)
-		worst = maxf(worst, absf(body.position.y - height(terrain, body.position.x, body.position.z)))
+		worst = maxf(
+			worst, absf(body.position.y - height(terrain, body.position.x, body.position.z))
+		)
 	check(body.position.x > 1980)
 	check_near(worst, 0, 0.05)
 	check(not is_solid(0, 0) and not terrain.is_ready_at(Vector3.ZERO))

@@ -15,7 +15,9 @@ func test_meshes_equal_a_full_rebuild_after_craters_among_cliffs_ramps_and_holes
 	var rng := RandomNumberGenerator.new()
 	rng.seed = 1
 	for step in 150:
-		var region := TerrainRegion.circle(Vector3(rng.randf(), 0, rng.randf()) * 70, rng.randf() * 2)
+		var region := TerrainRegion.circle(
+			Vector3(rng.randf(), 0, rng.randf()) * 70, rng.randf() * 2
+		)
 		terrain.raise(region, rng.randf_range(-3, 3), rng.randf() * 3)
 		if step % 30 == 0:
 			terrain.raise_cliff(region)

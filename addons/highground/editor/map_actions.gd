@@ -33,7 +33,9 @@ static func path_for_new(terrain: Node3D) -> String:
 ## Where the terrain's map goes when a new one replaces it. One with no file gets a copy in a file.
 static func path_when_replaced(terrain: Node3D) -> String:
 	if Maps.of(terrain).is_built_in():
-		return free_path(terrain, "_replaced", "terrain" if Maps.is_large(Maps.of(terrain)) else "res")
+		return free_path(
+			terrain, "_replaced", "terrain" if Maps.is_large(Maps.of(terrain)) else "res"
+		)
 	return Maps.of(terrain).resource_path
 
 
@@ -98,8 +100,8 @@ static func restore(action: String, terrain: TileTerrain, after: TerrainSnapshot
 	_record(action, terrain, before)
 
 
-## As `restore`, for a map whose corner has moved by `shift`, in the terrain's own metres. The terrain
-## moves to match, and its children stay where they are.
+## As `restore`, for a map whose corner has moved by `shift`, in the terrain's own metres. The
+## terrain moves to match, and its children stay where they are.
 static func restore_shifted(
 	action: String, terrain: TileTerrain, after: TerrainSnapshot, shift: Vector3
 ) -> void:
@@ -141,7 +143,8 @@ static func paint_auto(terrain: TileTerrain, rules: TerrainPaintRules) -> void:
 	_record(ACTION, terrain, before)
 
 
-## The copy is stored as the original is: in a file of its own, or embedded. A large one gets a file.
+## The copy is stored as the original is: in a file of its own, or embedded. A large one gets a
+## file.
 static func make_unique(terrain: Node3D) -> void:
 	var copy := _copy(terrain)
 	var extension := Maps.of(terrain).resource_path.get_extension()
@@ -191,7 +194,8 @@ static func _keep_palette(terrain: TileTerrain) -> bool:
 	return _write(Palettes.copy(terrain.palette, "layers"), free_path(terrain, "_replaced_palette"))
 
 
-## Writes the files that replacing the terrain's map with `map` needs. Returns the map to use, or null.
+## Writes the files that replacing the terrain's map with `map` needs. Returns the map to use, or
+## null.
 static func _store(terrain: Node3D, map: Resource, embed: bool) -> Resource:
 	var old := Maps.of(terrain)
 	if old and old.is_built_in() and not _write(_copy(terrain), path_when_replaced(terrain)):
@@ -204,8 +208,8 @@ static func _copy(terrain: Node3D) -> Resource:
 	return Copies.of(terrain) if Maps.is_large(Maps.of(terrain)) else Maps.of(terrain).duplicate()
 
 
-## Returns the map to use, or null. A large one is opened from its file, which frees the memory and the
-## temporary file that it took.
+## Returns the map to use, or null. A large one is opened from its file, which frees the memory and
+## the temporary file that it took.
 static func _write_new(map: Resource, path: String) -> Resource:
 	if MapFiles.write(map, path) != OK:
 		return null

@@ -41,7 +41,9 @@ static func is_large(map: Resource) -> bool:
 
 ## Whether a save of it writes only what has changed, and can be watched.
 static func is_streamed(map: Resource) -> bool:
-	return is_large(map) and not map.is_built_in() and map.resource_path.get_extension() == "terrain"
+	return (
+		is_large(map) and not map.is_built_in() and map.resource_path.get_extension() == "terrain"
+	)
 
 
 ## What the dock calls the map.

@@ -67,7 +67,9 @@ func _show_until_done() -> void:
 	# The library may be reloaded when the editor gets the focus.
 	GDExtensionManager.extension_unloading.connect(_on_library_unloading)
 	var windows: Array = [_root] + _root.find_children("*", "Window", true, false)
-	windows = windows.filter(func(it: Window) -> bool: return it.visible and not it.gui_disable_input)
+	windows = windows.filter(
+		func(it: Window) -> bool: return it.visible and not it.gui_disable_input
+	)
 	for window: Window in windows:
 		window.gui_disable_input = true
 	EditorView.freeze(true)

@@ -22,10 +22,25 @@ const MOST_BACKGROUND_THREADS: usize = 4;
 
 /// Maps `items` in order on the workers, or on this thread where there can be no others.
 pub fn map<T: Sync, U: Send>(items: &[T], each: impl Fn(&T) -> U + Sync + Send) -> Vec<U> {
-    match pool(&FOREGROUND, || 0) {
-        Some(pool) => pool.install(|| items.par_iter().map(each).collect()),
-        None => items.iter().map(each).collect(),
-    }
+    map_during(items, each, || {})
+}
+
+/// As [`map`], while this thread does something else.
+pub fn map_during<T: Sync, U: Send>(
+    items: &[T],
+    each: impl Fn(&T) -> U + Sync + Send,
+    other: impl FnOnce(),
+) -> Vec<U> {
+    let Some(pool) = pool(&FOREGROUND, || 0) else {
+        other();
+        return items.iter().map(each).collect();
+    };
+    let mut mapped = Vec::new();
+    pool.in_place_scope(|scope| {
+        scope.spawn(|_| mapped = items.par_iter().map(each).collect());
+        other();
+    });
+    mapped
 }
 
 /// Gives `each` the same parts of `items` and `out`, of up to `share` each, on the workers if there are several.

@@ -40,7 +40,9 @@ func prepare_crater(at: Vector2i, radius: int):
 	for z in range(1 - radius, radius):
 		for x in range(1 - radius, radius):
 			var offset := Vector2i(x, z)
-			_hills.set_pixelv(at + offset, Color(_hills.get_pixelv(at + offset).r - bowl(offset, radius), 0, 0))
+			_hills.set_pixelv(
+				at + offset, Color(_hills.get_pixelv(at + offset).r - bowl(offset, radius), 0, 0)
+			)
 	_prepare_tiles(Rect2i(at, Vector2i.ZERO).grow(radius))
 
 

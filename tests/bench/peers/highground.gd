@@ -5,7 +5,9 @@ var terrain: TileTerrain
 
 func build(parent: Node, hills: Image):
 	var data := TileTerrainData.create(hills.get_size())
-	data.set_height_block(Rect2i(Vector2i.ZERO, hills.get_size()), hills.get_data().to_float32_array())
+	data.set_height_block(
+		Rect2i(Vector2i.ZERO, hills.get_size()), hills.get_data().to_float32_array()
+	)
 	show(parent, data)
 
 

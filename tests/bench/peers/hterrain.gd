@@ -34,8 +34,12 @@ func crater(at: Vector2i, radius: int):
 	for z in range(1 - radius, radius):
 		for x in range(1 - radius, radius):
 			var offset := Vector2i(x, z)
-			image.set_pixelv(at + offset, Color(image.get_pixelv(at + offset).r - bowl(offset, radius), 0, 0))
-	terrain.get_data().notify_region_change(Rect2i(at, Vector2i.ONE).grow(radius), HTerrainData.CHANNEL_HEIGHT)
+			image.set_pixelv(
+				at + offset, Color(image.get_pixelv(at + offset).r - bowl(offset, radius), 0, 0)
+			)
+	terrain.get_data().notify_region_change(
+		Rect2i(at, Vector2i.ONE).grow(radius), HTerrainData.CHANNEL_HEIGHT
+	)
 	terrain.update_collider()
 
 

@@ -1,6 +1,6 @@
 extends "../timing.gd"
-## Measures one terrain on 1024 m of hills, for `cargo xtask bench`. Its arguments are the contender,
-## its setting, the part to run and a folder for its files. Times are in microseconds.
+## Measures one terrain on 1024 m of hills, for `cargo xtask bench`. Its arguments are the
+## contender, its setting, the part to run and a folder for its files. Times are in microseconds.
 
 const Contender := preload("contender.gd")
 const METRES := Contender.METRES
@@ -17,7 +17,9 @@ var rng := RandomNumberGenerator.new()
 
 func _initialize():
 	var arguments := OS.get_cmdline_user_args()
-	contender = load(get_script().resource_path.get_base_dir().path_join(arguments[0] + ".gd")).new()
+	contender = (
+		load(get_script().resource_path.get_base_dir().path_join(arguments[0] + ".gd")).new()
+	)
 	contender.setting = arguments[1]
 	folder = arguments[3]
 	rng.seed = 3
@@ -86,7 +88,9 @@ func draw():
 		patches.append({"at": at, "radius": 8, "layer": 1 + index % 3})
 	var flat := Image.create_empty(256, 256, true, Image.FORMAT_RGBA8)
 	flat.fill(Color(0.5, 0.5, 1.0))
-	var albedos := [Color.DARK_OLIVE_GREEN, Color.SADDLE_BROWN, Color.SLATE_GRAY, Color.WHEAT].map(grain)
+	var albedos := [Color.DARK_OLIVE_GREEN, Color.SADDLE_BROWN, Color.SLATE_GRAY, Color.WHEAT].map(
+		grain
+	)
 	contender.dress(albedos, ImageTexture.create_from_image(flat), patches)
 	var times := []
 	for _frame in 12:
@@ -201,7 +205,9 @@ func make_hills() -> Image:
 	for z in METRES + 1:
 		for x in METRES + 1:
 			heights.append(source.get_noise_2d(x, z) * 20.0)
-	return Image.create_from_data(METRES + 1, METRES + 1, false, Image.FORMAT_RF, heights.to_byte_array())
+	return Image.create_from_data(
+		METRES + 1, METRES + 1, false, Image.FORMAT_RF, heights.to_byte_array()
+	)
 
 
 func grain(color: Color) -> Texture2D:

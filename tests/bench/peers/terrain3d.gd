@@ -79,7 +79,9 @@ func dress(albedos: Array, normal_map: Texture2D, patches: Array):
 		terrain.assets.set_texture_asset(index, asset)
 	terrain.material.show_checkered = false
 	if setting == "lightweight":
-		terrain.material.shader_override = load("res://addons/terrain_3d/extras/shaders/lightweight.gdshader")
+		terrain.material.shader_override = load(
+			"res://addons/terrain_3d/extras/shaders/lightweight.gdshader"
+		)
 		terrain.material.shader_override_enabled = true
 	for patch in patches:
 		for z in range(-patch.radius, patch.radius):

@@ -58,7 +58,10 @@ func _start_preview() -> void:
 	var cells: Vector2i = terrain.data.get_size() - Vector2i.ONE
 	var fact := "All of the map: %d × %d cells, with their paint and props." % [cells.x, cells.y]
 	if _kind().method:
-		fact = "All of the map: %d × %d cells. The picture is of the map, not the file." % [cells.x, cells.y]
+		fact = (
+			"All of the map: %d × %d cells. The picture is of the map, not the file."
+			% [cells.x, cells.y]
+		)
 	_preview.show_picture(Preview.picture_of(terrain))
 	_show_text([fact], Destinations.notes(_path()), _problem())
 
@@ -91,7 +94,9 @@ func _run() -> void:
 		if _fields.value("has_layers"):
 			copy.store_layer_settings(Palettes.ground(terrain))
 		var exporter := TerrainExporter.new()
-		_worker.start(exporter, exporter.export_map.bind(_path(), copy), _on_exported.bind(exporter))
+		_worker.start(
+			exporter, exporter.export_map.bind(_path(), copy), _on_exported.bind(exporter)
+		)
 
 
 func _on_exported(error: Error, exporter: TerrainExporter) -> void:

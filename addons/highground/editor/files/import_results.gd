@@ -71,7 +71,9 @@ static func keep(terrain: TileTerrain, job: Job) -> String:
 			return job.importer.get_error_message()
 	var is_kept := true
 	if job.is_new:
-		is_kept = MapActions.import_map(action, terrain, job.data, palette, job.values.get("embed", false))
+		is_kept = MapActions.import_map(
+			action, terrain, job.data, palette, job.values.get("embed", false)
+		)
 	elif job.data:
 		MapActions.restore(action, terrain, Copies.snapshot(job.data))
 	elif job.values.replaces_palette:

@@ -128,7 +128,9 @@ func _crops() -> bool:
 
 ## In cells.
 func _area() -> Rect2i:
-	return Rect2i(_fields.value("area_start") if _crops() else Vector2i.ZERO, _fields.value("cells"))
+	return Rect2i(
+		_fields.value("area_start") if _crops() else Vector2i.ZERO, _fields.value("cells")
+	)
 
 
 func _paint_resolution() -> int:
@@ -148,7 +150,9 @@ func _notes() -> Array:
 	if not _crops() and _area().size.x < old.size.x:
 		notes.append("Ramps, holes and lakes that are smaller than the new cells may be lost.")
 	if Maps.are_many(_area().size) and not terrain.data.resource_path.ends_with(".terrain"):
-		notes.append("So large a map needs a .terrain file. Choose Map > Move to a file afterwards.")
+		notes.append(
+			"So large a map needs a .terrain file. Choose Map > Move to a file afterwards."
+		)
 	return notes
 
 

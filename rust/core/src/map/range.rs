@@ -13,7 +13,7 @@ pub struct HeightRange {
 
 impl HeightRange {
     pub(super) const NONE: Self = Self { low: f32::INFINITY, high: f32::NEG_INFINITY };
-    const FLAT: Self = Self { low: 0.0, high: 0.0 };
+    pub const FLAT: Self = Self { low: 0.0, high: 0.0 };
 
     pub fn of(heights: impl IntoIterator<Item = f32>) -> Self {
         heights.into_iter().fold(Self::NONE, |range, height| range.union(Self { low: height, high: height }))
@@ -21,16 +21,19 @@ impl HeightRange {
 
     /// As [`Self::of`], several at a time.
     pub fn of_slice(heights: &[f32]) -> Self {
-        let (groups, rest) = heights.as_chunks::<8>();
-        let [mut lows, mut highs] = [[f32::INFINITY; 8], [f32::NEG_INFINITY; 8]];
-        for group in groups {
-            for ((low, high), &height) in lows.iter_mut().zip(&mut highs).zip(group) {
-                (*low, *high) =
-                    (if height < *low { height } else { *low }, if height > *high { height } else { *high });
+        // One loop for each, as the compiler makes poor code of both together.
+        fn extreme(heights: &[f32], start: f32, beats: impl Fn(f32, f32) -> bool) -> f32 {
+            let ((groups, rest), mut lanes) = (heights.as_chunks::<16>(), [start; 16]);
+            let pick = |best: f32, height: f32| if beats(height, best) { height } else { best };
+            for group in groups {
+                lanes.iter_mut().zip(group).for_each(|(best, &height)| *best = pick(*best, height));
             }
+            lanes.iter().chain(rest).copied().fold(start, pick)
         }
-        let lanes = lows.into_iter().zip(highs).map(|(low, high)| Self { low, high });
-        lanes.fold(Self::of(rest.iter().copied()), Self::union)
+        Self {
+            low: extreme(heights, f32::INFINITY, |a, b| a < b),
+            high: extreme(heights, f32::NEG_INFINITY, |a, b| a > b),
+        }
     }
 
     pub fn union(self, other: Self) -> Self {

@@ -126,9 +126,9 @@ impl Node {
 impl Map {
     /// The map whose root a file has at `origin`. Nothing is read yet.
     pub fn stored(layout: Layout, origin: Origin, pager: Arc<Pager>) -> Self {
-        let root = Node::stored(&pager, Region::root(&layout), origin);
-        let mut tree = Tree::new(&layout, Some(pager));
-        tree.root = Some(root);
+        let mut tree = Tree::new(&layout, Some(pager.clone()));
+        tree.store = Some(origin.store.clone());
+        tree.root = Some(Node::stored(&pager, Region::root(&layout), origin));
         Self { layout, tree }
     }
 
@@ -150,7 +150,13 @@ impl Map {
             Some((Region::page(at), Node::of(Content::Leaf(page?))))
         });
         loaded.into_iter().flatten().for_each(|(region, node)| map.tree.set(region, Some(node)));
+        map.tree.store.take_if(|store| store.damage().is_empty());
         map
+    }
+
+    /// If so, some ground may be flat at 0 whatever the bounds from the file's index say.
+    pub fn has_met_damage(&self) -> bool {
+        self.tree.store.as_ref().is_some_and(|store| !store.damage().is_empty())
     }
 
     /// Those of `regions` that still stand for what a file could not give.

@@ -6,7 +6,7 @@ use super::digest::Digests;
 use super::paged::PagedLeaf;
 use super::range::Relief;
 use super::store::StoredBranch;
-use super::{CHILDREN, ChannelSet, Layout, Page, PageRef, Pager, Region};
+use super::{CHILDREN, ChannelSet, Layout, Page, PageRef, Pager, Region, Store};
 use crate::grid::{Area, PageIndex, Pages};
 
 pub(super) type Link = Option<Arc<Node>>;
@@ -41,11 +41,13 @@ pub(super) struct Tree {
     height: u32,
     /// With one, the pages that are edited may leave memory.
     pub pager: Option<Arc<Pager>>,
+    /// The file that any of its nodes may still be in.
+    pub store: Option<Arc<dyn Store>>,
 }
 
 impl Tree {
     pub fn new(layout: &Layout, pager: Option<Arc<Pager>>) -> Self {
-        Self { root: None, height: Region::root(layout).height, pager }
+        Self { root: None, height: Region::root(layout).height, pager, store: None }
     }
 
     pub fn region(&self) -> Region {

@@ -82,12 +82,19 @@ impl Ray {
 
 /// Where `ray` first meets the surface from above or in front. Like the drawn ground, it has no underside.
 pub fn raycast(map: &Map, ray: Ray, holes: HoleRule) -> Option<Hit> {
+    let is_damaged = map.has_met_damage();
+    let hit = cast(map, ray, holes, is_damaged);
+    // This ray may have been the first to read a damaged page.
+    if !is_damaged && map.has_met_damage() { cast(map, ray, holes, true) } else { hit }
+}
+
+fn cast(map: &Map, ray: Ray, holes: HoleRule, is_damaged: bool) -> Option<Hit> {
     let layout = map.layout();
     let line = Line {
         start: layout.in_cells(Local::under(ray.origin)),
         step: layout.in_cells(Local(ray.direction.xz())),
     };
-    let mut walk = Walk { map, ray, line, holes, was_above: false };
+    let mut walk = Walk { map, ray, line, holes, is_damaged, was_above: false };
 
     let corner = layout.cells().end.as_dvec2();
     let over_map = clip(
@@ -169,12 +176,14 @@ struct Walk<'a> {
     ray: Ray,
     line: Line,
     holes: HoleRule,
+    is_damaged: bool,
     /// Whether the ray left the last piece above ground.
     was_above: bool,
 }
 
 impl Walk<'_> {
     fn within_heights(&self, span: Range<f64>, range: HeightRange) -> Option<Range<f64>> {
+        let range = if self.is_damaged { range.union(HeightRange::FLAT) } else { range };
         let (low, high) = (f64::from(range.low), f64::from(range.high));
         // The margin outweighs rounding, so the span starts and ends clear of the ground.
         let margin = 1e-3 + 1e-6 * (low.abs() + high.abs());

@@ -7,7 +7,7 @@ const PARALLEL_CELLS: usize = 16_384;
 /// How many times dearer a cell is to dress, among cliffs, than to mesh.
 const DRESSING_WORK: usize = 32;
 /// Chunks are handed on in batches of this many cells, so that a whole map's worth is never held at once.
-const BATCH_CELLS: usize = 1 << 18;
+const BATCH_CELLS: usize = 1 << 16;
 
 /// How a map is cut into squares that are derived, and derived again, one at a time.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -83,15 +83,17 @@ impl Chunking {
             chunk_cells * if self.follows == Follows::Cliffs && has_cliffs() { DRESSING_WORK } else { 1 }
         };
         let build = |&chunk: &Chunk| (chunk, build(map, self.cells(map.layout(), chunk)));
+        let mut built = Vec::new();
         for batch in self.outdated(map.layout(), changes).chunks(BATCH_CELLS.div_ceil(chunk_cells)) {
-            let built: Vec<_> = if batch.len() > 1 && batch.iter().map(work).sum::<usize>() >= PARALLEL_CELLS
-            {
-                workers::map(batch, build)
+            let hand_on = || built.into_iter().for_each(|(chunk, value)| take(chunk, value));
+            built = if batch.len() > 1 && batch.iter().map(work).sum::<usize>() >= PARALLEL_CELLS {
+                workers::map_during(batch, build, hand_on)
             } else {
+                hand_on();
                 batch.iter().map(build).collect()
             };
-            built.into_iter().for_each(|(chunk, value)| take(chunk, value));
         }
+        built.into_iter().for_each(|(chunk, value)| take(chunk, value));
     }
 }
 

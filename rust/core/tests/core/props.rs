@@ -182,7 +182,7 @@ proptest! {
         for (edit, id) in edits.iter().zip(ids) {
             let (before, old) = (map.clone(), Placed::shown_in(&map, &kinds(), &off, cells, |_| true));
             edit.apply(&mut map);
-            map.remove_prop(id).unwrap();
+            map.exchange_props(&[id], &[]).unwrap();
             let by_kind = [0, 1].map(|kind| Vec::from_iter(old.iter().copied().filter(|it| it.kind == kind)));
             let (earlier, changes) = (by_kind.iter().map(Vec::as_slice).enumerate(), map.changes_since(&before).unwrap());
             let again = Placed::shown_again(&map, &kinds(), &off, cells, &changes, earlier.collect());

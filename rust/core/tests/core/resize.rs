@@ -147,10 +147,10 @@ fn bad_sizes_are_refused_and_every_step_can_be_cancelled() {
     {
         assert!(cropped(&old, Area::with_size(Sample::new(start[0], start[1]), size.into()), QUIET).is_err());
     }
-    let jobs: [&dyn Fn(Progress) -> Result<Map, Error>; 2] =
-        [&|progress| resized(&old, IVec2::splat(9), 1, progress), &|progress| {
-            cropped(&old, old.layout().samples().grown(-3), progress)
-        }];
+    type Job<'a> = &'a dyn Fn(Progress) -> Result<Map, Error>;
+    let jobs: [Job; 2] = [&|progress| resized(&old, IVec2::splat(9), 1, progress), &|progress| {
+        cropped(&old, old.layout().samples().grown(-3), progress)
+    }];
     for job in jobs {
         let calls = Shared::new(0);
         let run = |allowed: usize| {

@@ -2,9 +2,11 @@
 
 use godot::classes::Image;
 use godot::prelude::*;
+use highground_core::Error;
 use highground_core::brush::{Brush, Dab, DabMode};
 use highground_core::error::distance;
 use highground_core::generate::{self, Blend, HeightStamp};
+use highground_core::map::affordable;
 
 use super::{Target, TileTerrain};
 use crate::convert::{choice, dvec2, dvec3, place};
@@ -112,7 +114,7 @@ impl TileTerrain {
         });
     }
 
-    /// Paints the ground by its slope and global height, as `rules` say. With no `region` it paints the whole map. For progress and cancel on a large map, use `TerrainGenerator`.
+    /// Paints the ground by its slope and global height, as `rules` say. With no `region` it paints the whole map, of up to 8193 x 8193 texels. For a larger one, or for progress and cancel, use `TerrainGenerator`.
     #[func(gd_self)]
     fn paint_auto(
         this: Gd<Self>,
@@ -125,6 +127,10 @@ impl TileTerrain {
             let (rules, falloff) = (required("rules", rules)?.bind().rules(), distance("falloff", falloff)?);
             let selection =
                 region.to_godot().map(|region| target.select(Some(region), falloff)).transpose()?;
+            if selection.is_none() && affordable(target.seen.layout().texels()).is_err() {
+                let allowed = "painted region by region, or with TerrainGenerator.paint_auto";
+                return Err(Error::invalid("the map", "over 8193 x 8193 texels", allowed).into());
+            }
             target.edit(|map| {
                 generate::paint_auto(map, &target.seen, &target.frame, selection.as_ref(), &rules)
             })

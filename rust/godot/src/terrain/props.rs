@@ -97,10 +97,8 @@ impl TileTerrain {
         let found = attempt("TileTerrain.get_props", || {
             let region = required("region", region)?;
             self.with_ground(|ground| {
-                Ok(props::selected_within_limit(
-                    ground.map,
-                    &Selection::new(region.bind().region.to_local(&ground.frame), 0.0)?,
-                )?)
+                let selection = Selection::new(region.bind().region.to_local(&ground.frame), 0.0)?;
+                props::selected_within_limit(ground.map, &selection)
             })
         });
         packed(&found.unwrap_or_default(), |prop| prop.id().into())

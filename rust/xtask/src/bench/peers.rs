@@ -14,7 +14,7 @@ use crate::tools::godot::Godot;
 use crate::{files, workspace};
 
 /// Contenders take turns, so that a busy minute falls on all alike.
-const ROUNDS: usize = 5;
+const ROUNDS: usize = 3;
 
 #[derive(Clone, Copy)]
 pub struct Contender {

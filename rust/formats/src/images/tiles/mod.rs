@@ -81,10 +81,11 @@ impl Tiled {
         let mut remarks = vec![format!(
             "It is {columns} x {rows} tiles that share {shared}. Set `tile_overlap` if that is wrong."
         )];
-        let missing = self.grid.rows.iter().flatten().filter(|tile| tile.is_none()).count();
-        remarks.extend(
-            (missing > 0).then(|| format!("It lacks {missing} of its tiles, so those places are empty.")),
-        );
+        let mut missing = self.grid.rows.iter().flatten().enumerate().filter(|(_, tile)| tile.is_none());
+        remarks.extend(missing.next().map(|(first, _)| {
+            let (count, column, row) = (1 + missing.count(), first % columns + 1, first / columns + 1);
+            format!("It lacks {count} of its tiles, first in column {column} from the west and row {row} from the north.")
+        }));
         remarks
     }
 }
