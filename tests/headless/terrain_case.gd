@@ -77,6 +77,16 @@ func edit_at_random(terrain: TileTerrain):
 			terrain.set_cliff_level(region, rng.randi_range(-3, 3), rng.randi() % 2)
 
 
+func add_ball(at: Vector3) -> RigidBody3D:
+	var ball := RigidBody3D.new()
+	var collision := CollisionShape3D.new()
+	collision.shape = SphereShape3D.new()
+	ball.add_child(collision)
+	ball.position = at
+	add_child(ball)
+	return ball
+
+
 func physics_ray(from: Vector3, to: Vector3, mask := 0xffffffff) -> Dictionary:
 	var query := PhysicsRayQueryParameters3D.create(from, to, mask)
 	query.hit_back_faces = false

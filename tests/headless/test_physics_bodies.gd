@@ -1,16 +1,6 @@
 extends "terrain_case.gd"
 
 
-func add_ball(at: Vector3) -> RigidBody3D:
-	var ball := RigidBody3D.new()
-	var collision := CollisionShape3D.new()
-	collision.shape = SphereShape3D.new()
-	ball.add_child(collision)
-	ball.position = at
-	add_child(ball)
-	return ball
-
-
 func test_a_capsule_is_stopped_by_a_cliff():
 	var terrain := add_terrain()
 	terrain.raise_cliff(rect(20, 0, 12, 32))

@@ -2,16 +2,6 @@ extends "focus_case.gd"
 ## Colliders round focuses and in requested areas, asked of the physics engine. There is no camera.
 
 
-func add_ball(at: Vector3) -> RigidBody3D:
-	var ball := RigidBody3D.new()
-	var collision := CollisionShape3D.new()
-	collision.shape = SphereShape3D.new()
-	ball.add_child(collision)
-	ball.position = at
-	add_child(ball)
-	return ball
-
-
 func test_colliders_follow_a_focus_and_go_with_it():
 	var terrain := add_partial()
 	check(not is_solid(100, 100))
