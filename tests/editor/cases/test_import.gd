@@ -153,7 +153,7 @@ func test_cancel_and_close_stop_a_long_import():
 	var data := terrain.data
 	await open_import("Heightmap", peak())
 	await set_number("Resample to", 16000)
-	check_report("is not drawn")
+	check_report("15999 × 15999 cells")
 	await move_mouse(place_in(dialog().get_ok_button(), Vector2(8, 8)))
 	await press()
 	await release()
