@@ -288,7 +288,7 @@ func stream_from_the_pack():
 	check(land.data.save_file("user://large.terrain") == OK, "the large map was not saved")
 	land.data = TileTerrainData.load_file("user://large.terrain")
 	check(absf(land.get_height(spot) - spot.y - 1.0) < 0.001, "the large map lost its edit")
-	land.free()
+	land.queue_free()
 
 
 func check_the_picture(path: String):
