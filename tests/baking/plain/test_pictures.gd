@@ -26,8 +26,8 @@ func test_the_fort_as_gltf():
 
 
 func shoot_gltf(file: String, live: String):
-	if RenderingServer.get_current_rendering_method() != "forward_plus":
-		skip("Compatibility misreads linear vertex colours, and Mobile hangs in software")
+	if RenderingServer.get_current_rendering_method() == "gl_compatibility":
+		skip("Compatibility misreads linear vertex colours")
 		return
 	add_scene(file)
 	await shoot(live + "+gltf")

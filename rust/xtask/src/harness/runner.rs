@@ -16,6 +16,9 @@ use crate::process::Running;
 
 pub const RENDERERS: [&str; 3] = ["forward_plus", "mobile", "gl_compatibility"];
 
+/// Godot's Mobile renderer deadlocks if every worker is waiting to compile a pipeline when a shader needs one.
+const SPARE_THREADS: &str = "[threading]\nworker_pool/max_threads=128\n";
+
 /// The name under which failures outside any case are reported.
 pub const WHOLE_RUN: &str = "(the run)";
 
@@ -64,7 +67,8 @@ impl<'a> Run<'a> {
     }
 
     pub fn command(&self) -> Result<Command> {
-        self.scratch.write("override.cfg", self.physics.override_file())?;
+        let threads = if matches!(self.window, Some(("mobile", _))) { SPARE_THREADS } else { "" };
+        self.scratch.write("override.cfg", self.physics.override_file() + threads)?;
         files::create_dir(&self.screenshots())?;
 
         let mut godot = self.scratch.godot();
