@@ -36,8 +36,8 @@ func measure(terrain: TileTerrain, title: String):
 	var bake: int = medians([bake_with_godot.bind(terrain)], 3)[0]
 	print("%s, %d polygons" % [title, polygons])
 	print("  %-44s %7d us" % ["Godot's bake at 1 m cells", bake])
-	report("All navigation", builds, bake)
-	report("A building of 3 x 3, and its commit", buildings, bake)
+	tell("All navigation", builds, bake)
+	tell("A building of 3 x 3, and its commit", buildings, bake)
 
 	var map := root.world_3d.navigation_map
 	var ends := [Vector3(1, 0, 1), Vector3(255, 0, 255)]
@@ -61,7 +61,7 @@ func time_change(terrain: TileTerrain, change: Callable) -> Array:
 	return times
 
 
-func report(title: String, times: Array, bake: int):
+func tell(title: String, times: Array, bake: int):
 	var middles := []
 	for part in 2:
 		var series := times.map(func(pair): return pair[part])

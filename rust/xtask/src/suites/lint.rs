@@ -38,6 +38,10 @@ pub fn run(session: &mut Session) -> Result<()> {
         let result = check_shipped_scripts(session);
         session.record("typed GDScript", result);
     }
+    if session.wants("the benchmarks compile") {
+        let result = check_benchmarks(session);
+        session.record("the benchmarks compile", result);
+    }
     Ok(())
 }
 
@@ -66,10 +70,23 @@ fn check_shipped_scripts(session: &mut Session) -> Result<()> {
     check_types(&scratch, &scripts)
 }
 
+/// No test runs them. The peers' adapters need their peers.
+fn check_benchmarks(session: &mut Session) -> Result<()> {
+    let scratch = session.test_project()?;
+    let mut scripts = files::list(&scratch.project())?;
+    let needs_peer = |path: &str| path.ends_with("/terrain3d.gd") || path.ends_with("/hterrain.gd");
+    scripts.retain(|path| path.starts_with("bench/") && path.ends_with(".gd") && !needs_peer(path));
+    compile(&scratch, &scripts)
+}
+
 /// Compiles the project's `scripts` with untyped declarations as errors.
 pub fn check_types(scratch: &Scratch, scripts: &[String]) -> Result<()> {
-    ensure!(!scripts.is_empty(), "there are no scripts to check");
     scratch.write("override.cfg", STRICT_TYPES)?;
+    compile(scratch, scripts)
+}
+
+fn compile(scratch: &Scratch, scripts: &[String]) -> Result<()> {
+    ensure!(!scripts.is_empty(), "there are no scripts to check");
     scratch.write("compile.gd", files::read(&workspace::root().join("tests/runner/compile.gd"))?)?;
     let paths: Vec<_> = scripts.iter().map(|script| format!("res://{script}")).collect();
     let mut arguments = vec!["--script", "res://compile.gd", "--"];
