@@ -23,11 +23,13 @@ pub struct Contender {
     /// Each figure is that of the best.
     settings: &'static [&'static str],
     drawing_settings: &'static [&'static str],
+    /// Whether the editor has to import what it saves before a game can open that.
+    needs_import: bool,
 }
 
 impl Contender {
     const fn plain(name: &'static str) -> Self {
-        Self { name, settings: &["default"], drawing_settings: &["default"] }
+        Self { name, settings: &["default"], drawing_settings: &["default"], needs_import: false }
     }
 }
 
@@ -46,12 +48,14 @@ pub struct Conditions {
 pub type Figures = BTreeMap<(&'static str, String), BTreeMap<&'static str, Vec<f64>>>;
 
 pub fn find(options: &Options) -> Result<Vec<Peer>> {
-    let terrain3d =
-        Contender { name: "terrain3d", settings: &["64", "256"], drawing_settings: &["256", "lightweight"] };
-    let known = [
-        (&options.terrain3d, terrain3d, "terrain_3d"),
-        (&options.hterrain, Contender::plain("hterrain"), "zylann.hterrain"),
-    ];
+    let terrain3d = Contender {
+        settings: &["64", "256"],
+        drawing_settings: &["256", "lightweight"],
+        ..Contender::plain("terrain3d")
+    };
+    let hterrain = Contender { needs_import: true, ..Contender::plain("hterrain") };
+    let known =
+        [(&options.terrain3d, terrain3d, "terrain_3d"), (&options.hterrain, hterrain, "zylann.hterrain")];
     let mut peers = Vec::new();
     for (project, contender, folder) in known {
         let Some(addon) = project.as_ref().map(|project| project.join("addons").join(folder)) else {
@@ -85,6 +89,9 @@ pub fn measure(godot: &Godot, own: &Scratch, peers: &[Peer]) -> Result<BTreeMap<
                     runs.extend(contender.drawing_settings.iter().map(|&it| (it, "draw")));
                 }
                 for (setting, part) in runs {
+                    if contender.needs_import && part == "open" {
+                        import(project)?;
+                    }
                     for (measure, value) in run(project, display, [contender.name, setting, part])? {
                         figures
                             .entry((contender.name, measure))
@@ -110,8 +117,13 @@ fn project_with(godot: &Godot, peer: &Peer) -> Result<Scratch> {
     let extensions = files::list(&peer.addon)?.into_iter().filter(|name| name.ends_with(".gdextension"));
     let list: String = extensions.map(|name| format!("res://addons/{folder}/{name}\n")).collect();
     scratch.write(".godot/extension_list.cfg", list)?;
-    Running::start(scratch.godot().args(["--headless", "--import"]))?.finish(TIME_LIMIT)?;
+    import(&scratch)?;
     Ok(scratch)
+}
+
+/// Whatever a peer prints meanwhile is its own affair.
+fn import(project: &Scratch) -> Result<()> {
+    Running::start(project.godot().args(["--headless", "--import"]))?.finish(TIME_LIMIT).map(drop)
 }
 
 fn run(project: &Scratch, display: Option<&Display>, arguments: [&str; 3]) -> Result<Vec<(String, f64)>> {
