@@ -28,7 +28,7 @@ pub fn render(all: &BTreeMap<Conditions, Figures>) -> String {
     let mut lines = Vec::new();
     for (Conditions { is_rendered, physics }, figures) in all {
         let mode = if *is_rendered { "Rendered" } else { "Headless" };
-        lines.push(format!("| {mode}, {physics} | Highground | Terrain3D | Times ours | HTerrain | Floor |"));
+        lines.push(format!("| {mode}, {physics} | Highground | Terrain3D | Ratio | HTerrain | Floor |"));
         lines.push("|---|---|---|---|---|---|".into());
         for (title, measure, (unit, scale)) in ROWS {
             let [own, terrain3d, hterrain, floor] =
