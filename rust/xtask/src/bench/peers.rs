@@ -9,7 +9,6 @@ use super::{Options, finish, show_on};
 use crate::harness::display::Display;
 use crate::harness::runner::{GODOT_PHYSICS, JOLT};
 use crate::harness::scratch::{Scratch, TIME_LIMIT};
-use crate::process::Running;
 use crate::tools::godot::Godot;
 use crate::{files, workspace};
 
@@ -90,7 +89,7 @@ pub fn measure(godot: &Godot, own: &Scratch, peers: &[Peer]) -> Result<BTreeMap<
                 }
                 for (setting, part) in runs {
                     if contender.needs_import && part == "open" {
-                        import(project)?;
+                        project.import()?;
                     }
                     for (measure, value) in run(project, display, [contender.name, setting, part])? {
                         figures
@@ -117,13 +116,8 @@ fn project_with(godot: &Godot, peer: &Peer) -> Result<Scratch> {
     let extensions = files::list(&peer.addon)?.into_iter().filter(|name| name.ends_with(".gdextension"));
     let list: String = extensions.map(|name| format!("res://addons/{folder}/{name}\n")).collect();
     scratch.write(".godot/extension_list.cfg", list)?;
-    import(&scratch)?;
+    scratch.import()?;
     Ok(scratch)
-}
-
-/// Whatever a peer prints meanwhile is its own affair.
-fn import(project: &Scratch) -> Result<()> {
-    Running::start(project.godot().args(["--headless", "--import"]))?.finish(TIME_LIMIT).map(drop)
 }
 
 fn run(project: &Scratch, display: Option<&Display>, arguments: [&str; 3]) -> Result<Vec<(String, f64)>> {
