@@ -38,6 +38,7 @@ pub mod props;
 pub mod query;
 pub mod resize;
 pub mod roads;
+pub mod slots;
 pub mod solids;
 pub mod stream;
 pub mod surface;

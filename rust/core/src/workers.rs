@@ -89,9 +89,33 @@ pub fn spawn<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> Ta
     spawn_on(pool(&BACKGROUND, threads), work)
 }
 
-/// As [`spawn`], for work that the caller will soon wait for.
-pub fn begin<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> Task<T> {
-    spawn_on(pool(&FOREGROUND, || 0), work)
+/// Work that its owner will soon need.
+pub struct Errand<T> {
+    /// Whichever thread comes first takes it.
+    work: Arc<Mutex<Option<Work<T>>>>,
+    task: Task<Option<T>>,
+}
+
+type Work<T> = Box<dyn FnOnce() -> T + Send>;
+
+impl<T: Send + 'static> Errand<T> {
+    pub fn begin(work: impl FnOnce() -> T + Send + 'static) -> Self {
+        let work = Arc::new(Mutex::new(Some(Box::new(work) as Work<T>)));
+        let shared = work.clone();
+        Self {
+            work,
+            task: spawn_on(pool(&FOREGROUND, || 0), move || Self::claim(&shared).map(|work| work())),
+        }
+    }
+
+    /// Does it here and now, unless a worker has begun on it. A sleeping one can take longer to wake than to do it.
+    pub fn finish(self) -> Option<T> {
+        Self::claim(&self.work).map(|work| work()).or_else(|| self.task.wait()?)
+    }
+
+    fn claim(work: &Mutex<Option<Work<T>>>) -> Option<Work<T>> {
+        work.lock().unwrap_or_else(PoisonError::into_inner).take()
+    }
 }
 
 fn spawn_on<T: Send + 'static>(

@@ -9,7 +9,7 @@ use highground_core::surface::Mesh;
 use highground_core::{Error, Result};
 
 use crate::convert::{self, dvec3, vector3};
-use crate::names::static_name;
+use crate::names::{dictionary, static_key};
 
 /// The most cells whose triangles fit comfortably in one array: 300 MB of it.
 const MAX_FACE_CELLS: usize = 2048 * 2048;
@@ -76,11 +76,11 @@ impl Ground<'_> {
     ) -> Result<VarDictionary> {
         let ray = Ray::new(dvec3(from), dvec3(direction), length)?.to_local(&self.frame);
         Ok(query::raycast(self.map, ray, holes).map_or_else(VarDictionary::new, |hit| {
-            vdict! {
-                static_name!(c"position") => vector3(self.frame.to_global(hit.position)),
-                static_name!(c"normal") => self.direction(Some(hit.normal)),
-                static_name!(c"distance") => hit.distance,
-            }
+            dictionary([
+                (static_key!(c"position"), vector3(self.frame.to_global(hit.position)).to_variant()),
+                (static_key!(c"normal"), self.direction(Some(hit.normal)).to_variant()),
+                (static_key!(c"distance"), hit.distance.to_variant()),
+            ])
         }))
     }
 

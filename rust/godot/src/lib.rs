@@ -25,6 +25,7 @@ mod look;
 mod minimap;
 mod names;
 mod palette;
+mod polling;
 mod prop;
 mod region;
 mod report;

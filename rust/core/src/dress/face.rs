@@ -2,6 +2,7 @@
 //!
 //! Where a wall ends, its shape depends only on what the next wall knows too, so the two meet exactly.
 
+use arrayvec::ArrayVec;
 use glam::{DVec2, FloatExt, Vec2, Vec3, Vec4};
 
 use super::site::Site;
@@ -50,6 +51,8 @@ pub struct Face<'a> {
     rock: &'a Rock,
     site: &'a Site<'a>,
     wall: Wall,
+    /// All the walls of the site, if this one ends at its centre.
+    others: ArrayVec<Wall, 8>,
     /// Columns from left to right, each from the skirt to the rim's tail.
     knots: Vec<Knot>,
     rows: usize,
@@ -81,7 +84,11 @@ impl<'a> Face<'a> {
         let rise = |row: usize| (low + (high - low) * row as f32 / bands as f32) / per_level;
 
         let rows = bands + 2 + RIM_ROWS;
-        let mut face = Self { rock, site, wall, knots: Vec::with_capacity(4 * rows), rows };
+        let mut face =
+            Self { rock, site, wall, others: ArrayVec::new(), knots: Vec::with_capacity(4 * rows), rows };
+        if wall.ends.iter().any(|end| end.edge.is_none()) {
+            face.others.extend(site.terraces.walls());
+        }
         for column in face.columns() {
             let start = face.knots.len();
             for row in 0..=bands {
@@ -101,15 +108,21 @@ impl<'a> Face<'a> {
     pub fn vertices(&self) -> Vec<Vertex> {
         let (knots, rows) = (&self.knots, self.rows);
         let positions: Vec<Vec3> = knots.iter().map(|knot| self.position(knot)).collect();
-        let vertex = |(at, knot): (usize, &Knot)| {
-            let (row, level) = (at % rows, self.level_normal(knot));
-            let up = positions[at + usize::from(row + 1 < rows)] - positions[at - usize::from(row > 1)];
-            let is_inner = at >= rows && at + rows < knots.len();
-            let right =
-                if is_inner { positions[at + rows] - positions[at - rows] } else { Vec3::Y.cross(level) };
-            self.vertex(knot, positions[at], right.cross(up).normalize_or(level))
-        };
-        knots.iter().enumerate().map(vertex).collect()
+        let mut vertices = Vec::with_capacity(knots.len());
+        for first in (0..knots.len()).step_by(rows) {
+            let is_inner = first > 0 && first + rows < knots.len();
+            vertices.extend((0..rows).map(|row| {
+                let (at, level) = (first + row, || self.level_normal(&knots[first + row]));
+                let up = positions[at + usize::from(row + 1 < rows)] - positions[at - usize::from(row > 1)];
+                let right = if is_inner {
+                    positions[at + rows] - positions[at - rows]
+                } else {
+                    Vec3::Y.cross(level())
+                };
+                self.vertex(&knots[at], positions[at], right.cross(up).try_normalize().unwrap_or_else(level))
+            }));
+        }
+        vertices
     }
 
     /// The two columns of the sheet that closes the left end for side 0, and the right for 1.
@@ -126,7 +139,7 @@ impl<'a> Face<'a> {
         })
     }
 
-    fn columns(&self) -> impl Iterator<Item = Column> + use<> {
+    fn columns(&self) -> ArrayVec<Column, 4> {
         let [left, right] = [0, 1].map(|side| {
             let post = self.wall.ends[side];
             let cliff = self.cliff_at(post);
@@ -134,7 +147,7 @@ impl<'a> Face<'a> {
             Column { along: side as f32, place: post.place, foot: post.foot, top: post.top, cliff, crest }
         });
         let count = if left.place.distance(right.place) > 0.6 { 3 } else { 2 };
-        let between = move |along: f32| Column {
+        let between = |along: f32| Column {
             along,
             place: left.place.lerp(right.place, along),
             foot: left.foot.lerp(right.foot, along),
@@ -142,7 +155,11 @@ impl<'a> Face<'a> {
             cliff: left.cliff.lerp(right.cliff, along),
             crest: left.crest.lerp(right.crest, along),
         };
-        [left].into_iter().chain((1..count).map(move |at| between(at as f32 / count as f32))).chain([right])
+        [left]
+            .into_iter()
+            .chain((1..count).map(|at| between(at as f32 / count as f32)))
+            .chain([right])
+            .collect()
     }
 
     fn cliff_at(&self, post: Post) -> Vec2 {
@@ -161,7 +178,7 @@ impl<'a> Face<'a> {
             let rise = rise.clamp(post.foot, post.top);
             let meets =
                 |end: &Post| end.edge.is_none() && end.foot < end.top && (end.foot..=end.top).contains(&rise);
-            let walls = self.site.terraces.walls().filter(|wall| wall.ends.iter().any(meets));
+            let walls = self.others.iter().filter(|wall| wall.ends.iter().any(meets));
             walls.map(|wall| wall.facing).sum::<Vec2>().normalize_or_zero()
         })
     }

@@ -46,17 +46,22 @@ impl Geometry {
     pub(super) fn add_sheet(&mut self, vertices: impl IntoIterator<Item = Vertex>, rows: usize) {
         let first = self.vertices.len();
         self.vertices.extend(vertices);
-        for left in (first..self.vertices.len() - rows).filter(|left| (left - first) % rows != rows - 1) {
-            let (above, right, across) = (left + 1, left + rows, left + rows + 1);
-            // Alternating the diagonal keeps the facets from lining up.
-            let halves = match ((left - first) / rows + (left - first) % rows) % 2 {
-                0 => [[left, above, across], [left, across, right]],
-                _ => [[left, above, right], [above, across, right]],
-            };
-            for half in halves {
-                let [a, b, c] = half.map(|index| self.vertices[index].position);
-                if a != b && b != c && c != a {
-                    self.indices.extend(half.map(|index| index as u32));
+        let columns = (self.vertices.len() - first) / rows;
+        self.indices.reserve(6 * columns * rows);
+        for column in 0..columns - 1 {
+            for row in 0..rows - 1 {
+                let left = first + column * rows + row;
+                let (above, right, across) = (left + 1, left + rows, left + rows + 1);
+                // Alternating the diagonal keeps the facets from lining up.
+                let halves = match (column + row) % 2 {
+                    0 => [[left, above, across], [left, across, right]],
+                    _ => [[left, above, right], [above, across, right]],
+                };
+                for half in halves {
+                    let [a, b, c] = half.map(|index| self.vertices[index].position);
+                    if a != b && b != c && c != a {
+                        self.indices.extend(half.map(|index| index as u32));
+                    }
                 }
             }
         }

@@ -39,8 +39,11 @@ impl Rock {
             let below_rim = if has_own_rim { rows - RIM_ROWS } else { rows };
 
             let geometry = dressing.surface(finishes.wall);
-            geometry
-                .add_sheet(vertices.chunks(rows).flat_map(|column| &column[..below_rim]).copied(), below_rim);
+            let faces = vertices.chunks(rows).flat_map(|column| &column[..below_rim]);
+            match has_own_rim {
+                true => geometry.add_sheet(faces.copied(), below_rim),
+                false => geometry.add_sheet(vertices.iter().copied(), rows),
+            }
             for (side, end) in wall.ends.iter().enumerate() {
                 // At the centre it goes on only if the walls that meet there are all of one height.
                 let is_uneven =

@@ -4,7 +4,7 @@ use glam::{Vec3, Vec3Swizzles};
 
 use super::site::{Ground, Plot, Site};
 use super::{Dressing, Pattern, Script, Slot, Style, kit, style_of};
-use crate::grid::{Area, Cell, Cells, clockwise};
+use crate::grid::{Area, Cell, Cells, Patch, clockwise};
 use crate::map::{Heights, Holes, Map};
 use crate::surface::{self, Steps, Terraces, Tile};
 
@@ -24,9 +24,17 @@ pub fn dress(
     dressing: &mut Dressing,
 ) {
     let steps = Steps::read(map, cells.corners().grown(1));
-    let find = |cell| CliffTile::find(map, &steps, cell, styles);
-    for found in cells.iter().filter_map(find) {
-        let CliffTile { cell, ref tile, terraces, style: index } = found;
+    let (around, mut tiles) = (cells.grown(1).intersection(map.layout().cells()), Vec::new());
+    let rises = Patch { area: around.corners(), values: steps.rises(around.corners()) };
+    around.iter().for_each(|cell| {
+        let rises = cell.corners().map(|corner| rises.get(corner));
+        if rises != [rises[0]; 4] {
+            tiles.extend(CliffTile::find(map, &steps, cell, styles));
+        }
+    });
+    let find = |cell| tiles.binary_search_by_key(&cell, |it| it.cell).ok().map(|at| &tiles[at]);
+    for found in tiles.iter().filter(|it| cells.contains(it.cell)) {
+        let CliffTile { cell, ref tile, terraces, style: index } = *found;
         let style = &styles[index];
         let plot = Plot { layout: map.layout(), origin: cell.as_dvec2(), ground: Ground::Tile(tile), anchor };
         let piece = found.pattern().and_then(|pattern| {
@@ -51,13 +59,11 @@ pub fn dress(
 
 impl CliffTile {
     fn find(map: &Map, steps: &Steps, cell: Cell, styles: &[Style]) -> Option<Self> {
-        let rises =
-            map.layout().cells().contains(cell).then(|| cell.corners().map(|corner| steps.rise(corner)))?;
-        if rises == [rises[0]; 4] || map.get::<Holes>(cell) != 0 {
+        if map.get::<Holes>(cell) != 0 {
             return None;
         }
         let tile = Tile::among(map, steps, cell, cell.corners().map(|corner| map.get::<Heights>(corner)));
-        let style = style_of(surface::look(map, cell, rises), styles);
+        let style = style_of(surface::look(map, cell, tile.rises), styles);
         Some(Self { cell, tile, terraces: tile.terraces?, style })
     }
 

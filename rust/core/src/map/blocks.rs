@@ -1,11 +1,14 @@
 //! Checked reads and writes of whole rectangles, for callers and files that cannot be trusted.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use bytemuck::Zeroable;
 
 use super::channel::with_channel;
 use super::{
-    Channel, ChannelId, Heights, Lattice, Layer, Levels, Looks, MAX_HEIGHT, Map, Paint, Stack, Tiles, Water,
-    Waters, affordable,
+    Block, Channel, ChannelId, Heights, Lattice, Layer, Levels, Looks, MAX_HEIGHT, Map, Paint, Stack, Tiles,
+    Water, Waters, affordable,
 };
 use crate::error::{Error, Result, within};
 use crate::grid::{Area, PageIndex, Samples, Space, Texels};
@@ -119,12 +122,9 @@ impl Map {
         if bytes.len() != length {
             return Err(Error::invalid("a block's length", bytes.len(), length));
         }
-        let mut loaded = Map::with_pager(self.layout, None);
-        loaded.write_rows_of::<C>(page, 0, bytes);
-        let block = loaded
-            .page(page)
-            .and_then(|page| page.block(channel).cloned())
-            .filter(|block| block.bytes() == bytes);
+        let mut block = Block::zeroed(length);
+        block.values_mut().copy_from_slice(bytes);
+        let block = (self.can_hold::<C>(page, block.values()) && !block.is_zero()).then(|| Arc::new(block));
         let block = block.ok_or_else(|| {
             Error::invalid(
                 "a block",
@@ -134,6 +134,19 @@ impl Map {
         })?;
         self.edit_page(page, |page| page.blocks[channel as usize] = Some(block));
         Ok(())
+    }
+
+    /// Whether [`Self::update`] could leave a page with these values.
+    fn can_hold<C: Channel>(&self, page: PageIndex, values: &[C::Value]) -> bool {
+        let whole = Area::of_block(page, C::Space::page_side(&self.layout));
+        let on_map = whole.intersection(C::Space::bounds(&self.layout));
+        let mut held = vec![Zeroable::zeroed(); whole.width()];
+        values.chunks(whole.width()).enumerate().all(|(z, row)| {
+            let (own, rest) = held.split_at_mut(if z < on_map.depth() { on_map.width() } else { 0 });
+            own.iter_mut().zip(row).for_each(|(held, &value)| *held = C::canonical(value));
+            rest.fill(Zeroable::zeroed());
+            bytemuck::cast_slice::<_, u8>(&held) == bytemuck::cast_slice::<_, u8>(row)
+        })
     }
 
     pub(crate) fn check_area<S: Lattice>(&self, area: Area<S>) -> Result<()> {

@@ -157,6 +157,7 @@ impl Map {
             let values = held.as_deref().and_then(Page::values::<C>);
             let mut differs = false;
             fresh.clear();
+            fresh.reserve(part.count());
             for row in row_starts(part) {
                 let start = whole.position_of(row);
                 fresh.extend((0..part.width()).map(|x| {

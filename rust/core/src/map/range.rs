@@ -137,19 +137,17 @@ fn relief_below(layout: &Layout, node: Option<&Node>, region: Region) -> Relief 
 }
 
 pub(super) fn page_relief(layout: &Layout, index: PageIndex, page: &Page) -> Relief {
+    const SIDE: usize = PAGE_SIDE as usize;
     let on_map = Area::<Samples>::of_block(index, PAGE_SIDE).intersection(layout.level_holders());
-    let range_of = |height: &dyn Fn(usize) -> f32| {
-        let rows = (0..on_map.depth()).map(|row| row * PAGE_SIDE as usize);
-        HeightRange::of(rows.flat_map(|start| start..start + on_map.width()).map(height))
+    let range_of = |values: &[f32]| match on_map.width() == SIDE {
+        true => HeightRange::of_slice(&values[..on_map.count()]),
+        false => {
+            let rows = values.chunks(SIDE).take(on_map.depth());
+            HeightRange::of(rows.flat_map(|row| &row[..on_map.width()]).copied())
+        }
     };
     let (heights, levels) = (page.values::<Heights>(), page.values::<Levels>());
-    let sculpted = heights.map_or(HeightRange::FLAT, |heights| {
-        if on_map.width() == PAGE_SIDE as usize {
-            HeightRange::of_slice(&heights[..on_map.count()])
-        } else {
-            range_of(&|at| heights[at])
-        }
-    });
+    let sculpted = heights.map_or(HeightRange::FLAT, range_of);
     // A ramp may lift a sample towards a level that only the next page has.
     let lift = page.values::<Ramps>().map_or(0.0, |_| layout.level_height());
     let with_ramps = |range: HeightRange| match layout.is_cliff_grid() {
@@ -160,11 +158,8 @@ pub(super) fn page_relief(layout: &Layout, index: PageIndex, page: &Page) -> Rel
     let Some(levels) = levels else {
         return Relief { ground: sculpted, sculpted, levels: with_ramps(HeightRange::FLAT) };
     };
-    Relief {
-        ground: range_of(&|at| {
-            layout.ground_height(heights.map_or(0.0, |heights| heights[at]), levels[at].into())
-        }),
-        sculpted,
-        levels: with_ramps(range_of(&|at| layout.ground_height(0.0, levels[at].into()))),
-    }
+    let mut ground = Vec::from_iter(levels.iter().map(|&level| layout.ground_height(0.0, level.into())));
+    let levels = with_ramps(range_of(&ground));
+    ground.iter_mut().zip(heights.unwrap_or_default()).for_each(|(lift, height)| *lift += height);
+    Relief { ground: range_of(&ground), sculpted, levels }
 }

@@ -29,16 +29,25 @@ impl NavigationMesh {
     /// `points` has every corner, and the next chunks' corners on the seams, sorted.
     pub(super) fn build(gauge: &Gauge, rectangles: &[Rectangle], points: &[Point]) -> Self {
         let vertices = points.iter().map(|&(tick, height)| gauge.vertex(tick, height)).collect();
-        let mut mesh = Self { vertices, ..Self::default() };
+        let (indices, ends) =
+            (Vec::with_capacity(8 * rectangles.len()), Vec::with_capacity(rectangles.len()));
+        let mut mesh = Self { vertices, indices, ends };
         // The points as columns of X, and where each stands among them.
-        let mut columns: Vec<usize> = (0..points.len()).collect();
-        columns.sort_unstable_by_key(|&index| key(points[index].0.x, points[index].0.z));
+        let mut columns = Vec::from_iter((0..).zip(points).map(|(index, (tick, _))| key(tick.x, index)));
+        columns.sort_unstable();
+        let columns = Vec::from_iter(columns.into_iter().map(|key| key as u32 as usize));
+        let keys = Vec::from_iter(points.iter().map(|(tick, _)| key(tick.z, tick.x)));
         let mut places = vec![0; points.len()];
         columns.iter().enumerate().for_each(|(place, &index)| places[index] = place);
 
         for &rectangle in rectangles {
-            let [north_west, north_east, south_west, south_east] = corners(rectangle)
-                .map(|corner| points.partition_point(|(it, _)| key(it.z, it.x) < key(corner.z, corner.x)));
+            let [north_west, north_east, south_west, south_east] =
+                corners(rectangle).map(|it| key(it.z, it.x));
+            // Few points lie along one side.
+            let onward = |from: usize, to: u64| from + keys[from..].iter().take_while(|&&it| it < to).count();
+            let north_west = keys.partition_point(|&it| it < north_west);
+            let south_west = keys.partition_point(|&it| it < south_west);
+            let (north_east, south_east) = (onward(north_west, north_east), onward(south_west, south_east));
             let (start, indices) = (mesh.indices.len(), &mut mesh.indices);
             let mut turns = [0; 4];
             indices.extend(north_west as i32..north_east as i32);

@@ -17,7 +17,7 @@ use crate::stream::OffAreas;
 use crate::workers;
 
 /// Below this many chunks, waking other threads costs more than it saves.
-const PARALLEL_CHUNKS: usize = 3;
+const PARALLEL_CHUNKS: usize = 8;
 
 /// Lengths are in metres.
 #[derive(Clone, Debug, PartialEq)]
@@ -171,10 +171,17 @@ impl Plan {
         let survey = &Survey::read(map, &settings.rules, cells.grown(gauge.margin()));
         let draping = Draping { survey, gauge, tolerance: settings.height_tolerance as f32 };
         let rectangles = draping.drape(clearing(survey, gauge, cells));
-        let mut points = in_order(rectangles.iter().copied().flat_map(corners).map(|it| (it, 0.0)).collect());
-        points.iter_mut().for_each(|(tick, height)| *height = survey.height(gauge, *tick));
-
         let Rectangle { start, end } = gauge.rectangle(cells);
+        // From the chunk's corner each fits 32 bits, which sort fastest.
+        let mut keys = Vec::with_capacity(4 * rectangles.len());
+        for &rectangle in &rectangles {
+            keys.extend(corners(rectangle).map(|it| (it.z - start.z) << 16 | (it.x - start.x)));
+        }
+        keys.sort_unstable();
+        keys.dedup();
+        let ticks = keys.into_iter().map(|key| start.offset(key & 0xffff, key >> 16));
+        let points = Vec::from_iter(ticks.map(|tick| (tick, survey.height(gauge, tick))));
+
         let seams = [0, 1, 2, 3].map(|side| {
             let is_on =
                 |(at, _): &Point| [at.z == start.z, at.x == end.x, at.z == end.z, at.x == start.x][side];

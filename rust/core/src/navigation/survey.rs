@@ -246,14 +246,11 @@ impl Survey {
                 }
             }
         }
-        for prop in map.props_in(kinds.blocking_reach(layout, cells)) {
-            let is_near = || cells.grown(kinds.reach(layout, &prop) as i32 + 1).contains(prop.cell(layout));
-            if kinds.of(&prop).blocking.contains(Blocking::WALKING) && is_near() {
-                for cell in kinds.footprint(layout, &prop).filter(|&cell| cells.contains(cell)) {
-                    self.footings.values[area.position_of(cell)] = Footing::Barred;
-                }
-            }
-        }
+        let props = map.props_in(kinds.blocking_reach(layout, cells));
+        props.filter(|prop| kinds.of(prop).blocking.contains(Blocking::WALKING)).for_each(|prop| {
+            let under = kinds.footprint_in(layout, &prop, cells);
+            under.for_each(|cell| self.footings.values[area.position_of(cell)] = Footing::Barred);
+        });
     }
 
     fn mark<T: Copy>(&mut self, values: &Patch<T, Cells>, footing: Footing, counts: impl Fn(T) -> bool) {

@@ -1,5 +1,7 @@
 use std::sync::Arc;
 
+use glam::DVec2;
+
 use crate::error::{Error, Result, within};
 use crate::grid::{Area, Cell, Cells, Local};
 use crate::map::{Layout, Map, Prop, SCALE_RANGE};
@@ -84,8 +86,20 @@ impl Kinds {
 
     /// The cell that a prop stands in, and those whose centres are within its radius.
     pub fn footprint(&self, layout: &Layout, prop: &Prop) -> impl Iterator<Item = Cell> {
-        let around = Area::single(prop.cell(layout)).grown(self.reach(layout, prop).ceil() as i32);
-        around.intersection(layout.cells()).iter().filter(move |&cell| self.covers(layout, prop, cell))
+        self.footprint_in(layout, prop, layout.cells())
+    }
+
+    /// The part of [`Self::footprint`] in `cells`, which are on the map.
+    pub(crate) fn footprint_in(
+        &self,
+        layout: &Layout,
+        prop: &Prop,
+        cells: Area<Cells>,
+    ) -> impl Iterator<Item = Cell> {
+        let (own, at, reach) = (prop.cell(layout), prop.in_cells(), self.reach(layout, prop));
+        let [first, last] = [at - reach, at + reach].map(|it| Cell::new(it.x as i32, it.y as i32));
+        let around = Area::new(first, last.offset(1, 1)).union(Area::single(own)).intersection(cells);
+        around.iter().filter(move |&cell| cell == own || is_within(reach, at, cell))
     }
 
     pub(super) fn any_levels_ground(&self) -> bool {
@@ -98,14 +112,18 @@ impl Kinds {
     }
 
     fn covers(&self, layout: &Layout, prop: &Prop, cell: Cell) -> bool {
-        cell == prop.cell(layout)
-            || prop.in_cells().distance(cell.as_dvec2() + 0.5) <= self.reach(layout, prop)
+        cell == prop.cell(layout) || is_within(self.reach(layout, prop), prop.in_cells(), cell)
     }
 
     /// The radius of its footprint, in cells.
     pub(crate) fn reach(&self, layout: &Layout, prop: &Prop) -> f64 {
         in_cells(layout, self.of(prop).radius, prop.pose(layout).scale)
     }
+}
+
+/// Whether a cell's centre is within `reach` of a place, both in cells.
+fn is_within(reach: f64, at: DVec2, cell: Cell) -> bool {
+    at.distance(cell.as_dvec2() + 0.5) <= reach
 }
 
 /// The props that could reach `cells` if they were of this radius, and none without one.

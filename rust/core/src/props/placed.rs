@@ -37,6 +37,12 @@ impl Placed {
         Self::on_ground(map, kinds, props, detail::anchor(map.layout(), cells.start))
     }
 
+    /// Whether `changes` leave the props in `cells` as they were, for certain.
+    pub fn are_undisturbed(map: &Map, cells: Area<Cells>, changes: &Changes) -> bool {
+        changes.props.iter().all(|area| area.intersection(cells).is_empty())
+            && unsettled(cells, changes).all(|area| map.props_in(area).next().is_none())
+    }
+
     /// What [`Self::shown_in`] gives for every kind, after `changes`. `earlier` is what it gave before them, by kind.
     pub fn shown_again(
         map: &Map,
@@ -46,11 +52,9 @@ impl Placed {
         changes: &Changes,
         mut earlier: BTreeMap<usize, &[Self]>,
     ) -> Vec<Self> {
-        // A prop leans with the ground round it.
-        let changed =
-            changes.cells.iter().chain(&changes.props).map(|area| area.grown(1).intersection(cells));
-        let changed = Vec::from_iter(changed.filter(|area| !area.is_empty()));
+        let changed = Vec::from_iter(unsettled(cells, changes));
         let (layout, anchor) = (map.layout(), detail::anchor(map.layout(), cells.start));
+        let count: usize = earlier.values().map(|it| it.len()).sum();
         let place = |prop: Prop| {
             let cell = prop.cell(layout);
             let rest =
@@ -63,7 +67,9 @@ impl Placed {
             let height = query::height(map, prop.pose(layout).at).filter(|_| !off.contains(cell))?;
             Some(Self::at(map, kinds, &prop, height, anchor))
         };
-        map.props_in(cells).filter_map(place).collect()
+        let mut placed = Vec::with_capacity(count + 1);
+        map.props_in(cells).filter_map(place).for_each(|prop| placed.push(prop));
+        placed
     }
 
     /// Over a hole, it stands where the ground would be.
@@ -93,4 +99,10 @@ impl Placed {
         );
         Self { id: prop.id(), kind: prop.kind(), transform }
     }
+}
+
+/// The parts of `cells` in which a prop may stand differently. One leans with the ground round it.
+fn unsettled(cells: Area<Cells>, changes: &Changes) -> impl Iterator<Item = Area<Cells>> {
+    let changed = changes.cells.iter().chain(&changes.props);
+    changed.map(move |area| area.grown(1).intersection(cells)).filter(|area| !area.is_empty())
 }

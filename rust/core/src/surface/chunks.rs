@@ -51,6 +51,11 @@ impl Chunking {
         Area::new(Cell::new(cells.start.x, start.z), Cell::new(cells.end.x, end.z))
     }
 
+    /// Cells whose change outdates this chunk and no other.
+    pub(super) fn middle(&self, chunk: Chunk) -> Area<Cells> {
+        Area::of_block(chunk, self.side).grown(-self.margin)
+    }
+
     pub fn under(&self, cells: Area<Cells>) -> Area<Chunks> {
         cells.blocks(self.side)
     }

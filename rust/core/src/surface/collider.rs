@@ -1,4 +1,5 @@
 use glam::{IVec2, Vec3};
+use xxhash_rust::xxh3::xxh3_64;
 
 use super::{Mesh, Steps, Tile};
 use crate::grid::{Area, Cells, Local, Patch, Samples};
@@ -27,6 +28,27 @@ pub struct HeightField {
     /// A missing one is NaN.
     pub heights: Vec<f32>,
     pub range: HeightRange,
+}
+
+/// The triangles over a quarter of a collider. They are dear to set, so an edit sets only the quarters that it changed.
+pub struct Quarter {
+    pub triangles: Vec<Vec3>,
+    pub hash: u64,
+}
+
+impl Quarter {
+    /// Those round `middle`, as rows of Z.
+    pub fn all(triangles: &[Vec3], middle: Vec3) -> [Self; 4] {
+        let mut quarters = [const { Vec::new() }; 4];
+        for triangle @ &[a, b, c] in triangles.as_chunks().0 {
+            let centre = (a - middle) + (b - middle) + (c - middle);
+            quarters[usize::from(centre.x > 0.0) + 2 * usize::from(centre.z > 0.0)].extend(triangle);
+        }
+        quarters.map(|triangles: Vec<Vec3>| {
+            let numbers = Vec::from_iter(triangles.iter().map(Vec3::to_array));
+            Self { hash: xxh3_64(bytemuck::cast_slice(&numbers)), triangles }
+        })
+    }
 }
 
 impl PartialEq for HeightField {

@@ -36,17 +36,12 @@ fn vertices(
     let (samples, stride) = (heights.area.grown(-1), heights.area.width());
     let place = |x, z| vertex_from(layout, Sample::new(x, z), 0.0, anchor);
     let columns: Vec<f32> = (samples.start.x..samples.end.x).map(|x| place(x, 0).x).collect();
-    let (mut positions, mut normals) =
-        (Vec::with_capacity(samples.count()), Vec::with_capacity(samples.count()));
-    for (row, z) in (samples.start.z..samples.end.z).enumerate() {
-        let part = |x: usize, z: usize| &heights.values[(row + z) * stride + x..][..columns.len()];
+    let mut positions = Vec::with_capacity(samples.count());
+    for (row, z) in heights.values.chunks(stride).skip(1).zip(samples.start.z..samples.end.z) {
         let z = place(0, z).z;
-        positions.extend(columns.iter().zip(part(1, 1)).map(|(&x, &height)| Vec3::new(x, height, z)));
-        let around = part(0, 1).iter().zip(part(2, 1)).zip(part(1, 0).iter().zip(part(1, 2)));
-        normals.extend(around.map(|((west, east), (north, south))| {
-            Vec3::new((west - east) / 2.0, layout.cell_size(), (north - south) / 2.0).normalize()
-        }));
+        positions.extend(columns.iter().zip(&row[1..]).map(|(&x, &height)| Vec3::new(x, height, z)));
     }
+    let mut normals = inland_normals(layout, heights);
     for (position, &rise) in positions.iter_mut().zip(lift.map_or(&[][..], |(_, rises)| rises)) {
         position.y = layout.ground_height(position.y, rise);
     }
@@ -61,6 +56,23 @@ fn vertices(
         }
     }
     Mesh { positions, normals, indices: Vec::new() }
+}
+
+/// As [`normal_among`] gives them away from ramps and the map's edge. Each step is a loop of its own, so that it vectorises.
+fn inland_normals(layout: &Layout, heights: &Patch<f32, Samples>) -> Vec<Vec3> {
+    let (stride, values, up) = (heights.area.width(), &heights.values[..], layout.cell_size());
+    let fall = |from: usize, to: usize| {
+        let pairs = values[from..].iter().zip(&values[to..]).take(values.len() - 2 * stride - 2);
+        Vec::from_iter(pairs.map(|(from, to)| (from - to) / 2.0))
+    };
+    let (xs, zs) = (fall(stride, stride + 2), fall(1, 2 * stride + 1));
+    let scales = Vec::from_iter(xs.iter().zip(&zs).map(|(x, z)| (x * x + up * up + z * z).sqrt().recip()));
+    let mut normals = Vec::with_capacity(xs.len());
+    for start in (0..xs.len()).step_by(stride) {
+        let [xs, zs, scales] = [&xs, &zs, &scales].map(|all| &all[start..][..stride - 2]);
+        normals.extend(xs.iter().zip(zs).zip(scales).map(|((&x, &z), &scale)| Vec3::new(x, up, z) * scale));
+    }
+    normals
 }
 
 /// The smooth normals at a cell's corners.

@@ -1,9 +1,12 @@
+use std::ops::Range;
+
+use arrayvec::ArrayVec;
 use glam::{Vec2, Vec3};
 
 use super::corners::{Corners, normal_between};
 use super::terraces::{CENTRE, Point, split_at_diagonal};
 use super::{Post, Steps, Terraces, Tile};
-use crate::grid::{Area, Cell, Cells, Local, Sample, Samples};
+use crate::grid::{Area, Cell, Cells, Local, Sample};
 use crate::map::{Holes, Layout, Map};
 
 /// Clockwise triangles in the map's local metres. Every mesh of a map uses that one frame, so the
@@ -13,6 +16,24 @@ pub struct Mesh {
     pub positions: Vec<Vec3>,
     pub normals: Vec<Vec3>,
     pub indices: Vec<u32>,
+}
+
+/// Where a mesh has its vertices: the corners as rows of Z, and then those of its cliff tiles, row by row.
+#[derive(Clone, Debug)]
+pub struct MeshRows {
+    cells: Area<Cells>,
+    /// Empty over plain ground.
+    cliff_starts: Vec<usize>,
+}
+
+impl MeshRows {
+    /// The runs of the [`Mesh::vertices`] of some whole `rows`, of which there are `count`, each with its place here.
+    pub fn runs(&self, rows: Area<Cells>, count: usize) -> impl Iterator<Item = (Range<usize>, usize)> {
+        let corners = rows.corners();
+        let cliffs = self.cliff_starts.get((rows.start.z - self.cells.start.z) as usize);
+        let cliffs = cliffs.filter(|_| count > corners.count()).map(|&first| (corners.count()..count, first));
+        [(0..corners.count(), self.cells.corners().position_of(corners.start))].into_iter().chain(cliffs)
+    }
 }
 
 impl Mesh {
@@ -27,45 +48,58 @@ impl Mesh {
 
     /// The same, relative to `anchor`, for a map that is not a cliff grid.
     pub fn build_from(map: &Map, cells: Area<Cells>, anchor: Vec3) -> Self {
-        let layout = map.layout();
-        let samples = cells.corners();
+        Self::with_rows(map, cells, anchor).0
+    }
+
+    /// As [`Self::build_from`], and where its rows of cells have their vertices.
+    pub fn with_rows(map: &Map, cells: Area<Cells>, anchor: Vec3) -> (Self, MeshRows) {
+        let (mut mesh, rows) = Self::unless_plain(map, cells, anchor);
+        if rows.is_none() {
+            mesh.indices = grid_indices(cells);
+        }
+        (mesh, MeshRows { cells, cliff_starts: rows.unwrap_or_default() })
+    }
+
+    /// The vertices of [`Self::build`], for a map that is not a cliff grid.
+    pub fn vertices(map: &Map, cells: Area<Cells>) -> Self {
+        Self { indices: Vec::new(), ..Self::unless_plain(map, cells, Vec3::ZERO).0 }
+    }
+
+    /// Over plain ground, only the corners. Otherwise the mesh, and the first vertex of each row's cliff tiles.
+    fn unless_plain(map: &Map, cells: Area<Cells>, anchor: Vec3) -> (Self, Option<Vec<usize>>) {
+        let (layout, samples) = (map.layout(), cells.corners());
         let Corners { mut mesh, heights, steps, rises } = Corners::read(map, samples, anchor);
         let holes = map.may_hold::<Holes>(cells).then(|| map.read::<Holes>(cells));
         let holes = holes.filter(|holes| holes.values.contains(&1));
         let uneven = steps.zip(rises).filter(|(_, rises)| rises.iter().any(|&rise| rise != rises[0]));
         if holes.is_none() && uneven.is_none() {
-            mesh.indices = grid_indices(cells);
-            return mesh;
+            return (mesh, None);
         }
-        mesh.indices.reserve(cells.count() * 6);
-        cells.iter().filter(|&cell| holes.as_ref().is_none_or(|it| it.get(cell) == 0)).for_each(|cell| {
-            let vertices = cell.corners().map(|corner| samples.position_of(corner) as u32);
-            if let Some((steps, rises)) = &uneven
-                && vertices.iter().any(|&vertex| rises[vertex as usize] != rises[vertices[0] as usize])
-            {
-                let tile = Tile::among(map, steps, cell, cell.corners().map(|corner| heights.get(corner)));
-                if let Some(terraces) = &tile.terraces {
-                    let mut cliff = Cliff {
-                        mesh: &mut mesh,
-                        layout,
-                        anchor,
-                        cell,
-                        tile: &tile,
-                        vertices,
-                        added: Vec::with_capacity(24),
-                    };
+        mesh.indices.reserve(cells.count() * 8);
+        let (stride, mut starts, mut added) = (samples.width() as u32, Vec::new(), Vec::new());
+        for (row, z) in (0..).zip(cells.start.z..cells.end.z) {
+            starts.push(mesh.positions.len());
+            for (first, cell) in (row * stride..).zip((cells.start.x..cells.end.x).map(|x| Cell::new(x, z))) {
+                if holes.as_ref().is_some_and(|it| it.get(cell) != 0) {
+                    continue;
+                }
+                let vertices = [first, first + 1, first + stride, first + stride + 1];
+                if let Some((steps, rises)) = &uneven
+                    && vertices.iter().any(|&vertex| rises[vertex as usize] != rises[first as usize])
+                    && let tile = &Tile::among(map, steps, cell, cell.corners().map(|it| heights.get(it)))
+                    && let Some(terraces) = &tile.terraces
+                {
+                    added.clear();
+                    let (mesh, added) = (&mut mesh, &mut added);
+                    let mut cliff = Cliff { mesh, layout, anchor, cell, tile, vertices, added };
                     terraces.ground(|points| cliff.add(points, None));
-                    return cliff.add_walls(terraces, steps);
+                    cliff.add_walls(terraces, steps);
+                } else {
+                    mesh.indices.extend([0, 1, 2, 1, 3, 2].map(|corner| vertices[corner]));
                 }
             }
-            mesh.indices.extend([0, 1, 2, 1, 3, 2].map(|corner| vertices[corner]));
-        });
-        mesh
-    }
-
-    /// The first vertices of the mesh of any cells that have `samples` for corners, with no triangles.
-    pub fn corners(map: &Map, samples: Area<Samples>) -> Self {
-        Corners::read(map, samples, Vec3::ZERO).mesh
+        }
+        (mesh, Some(starts))
     }
 
     /// Leaves only the walls.
@@ -94,6 +128,9 @@ pub(crate) fn vertex_from(layout: &Layout, sample: Sample, height: f32, anchor: 
     (layout.position(sample).at_height(height.into()) - anchor.as_dvec3()).as_vec3()
 }
 
+/// A post's own two, and two for each corner of the tiles on either side of it.
+const MOST_RISES: usize = 18;
+
 /// A cliff tile on its way into a mesh.
 struct Cliff<'a> {
     mesh: &'a mut Mesh,
@@ -104,7 +141,7 @@ struct Cliff<'a> {
     /// Those of its corners.
     vertices: [u32; 4],
     /// What its own vertices, which are the mesh's last, were made for.
-    added: Vec<(Point, Option<Vec2>)>,
+    added: &'a mut Vec<[u32; 5]>,
 }
 
 impl Cliff<'_> {
@@ -113,7 +150,7 @@ impl Cliff<'_> {
     fn add_walls(&mut self, terraces: &Terraces, steps: &Steps) {
         let corners = self.cell.corners_clockwise();
         let column = |post: Post| {
-            let mut rises = vec![post.foot, post.top];
+            let mut rises = ArrayVec::<f32, MOST_RISES>::from_iter([post.foot, post.top]);
             match post.edge {
                 // Only a ramp stops between two levels.
                 _ if post.top - post.foot <= 1.0 && !steps.has_flags() => {}
@@ -122,9 +159,9 @@ impl Cliff<'_> {
                 None => {}
             }
             rises.retain(|rise| (post.foot..=post.top).contains(rise));
-            rises.sort_by(f32::total_cmp);
-            rises.dedup();
-            rises.into_iter().map(|rise| (post.place, rise)).collect::<Vec<Point>>()
+            rises.sort_unstable_by(f32::total_cmp);
+            let points = rises.chunk_by(f32::eq).map(|equal| (post.place, equal[0]));
+            ArrayVec::<Point, MOST_RISES>::from_iter(points)
         };
         for wall in terraces.walls() {
             let post_at = |place| {
@@ -144,13 +181,14 @@ impl Cliff<'_> {
                 self.mesh.indices.push(self.vertices[(place.x + 2.0 * place.y) as usize]);
                 continue;
             }
-            if let Some(back) =
-                self.added.iter().rev().position(|&added| added == ((place, rise), wall_facing))
-            {
+            // As bits, which compare all at once. Adding zero turns -0.0 into 0.0.
+            let facing = wall_facing.unwrap_or_default();
+            let key = [place.x, place.y, rise, facing.x, facing.y].map(|part| (part + 0.0).to_bits());
+            if let Some(back) = self.added.iter().rev().position(|added| *added == key) {
                 self.mesh.indices.push((self.mesh.positions.len() - 1 - back) as u32);
                 continue;
             }
-            self.added.push(((place, rise), wall_facing));
+            self.added.push(key);
             let within = place.as_dvec2();
             let at = Local((self.cell.as_dvec2() + within) * f64::from(self.layout.cell_size()));
             let height = self.layout.ground_height(self.tile.sculpted_height(within) as f32, rise);

@@ -1,9 +1,12 @@
 //! Which changes of the ground matter to cliffs or to water, so that an edit in the open rebuilds neither.
 
+use std::sync::Arc;
+
 use bytemuck::Zeroable;
 
-use crate::grid::{Area, Cells};
-use crate::map::{Changes, Channel, Holes, Lattice, Levels, Map, Waters};
+use super::Chunking;
+use crate::grid::{Area, Cells, Chunk, Samples};
+use crate::map::{Changes, Channel, ChannelId, Holes, Lattice, Levels, Map, PAGE_SIDE, Ramps, Waters};
 
 /// How many cells away a step between levels may shape the ground: a ramp's slope, its foot, and their normals.
 const REACH: i32 = 3;
@@ -11,13 +14,27 @@ const REACH: i32 = 3;
 const MOST_READ: usize = 80 * 80;
 
 impl Changes {
-    /// Those of its cells that are near a cliff, a ramp or a hole on either map. The others have only moved up or down.
-    pub fn near_cliffs_or_holes(&self, maps: [&Map; 2]) -> Self {
+    /// Those of its cells in which triangles may have come or gone. In the others they have only moved up or down.
+    pub fn reshaping(&self, maps: [&Map; 2]) -> Self {
         self.keeping(maps, |map, cells| {
+            let around = cells.grown(REACH).corners();
             map.layout().is_cliff_grid()
-                || varies::<Levels>(map, cells.grown(REACH).corners())
-                || has_any::<Holes>(map, cells.grown(1))
+                || (!have_same_shape(maps, around)
+                    && (varies::<Levels>(map, around) || has_any::<Holes>(map, cells.grown(1))))
         })
+    }
+
+    /// `reshaping`, and the middle of each chunk of dressing in which a wall may have moved.
+    pub fn moving_walls(&self, map: &Map, reshaping: &Self) -> Self {
+        let (chunking, mut cells) = (Chunking::DRESSING, reshaping.cells.clone());
+        for &area in self.cells.iter().filter(|area| !reshaping.cells.contains(area)) {
+            let has_walls = |&chunk: &Chunk| {
+                let corners = chunking.cells(map.layout(), chunk).intersection(area).corners();
+                varies::<Levels>(map, corners) || has_any::<Ramps>(map, corners)
+            };
+            cells.extend(chunking.under(area).iter().filter(has_walls).map(|chunk| chunking.middle(chunk)));
+        }
+        Self { cells, ..Self::default() }
     }
 
     /// Its water, and those of its cells that are near water on either map.
@@ -31,6 +48,17 @@ impl Changes {
             |cells: &Area<Cells>| cells.count() > MOST_READ || maps.iter().any(|map| is_near(map, *cells));
         Self { cells: self.cells.iter().copied().filter(is_kept).collect(), ..Self::default() }
     }
+}
+
+/// Whether the pages under `samples` share all that decides which triangles there are.
+fn have_same_shape(maps: [&Map; 2], samples: Area<Samples>) -> bool {
+    samples.intersection(maps[0].layout().samples()).blocks(PAGE_SIDE).iter().all(|index| {
+        let [now, before] = maps.map(|map| map.page(index));
+        [ChannelId::Levels, ChannelId::Ramps, ChannelId::Looks, ChannelId::Holes].into_iter().all(|channel| {
+            let [now, before] = [&now, &before].map(|page| page.as_ref()?.block(channel).map(Arc::as_ptr));
+            now == before
+        })
+    })
 }
 
 fn varies<C: Channel>(map: &Map, area: Area<C::Space>) -> bool {

@@ -127,38 +127,49 @@ impl Terraces {
     }
 
     pub(super) fn level(&self, within: DVec2) -> i16 {
-        let rises = self.parts_at(within).map(|(corner, is_inner, _)| self.flat_rise(corner, is_inner));
-        rises.fold(f32::MIN, f32::max).floor() as i16
+        let mut highest = f32::MIN;
+        Self::parts_at(within, |corner, is_inner, _| highest = highest.max(self.flat_rise(corner, is_inner)));
+        highest.floor() as i16
     }
 
     /// The rise at `within`, and the levels that it climbs across the cell. On a wall it is the upper side's.
     pub(super) fn plane(&self, within: DVec2) -> (f64, DVec2) {
-        let plane = |(corner, is_inner, reach): (usize, bool, DVec2)| {
+        let plane = |corner: usize, is_inner: bool, reach: DVec2| {
             if self.is_bevelled[corner] {
                 return (self.flat_rise(corner, is_inner).into(), DVec2::ZERO);
             }
             let is_along_x = reach.x >= reach.y;
-            let edge = if is_along_x == (corner % 2 == 0) { corner } else { previous(corner) };
+            let edge = if is_along_x == corner.is_multiple_of(2) { corner } else { previous(corner) };
             let [own, side, centre] =
                 [self.corners[corner], self.at_middle(corner, edge), self.inner[corner]].map(f64::from);
             let climb = 2.0 * DVec2::new(side - own, centre - side);
             let climb = if is_along_x { climb } else { DVec2::new(climb.y, climb.x) };
             (own + climb.dot(reach), climb * (1.0 - 2.0 * CORNERS[corner].as_dvec2()))
         };
-        let upper = self.parts_at(within).map(plane).max_by(|a, b| a.0.total_cmp(&b.0));
+        let mut upper: Option<(f64, DVec2)> = None;
+        Self::parts_at(within, |corner, is_inner, reach| {
+            let own = plane(corner, is_inner, reach);
+            upper = upper.filter(|other| other.0.total_cmp(&own.0).is_gt()).or(Some(own));
+        });
         upper.unwrap_or_default()
     }
 
-    /// The half quarters that touch `within`: their corner, whether they are its inner half, and the way there.
-    fn parts_at(&self, within: DVec2) -> impl Iterator<Item = (usize, bool, DVec2)> {
-        let quarters = (0..4).map(move |corner| (corner, (CORNERS[corner].as_dvec2() - within).abs()));
-        quarters.filter(|(_, reach)| reach.max_element() <= 0.5 + EDGE_TOLERANCE).flat_map(
-            |(corner, reach)| {
-                let past_bevel = reach.element_sum() - 0.5;
-                let halves = [(false, past_bevel <= EDGE_TOLERANCE), (true, past_bevel >= -EDGE_TOLERANCE)];
-                halves.into_iter().filter(|half| half.1).map(move |(is_inner, _)| (corner, is_inner, reach))
-            },
-        )
+    /// Visits the half quarters that touch `within`: their corner, whether they are its inner half, and the way there.
+    #[inline]
+    fn parts_at(within: DVec2, mut visit: impl FnMut(usize, bool, DVec2)) {
+        for (corner, place) in CORNERS.into_iter().enumerate() {
+            let reach = (place.as_dvec2() - within).abs();
+            if reach.max_element() > 0.5 + EDGE_TOLERANCE {
+                continue;
+            }
+            let past_bevel = reach.element_sum() - 0.5;
+            if past_bevel <= EDGE_TOLERANCE {
+                visit(corner, false, reach);
+            }
+            if past_bevel >= -EDGE_TOLERANCE {
+                visit(corner, true, reach);
+            }
+        }
     }
 
     fn flat_rise(&self, corner: usize, is_inner: bool) -> f32 {

@@ -2,7 +2,7 @@ use std::collections::BTreeMap;
 
 use highground_core::brush::{Brush, Tool};
 use highground_core::edit::{self, Depth, Step};
-use highground_core::grid::{Area, Cell, Local, Sample};
+use highground_core::grid::{Area, Cell, Chunk, Local, Sample};
 use highground_core::map::{Heights, Levels, Map, Pose, Prop, PropId};
 use highground_core::props::{self, Blocking, Kinds, Placed, Scatter};
 use highground_core::query;
@@ -187,6 +187,10 @@ proptest! {
             let (earlier, changes) = (by_kind.iter().map(Vec::as_slice).enumerate(), map.changes_since(&before).unwrap());
             let again = Placed::shown_again(&map, &kinds(), &off, cells, &changes, earlier.collect());
             prop_assert_eq!(again, Placed::shown_in(&map, &kinds(), &off, cells, |_| true));
+            for part in cells.blocks(8).iter().map(|chunk: Chunk| Area::of_block(chunk, 8)) {
+                let [was, is] = [&before, &map].map(|map| Placed::all_in(map, &kinds(), part));
+                prop_assert!(was == is || !Placed::are_undisturbed(&map, part, &changes));
+            }
         }
     }
 }

@@ -1,6 +1,7 @@
 use std::collections::BTreeMap;
 
 use glam::{Vec3, Vec3Swizzles};
+use highground_core::dress::{Dressing, Style};
 use highground_core::grid::{Area, Cells, Chunk, Local, Sample};
 use highground_core::map::{Changes, Heights, Holes, Levels, Map};
 use highground_core::query;
@@ -89,27 +90,33 @@ proptest! {
     }
 
     #[test]
-    fn an_edit_in_the_open_moves_only_corners_and_leaves_water_alone(mut map in edited(), edits in edits(24)) {
+    fn an_edit_of_heights_moves_only_vertices_and_leaves_far_rock_and_water_alone(mut map in edited(), edits in edits(24)) {
         let chunking = Chunking::meshes(8);
-        let mut meshes = derive(chunking, &map, Mesh::build);
+        let with_rows = |map: &Map, cells| Mesh::with_rows(map, cells, Vec3::ZERO);
+        let dress = |map: &Map, cells| Dressing::build(map, cells, &[Style::default()], |_, _| None);
+        let mut meshes = derive(chunking, &map, with_rows);
+        let mut rocks = derive(Chunking::DRESSING, &map, dress);
         let mut waters = derive(Chunking::WATER, &map, WaterMesh::build);
         for edit in edits {
             let before = map.clone();
             edit.apply(&mut map);
             let changes = map.changes_since(&before).unwrap();
-            for chunk in chunking.outdated(map.layout(), Some(&changes)) {
-                let cells = chunking.cells(map.layout(), chunk);
-                let rows = chunking.outdated_rows(cells, &changes).corners();
-                let (first, corners) = (cells.corners().position_of(rows.start), Mesh::corners(&map, rows));
-                let mesh = meshes.get_mut(&chunk).unwrap();
-                mesh.positions[first..][..rows.count()].copy_from_slice(&corners.positions);
-                mesh.normals[first..][..rows.count()].copy_from_slice(&corners.normals);
+            let (reshaped, wetted) = (changes.reshaping([&map, &before]), changes.near_water([&map, &before]));
+            let rebuilt = chunking.outdated(map.layout(), Some(&reshaped));
+            for chunk in chunking.outdated(map.layout(), Some(&changes)).into_iter().filter(|it| !rebuilt.contains(it)) {
+                let cells = chunking.outdated_rows(chunking.cells(map.layout(), chunk), &changes);
+                let (moved, (mesh, rows)) = (Mesh::vertices(&map, cells), meshes.get_mut(&chunk).unwrap());
+                for (run, first) in rows.runs(cells, moved.positions.len()) {
+                    mesh.positions[first..][..run.len()].copy_from_slice(&moved.positions[run.clone()]);
+                    mesh.normals[first..][..run.len()].copy_from_slice(&moved.normals[run]);
+                }
             }
-            let (reshaped, wetted) = (changes.near_cliffs_or_holes([&map, &before]), changes.near_water([&map, &before]));
-            derive_into(&mut meshes, chunking, &map, Some(&reshaped), Mesh::build);
+            derive_into(&mut meshes, chunking, &map, Some(&reshaped), with_rows);
+            derive_into(&mut rocks, Chunking::DRESSING, &map, Some(&changes.moving_walls(&map, &reshaped)), dress);
             derive_into(&mut waters, Chunking::WATER, &map, Some(&wetted), WaterMesh::build);
         }
-        prop_assert!(meshes == derive(chunking, &map, Mesh::build));
+        prop_assert!(meshes.into_values().map(|it| it.0).eq(derive(chunking, &map, Mesh::build).into_values()));
+        prop_assert!(rocks == derive(Chunking::DRESSING, &map, dress));
         prop_assert!(waters == derive(Chunking::WATER, &map, WaterMesh::build));
     }
 

@@ -64,7 +64,7 @@ fn one() -> f32 {
 
 /// Whether a file that starts with these bytes is a map, and not some other RON.
 pub fn is_map(start: &[u8]) -> bool {
-    plain(start).trim_start().starts_with(NAME)
+    !start.starts_with(&crate::terrain_file::MAGIC) && plain(start).trim_start().starts_with(NAME)
 }
 
 /// Refuses a map that would take more than `limit` bytes of memory.

@@ -9,7 +9,7 @@ use highground_core::surface::{COLLIDER_SIDE, Collider, HeightField};
 use super::job::Block;
 use super::stage::Stage;
 use super::subject::Source;
-use crate::view::{Parts, Shape, collider, field_placement, solid_shape, triangles};
+use crate::view::{Parts, collider, field_placement, solid_shape, triangles};
 
 pub fn add_ground(stage: &mut Stage, source: &Source, block: Block) {
     let (map, is_walls_only) = (&source.seen.map, source.seen.parts == Parts::Walls);
@@ -45,7 +45,7 @@ pub fn add_body(
     source: &Source,
     name: &str,
     layer: u32,
-    shapes: impl Iterator<Item = Shape>,
+    shapes: impl Iterator<Item = (Gd<godot::classes::Shape3D>, Transform3D)>,
 ) {
     let mut shapes = shapes.peekable();
     if !stage.options.has_colliders || !source.seen.has_colliders || shapes.peek().is_none() {

@@ -15,6 +15,8 @@ pub struct WaterLook {
     /// The user's material, if there is one.
     custom: Option<Gd<Material>>,
     mirror: Option<Mirror>,
+    /// What `own` was last given.
+    level_height: Option<f32>,
 }
 
 impl WaterLook {
@@ -23,7 +25,9 @@ impl WaterLook {
         if custom.is_none() && own.get_shader().is_none() {
             own.set_shader(&BuiltIn::Water.shader());
         }
-        own.set_shader_parameter(LEVEL_HEIGHT, &layout.level_height().to_variant());
+        if self.level_height.replace(layout.level_height()) != self.level_height {
+            own.set_shader_parameter(LEVEL_HEIGHT, &layout.level_height().to_variant());
+        }
         Some(own.upcast())
     }
 
@@ -34,7 +38,7 @@ impl WaterLook {
             let source = custom.and_then(|custom| custom.clone().try_cast().ok());
             let mirror = source.map(|source| Mirror::new(source, is_set_for_the_user));
             let own = ((custom.is_none() || mirror.is_some()) && can_draw()).then(ShaderMaterial::new_gd);
-            *self = Self { own, custom: custom.cloned(), mirror };
+            *self = Self { own, custom: custom.cloned(), mirror, level_height: None };
             self.follow_custom_material();
         } else if custom.is_none() && self.own.is_none() && can_draw() {
             self.own = Some(ShaderMaterial::new_gd());

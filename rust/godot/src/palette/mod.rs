@@ -33,7 +33,7 @@ type Layers = Vec<Option<Gd<TileTerrainLayer>>>;
 pub struct TileTerrainPalette {
     base: Base<Resource>,
     /// The layers as they were last read, because `layers.append()` gives no notice.
-    read_layers: Layers,
+    read_layers: Array<Option<Gd<TileTerrainLayer>>>,
     /// Goes up whenever the look changes.
     revision: u64,
     arrays: Option<Arrays>,
@@ -131,9 +131,8 @@ impl TileTerrainPalette {
 
     /// A number that differs whenever the look does.
     pub fn revision(&mut self) -> u64 {
-        let layers: Layers = self.layers.iter_shared().collect();
-        if layers != self.read_layers {
-            self.read_layers = layers;
+        if self.layers != self.read_layers {
+            self.read_layers = self.layers.duplicate_shallow();
             self.revision += 1;
         }
         self.revision

@@ -20,7 +20,7 @@ type Entries = Vec<Option<Gd<TerrainProp>>>;
 pub struct TerrainPropPalette {
     base: Base<Resource>,
     /// With the entries that they were read from, because `props.append()` gives no notice.
-    kinds: Option<(Entries, Kinds)>,
+    kinds: Option<(Array<Option<Gd<TerrainProp>>>, Kinds)>,
     /// Goes up whenever the entries are read again.
     revision: u64,
     watch: Watch,
@@ -64,14 +64,14 @@ impl TerrainPropPalette {
 
     /// The rules, and a number that differs whenever any entry does.
     pub fn kinds(&mut self) -> (Kinds, u64) {
-        let entries = self.entries();
-        if self.kinds.as_ref().is_none_or(|(read, _)| *read != entries) {
+        if self.kinds.as_ref().is_none_or(|(read, _)| *read != self.props) {
+            let entries = self.entries();
             let method = self.base().callable("_on_entry_changed");
             self.watch.follow(entries.iter().flatten().map(|entry| entry.clone().upcast()), &method);
             let kinds = entries
                 .iter()
                 .map(|entry| entry.as_ref().map(|entry| entry.bind().kind()).unwrap_or_default());
-            self.kinds = Some((entries.clone(), Kinds::new(kinds.collect())));
+            self.kinds = Some((self.props.duplicate_shallow(), Kinds::new(kinds.collect())));
             self.revision += 1;
         }
         (self.kinds.as_ref().map(|(_, kinds)| kinds.clone()).unwrap_or_default(), self.revision)

@@ -15,6 +15,7 @@ use highground_core::navigation::{Islands, Rules, Scope, Settings, agent_radius}
 use super::{Role, TileTerrain};
 use crate::convert;
 use crate::ground::Ground;
+use crate::names::static_name;
 use crate::report::{Outcome, Refusal, attempt};
 use crate::view::navigation::{Navigation, Parser, Site, add_source_geometry, project_raster};
 use crate::view::too_large;
@@ -145,8 +146,9 @@ impl TileTerrain {
     }
 
     pub(super) fn plan_navigation(&mut self, map: Option<&Map>) {
-        if let Some((map, (settings, scope))) = map.zip(self.wanted_navigation()) {
-            self.navigation.built.plan(map, settings, scope);
+        if let Some(map) = map.filter(|_| self.deferred_for.is_none() && self.navigation_request().is_some())
+        {
+            self.navigation.built.plan(map);
         }
     }
 
@@ -182,7 +184,7 @@ impl TileTerrain {
     /// No map will change if no region did.
     pub(super) fn check_paths_later(&self) {
         if self.navigation.built.is_awaited() {
-            self.to_gd().call_deferred("_on_navigation_map_changed", vslice![Rid::Invalid]);
+            self.to_gd().call_deferred(static_name!(c"_on_navigation_map_changed"), vslice![Rid::Invalid]);
         }
     }
 

@@ -1,16 +1,19 @@
 //! Static bodies that hold shapes by chunk.
 
 use std::collections::BTreeMap;
+use std::sync::LazyLock;
 
 use godot::classes::physics_server_3d::{BodyMode, BodyParameter, BodyState};
-use godot::classes::{PhysicsServer3D, Shape3D};
+use godot::classes::{PhysicsServer3D, ProjectSettings};
 use godot::prelude::*;
 use highground_core::grid::{Area, Chunk, Chunks};
+use highground_core::slots::{self, Step};
 
-use super::shapes::Handle;
+use super::shapes::Shape;
 use crate::convert::anchored;
 
-pub type Shape<H = Gd<Shape3D>> = (H, Transform3D);
+/// Jolt builds a whole body again for each shape that changes in a space. For more than this, leaving it is cheaper.
+const MOST_STEPS_IN_JOLT: usize = 4;
 
 #[derive(Clone, Copy, PartialEq)]
 pub struct BodySettings {
@@ -25,30 +28,19 @@ pub struct BodySettings {
 
 /// Each body has `SIDE` chunks a side. A body for each small chunk would pass Jolt's default limit of 10,240,
 /// and one for all would make every edit dear.
-pub struct Bodies<const SIDE: i32, H = Gd<Shape3D>> {
-    bodies: BTreeMap<Chunk, Body<H>>,
+#[derive(Default)]
+pub struct Bodies<const SIDE: i32> {
+    bodies: BTreeMap<Chunk, Body>,
     settings: Option<BodySettings>,
-    /// The bodies whose shapes came or went since the last flush, and whether each is new.
+    /// The bodies whose shapes came, went or moved since the last flush, and whether each is new.
     restocked: BTreeMap<Chunk, bool>,
     /// Shapes that a body still holds until then.
-    retired: Vec<Shape<H>>,
+    retired: Vec<Vec<Shape>>,
     /// Whether any has changed or gone since the bodies that rest on them were last woken.
     pub is_disturbed: bool,
 }
 
-impl<const SIDE: i32, H> Default for Bodies<SIDE, H> {
-    fn default() -> Self {
-        Self {
-            bodies: BTreeMap::new(),
-            settings: None,
-            restocked: BTreeMap::new(),
-            retired: Vec::new(),
-            is_disturbed: false,
-        }
-    }
-}
-
-impl<const SIDE: i32, H: Handle> Bodies<SIDE, H> {
+impl<const SIDE: i32> Bodies<SIDE> {
     pub fn configure(&mut self, settings: BodySettings) {
         let old = self.settings.replace(settings);
         if old != self.settings {
@@ -60,28 +52,26 @@ impl<const SIDE: i32, H: Handle> Bodies<SIDE, H> {
         self.bodies.clear();
     }
 
-    pub fn shapes(&self, chunk: Chunk) -> &[Shape<H>] {
+    pub fn shapes(&self, chunk: Chunk) -> &[Shape] {
         let body = self.bodies.get(&chunk.block(SIDE));
         body.and_then(|body| body.shapes.get(&chunk)).map_or(&[], Vec::as_slice)
     }
 
     /// Shapes that are the same objects as before need no more than to have been refilled.
-    pub fn set_shapes(&mut self, chunk: Chunk, shapes: Vec<Shape<H>>) {
+    pub fn set_shapes(&mut self, chunk: Chunk, shapes: Vec<Shape>) {
         let (key, old) = (chunk.block(SIDE), self.shapes(chunk));
-        let are_same = old.iter().map(|(handle, _)| handle).eq(shapes.iter().map(|(handle, _)| handle));
-        self.is_disturbed |= !(are_same && shapes.is_empty());
-        if are_same && !self.restocked.contains_key(&key) {
-            self.bodies.get_mut(&key).into_iter().for_each(|body| body.move_shapes(chunk, &shapes));
-        } else if self.shapes(chunk) != shapes {
+        let is_same = old == shapes;
+        self.is_disturbed |= !(is_same && shapes.is_empty());
+        if !is_same {
             self.restocked.entry(key).or_insert(!self.bodies.contains_key(&key));
             let held = &mut self.bodies.entry(key).or_insert_with(Body::new).shapes;
             let old = if shapes.is_empty() { held.remove(&chunk) } else { held.insert(chunk, shapes) };
-            self.retired.extend(old.into_iter().flatten());
+            self.retired.extend(old);
         }
     }
 
     /// For shapes that are relative to a local position, which all the chunks of a body must share.
-    pub fn set_shapes_at(&mut self, chunk: Chunk, anchor: glam::Vec3, shapes: Vec<Shape<H>>) {
+    pub fn set_shapes_at(&mut self, chunk: Chunk, anchor: glam::Vec3, shapes: Vec<Shape>) {
         self.set_shapes(chunk, shapes);
         let anchor = Vector3::from_array(anchor.to_array());
         let key = chunk.block(SIDE);
@@ -102,11 +92,11 @@ impl<const SIDE: i32, H: Handle> Bodies<SIDE, H> {
 
     pub fn flush(&mut self) {
         for (key, is_new) in std::mem::take(&mut self.restocked) {
-            let Some(body) = self.bodies.get(&key).filter(|body| !body.shapes.is_empty()) else {
+            let Some(body) = self.bodies.get_mut(&key).filter(|body| !body.shapes.is_empty()) else {
                 self.bodies.remove(&key);
                 continue;
             };
-            body.attach_shapes();
+            body.attach_shapes(self.settings.filter(|_| !is_new).map(|settings| settings.space));
             // A new body enters the space last, so that it is taken in once.
             self.settings.filter(|_| is_new).inspect(|settings| body.configure(settings, None));
         }
@@ -125,18 +115,23 @@ impl<const SIDE: i32, H: Handle> Bodies<SIDE, H> {
     }
 }
 
-struct Body<H> {
+struct Body {
     rid: Rid,
     anchor: Vector3,
-    shapes: BTreeMap<Chunk, Vec<Shape<H>>>,
+    shapes: BTreeMap<Chunk, Vec<Shape>>,
+    /// What the server has, in its order.
+    attached: Vec<Attached>,
 }
 
-impl<H: Handle> Body<H> {
+/// A shape and the bits of its transform.
+type Attached = (Rid, [[u32; 3]; 4]);
+
+impl Body {
     fn new() -> Self {
         let mut server = PhysicsServer3D::singleton();
         let rid = server.body_create();
         server.body_set_mode(rid, BodyMode::STATIC);
-        Self { rid, anchor: Vector3::ZERO, shapes: BTreeMap::new() }
+        Self { rid, anchor: Vector3::ZERO, shapes: BTreeMap::new(), attached: Vec::new() }
     }
 
     fn configure(&self, settings: &BodySettings, old: Option<BodySettings>) {
@@ -154,28 +149,51 @@ impl<H: Handle> Body<H> {
         server.body_set_space(self.rid, settings.space);
     }
 
-    /// `shapes` must be those that the chunk has, and attached.
-    fn move_shapes(&mut self, chunk: Chunk, shapes: &[Shape<H>]) {
-        let first: usize = self.shapes.range(..chunk).map(|(_, earlier)| earlier.len()).sum();
-        let held = self.shapes.get_mut(&chunk).into_iter().flatten();
-        for (index, ((_, old), (_, new))) in
-            (first..).zip(held.zip(shapes)).filter(|(_, (old, new))| old.1 != new.1)
-        {
-            PhysicsServer3D::singleton().body_set_shape_transform(self.rid, index as i32, *new);
-            *old = *new;
-        }
-    }
-
-    fn attach_shapes(&self) {
+    /// `space` is the one that it is in.
+    fn attach_shapes(&mut self, space: Option<Rid>) {
+        let shapes = Vec::from_iter(self.shapes.values().flatten());
+        let wanted = Vec::from_iter(shapes.iter().map(|(shape, Transform3D { basis, origin })| {
+            let [a, b, c] = basis.rows;
+            (shape.rid, [a, b, c, *origin].map(|row| row.to_array().map(f32::to_bits)))
+        }));
+        let steps = slots::steps(&self.attached, &wanted);
+        let left = space.filter(|_| steps.len() > MOST_STEPS_IN_JOLT && is_jolt());
         let mut server = PhysicsServer3D::singleton();
-        server.body_clear_shapes(self.rid);
-        for (shape, transform) in self.shapes.values().flatten() {
-            server.body_add_shape_ex(self.rid, shape.rid()).transform(*transform).done();
+        let server = &mut *server;
+        left.inspect(|_| server.body_set_space(self.rid, Rid::Invalid));
+        for step in steps {
+            match step {
+                Step::Pop { slot } => {
+                    server.body_remove_shape(self.rid, slot as i32);
+                    self.attached.pop();
+                }
+                Step::Put { slot, wanted: at } => {
+                    let (rid, transform) = (wanted[at].0, shapes[at].1);
+                    let Some(old) = self.attached.get_mut(slot) else {
+                        server.body_add_shape_ex(self.rid, rid).transform(transform).done();
+                        self.attached.push(wanted[at]);
+                        continue;
+                    };
+                    if std::mem::replace(old, wanted[at]).0 != rid {
+                        server.body_set_shape(self.rid, slot as i32, rid);
+                    }
+                    server.body_set_shape_transform(self.rid, slot as i32, transform);
+                }
+            }
         }
+        left.inspect(|&space| server.body_set_space(self.rid, space));
     }
 }
 
-impl<H> Drop for Body<H> {
+fn is_jolt() -> bool {
+    static IS_JOLT: LazyLock<bool> = LazyLock::new(|| {
+        let engine = ProjectSettings::singleton().get_setting_with_override("physics/3d/physics_engine");
+        engine.to_string().contains("Jolt")
+    });
+    *IS_JOLT
+}
+
+impl Drop for Body {
     fn drop(&mut self) {
         PhysicsServer3D::singleton().free_rid(self.rid);
     }

@@ -1,23 +1,24 @@
 //! The colliders of the ground and its plain walls.
 
-use std::rc::Rc;
 use std::sync::Arc;
 use std::time::Instant;
 
-use godot::classes::ConcavePolygonShape3D;
+use godot::classes::{ConcavePolygonShape3D, Shape3D};
 use godot::prelude::*;
 use highground_core::focus::{Coverage, Supply, anchored};
 use highground_core::grid::{Area, Cells, Chunk};
 use highground_core::map::{Changes, Layout, Map};
 use highground_core::stream::OffAreas;
-use highground_core::surface::{COLLIDER_SIDE, Chunking, Collider, HeightField, Mesh};
+use highground_core::surface::{COLLIDER_SIDE, Chunking, Collider, HeightField, Mesh, Quarter};
 
-use super::bodies::{Bodies, Shape};
-use super::shapes::ServerShape;
+use super::bodies::Bodies;
+use super::shapes::Handle;
 use super::{Build, Parts, Watching};
 use crate::convert::packed_vectors;
 
-type GroundBodies = Bodies<4, Rc<ServerShape>>;
+type GroundBodies = Bodies<4>;
+/// A collider, with its triangles shared out.
+type Built = (Option<HeightField>, [Quarter; 4]);
 
 #[derive(Default)]
 pub struct Colliders {
@@ -28,7 +29,7 @@ pub struct Colliders {
     source: Option<Source>,
     /// Whether that is older than what the meshes show.
     is_behind: bool,
-    supply: Option<Supply<Collider>>,
+    supply: Option<Supply<Built>>,
     /// Round the cells that were switched on or off, until the bodies there are woken.
     pub switched: Option<Area<Cells>>,
 }
@@ -125,24 +126,25 @@ impl Source {
         self.map.layout().is_large().then(|| self.map.layout().anchor(cells.start))
     }
 
-    fn build(&self, cells: Area<Cells>) -> Collider {
+    fn build(&self, cells: Area<Cells>) -> Built {
         let Some(map) = self.off.punched(&self.map, cells) else {
-            return Collider { field: None, triangles: Vec::new() };
+            return (None, Quarter::all(&[], glam::Vec3::ZERO));
         };
-        let collider = collider(&map, cells, self.is_walls_only);
-        match self.anchor(cells) {
-            Some(anchor) => anchored(collider, map.layout(), anchor),
-            None => collider,
+        let (layout, anchor) = (map.layout(), self.anchor(cells));
+        let mut collider = collider(&map, cells, self.is_walls_only);
+        if let Some(anchor) = anchor {
+            collider = anchored(collider, layout, anchor);
         }
+        let middle = layout.position(cells.corners().start.offset(COLLIDER_SIDE / 2, COLLIDER_SIDE / 2));
+        let middle = middle.at_height(0.0).as_vec3() - anchor.unwrap_or_default();
+        (collider.field, Quarter::all(&collider.triangles, middle))
     }
 
-    fn set(&self, bodies: &mut GroundBodies, chunk: Chunk, collider: Collider) {
-        let [first, last] =
-            [bodies.shapes(chunk).first(), bodies.shapes(chunk).last()].map(|it| Some(&it?.0));
-        let Collider { field, triangles } = collider;
-        let field = field.map(|it| (ServerShape::field(&it, first), field_placement(&it, self.map.layout())));
-        let rest = (!triangles.is_empty())
-            .then(|| (ServerShape::triangles(&triangles, last), Transform3D::IDENTITY));
+    fn set(&self, bodies: &mut GroundBodies, chunk: Chunk, (field, quarters): Built) {
+        let old = bodies.shapes(chunk);
+        let field = field.map(|it| (Handle::field(&it, old), field_placement(&it, self.map.layout())));
+        let quarters = quarters.iter().enumerate().filter(|(_, it)| !it.triangles.is_empty());
+        let rest = quarters.map(|(index, it)| (Handle::quarter(index, it, old), Transform3D::IDENTITY));
         let shapes = field.into_iter().chain(rest).collect();
         bodies.set_shapes_at(chunk, self.anchor(self.cells(chunk)).unwrap_or_default(), shapes);
     }
@@ -168,7 +170,7 @@ pub fn field_placement(field: &HeightField, layout: &Layout) -> Transform3D {
     Transform3D::new(scale, Vector3::from_array(field.centre.to_array()))
 }
 
-pub fn triangles(faces: &[glam::Vec3]) -> Shape {
+pub fn triangles(faces: &[glam::Vec3]) -> (Gd<Shape3D>, Transform3D) {
     let mut shape = ConcavePolygonShape3D::new_gd();
     shape.set_faces(&packed_vectors(faces));
     (shape.upcast(), Transform3D::IDENTITY)

@@ -11,7 +11,7 @@ use highground_core::grid::{Area, Cells, Chunk};
 use highground_core::lod::{self, GROUND, Maker, Node, Occluder};
 use highground_core::map::{Changes, Layout, Map};
 use highground_core::stream::OffAreas;
-use highground_core::surface::{Chunking, Mesh, PackedMesh, PackedVertices, Unwrap};
+use highground_core::surface::{Chunking, Mesh, MeshRows, PackedMesh, PackedVertices, Unwrap};
 
 use super::instances::{Meshes, Surface};
 use super::lod::{Built, Lod};
@@ -26,7 +26,7 @@ pub struct Ground {
     form: Option<Form>,
     lod: Option<Lod<Piece>>,
     /// The chunks whose vertices an edit can move in place.
-    movable: BTreeMap<Chunk, Uploaded>,
+    movable: BTreeMap<Chunk, (Uploaded, MeshRows)>,
 }
 
 /// The settings that all the meshes were built with.
@@ -53,8 +53,9 @@ enum Triangles {
 
 /// What an edit makes of a chunk.
 enum Repair {
-    Whole(Piece),
-    Rows { first_vertex: usize, vertices: PackedVertices },
+    /// A cliff grid's has no rows.
+    Whole(Piece, Option<MeshRows>),
+    Rows(Area<Cells>, PackedVertices),
 }
 
 impl Ground {
@@ -73,7 +74,7 @@ impl Ground {
         self.lod.as_ref().is_none_or(|lod| lod.is_settled_over(cells))
     }
 
-    /// `changes` are all of them, and those that may do more than move the corners of cells.
+    /// `changes` are all of them, and those that may do more than move vertices.
     pub fn update(&mut self, map: Option<&Map>, changes: Option<(&Changes, &Changes)>, build: &Build) {
         let form = Form {
             chunking: (!build.has_lod).then(|| Chunking::meshes(build.chunk_size)),
@@ -119,37 +120,42 @@ impl Ground {
         form: Form,
         off: &OffAreas,
     ) {
-        let (build, (changes, reshaped)) =
-            (if form.is_walls_only { walls } else { Mesh::build }, changes.unzip());
+        let (changes, reshaped) = changes.unzip();
         let rebuilt = chunking.outdated(map.layout(), reshaped);
         let mut moved = chunking.outdated(map.layout(), changes);
         moved.retain(|chunk| self.movable.contains_key(chunk) && rebuilt.binary_search(chunk).is_err());
-        let repair = |_: &Map, cells: Area<Cells>| match changes {
-            Some(changes) if moved.binary_search(&chunking.under(cells).start).is_ok() => {
-                let rows = chunking.outdated_rows(cells, changes).corners();
-                let vertices = PackedVertices::of(&Mesh::corners(map, rows));
-                Repair::Rows { first_vertex: cells.corners().position_of(rows.start), vertices }
-            }
-            _ => {
-                let mesh = off.punched(map, cells).map(|map| build(&map, cells)).unwrap_or_default();
-                Repair::Whole(form.piece(mesh, map.layout(), cells, 1, Vec3::ZERO))
-            }
+        let repair = |_: &Map, cells: Area<Cells>| {
+            let is_moved = moved.binary_search(&chunking.under(cells).start).is_ok();
+            let punched = off.punched(map, cells);
+            let (mesh, rows) = match (punched, changes.filter(|_| is_moved)) {
+                (None, _) => (Mesh::default(), None),
+                (Some(map), Some(changes)) => {
+                    let rows = chunking.outdated_rows(cells, changes);
+                    return Repair::Rows(rows, PackedVertices::of(&Mesh::vertices(&map, rows)));
+                }
+                (Some(map), None) if map.layout().is_cliff_grid() => (Mesh::build(&map, cells), None),
+                (Some(map), None) => {
+                    let (mesh, rows) = Mesh::with_rows(&map, cells, Vec3::ZERO);
+                    (mesh, Some(rows))
+                }
+            };
+            let mesh = if form.is_walls_only { mesh.without_ground() } else { mesh };
+            Repair::Whole(form.piece(mesh, map.layout(), cells, 1, Vec3::ZERO), rows)
         };
         // Headless, the server keeps a mesh's first vertices whatever it is told.
         let may_move = can_draw() && !form.has_occluders;
         chunking.derive(map, changes, repair, |chunk, repair| match repair {
-            Repair::Rows { first_vertex, vertices } => {
-                self.movable
-                    .get_mut(&chunk)
-                    .into_iter()
-                    .for_each(|mesh| mesh.replace(first_vertex, &vertices));
+            Repair::Rows(cells, vertices) => {
+                if let Some((mesh, rows)) = self.movable.get_mut(&chunk) {
+                    mesh.replace(&vertices, rows.runs(cells, vertices.positions.len()));
+                }
             }
-            Repair::Whole(piece) => {
-                if self.movable.remove(&chunk).is_some_and(|old| old.has_grown) {
+            Repair::Whole(piece, rows) => {
+                if self.movable.remove(&chunk).is_some_and(|(old, _)| old.has_grown) {
                     self.meshes.remove(chunk);
                 }
                 let uploaded = piece.upload(&mut self.meshes, chunk.into()).filter(|_| may_move);
-                self.movable.extend(uploaded.map(|uploaded| (chunk, uploaded)));
+                self.movable.extend(uploaded.zip(rows).map(|movable| (chunk, movable)));
             }
         });
     }
@@ -187,10 +193,6 @@ impl Built for Piece {
     fn fill(self, meshes: &mut Meshes, node: Node) {
         self.upload(meshes, node);
     }
-}
-
-pub(super) fn walls(map: &Map, cells: Area<Cells>) -> Mesh {
-    Mesh::build(map, cells).without_ground()
 }
 
 fn surface(mesh: &Mesh, unwrap: &Unwrap) -> Surface {

@@ -16,7 +16,7 @@ mod viewers;
 mod waking;
 mod water;
 
-pub use bodies::{BodySettings, Shape};
+pub use bodies::BodySettings;
 pub use cliffs::{Cliffs, solid_shape};
 pub use colliders::{collider, field_placement, triangles};
 use godot::classes::Material;
@@ -148,14 +148,17 @@ impl View {
         let compared = changes.filter(|_| had_lod == build.has_lod).zip(map.zip(before.as_ref()));
         let sorted = compared.map(|(changes, maps)| {
             let on_map = switched.iter().map(|area| area.intersection(maps.0.layout().cells()));
-            [changes.near_cliffs_or_holes(maps.into()), changes.near_water(maps.into()), changes].map(
-                |mut changes| {
-                    changes.cells.extend(on_map.clone().filter(|area| !area.is_empty()));
-                    changes
-                },
-            )
+            let switched = Vec::from_iter(on_map.filter(|area| !area.is_empty()));
+            let reshaped = changes.reshaping(maps.into());
+            let (moved_walls, wetted) =
+                (changes.moving_walls(maps.0, &reshaped), changes.near_water(maps.into()));
+            [reshaped, moved_walls, wetted, changes].map(|mut changes| {
+                changes.cells.extend(&switched);
+                changes
+            })
         });
-        let [reshaped, wetted, changes] = [0, 1, 2].map(|at| sorted.as_ref().map(|sorted| &sorted[at]));
+        let [reshaped, moved_walls, wetted, changes] =
+            [0, 1, 2, 3].map(|at| sorted.as_ref().map(|it| &it[at]));
 
         let problem = map.filter(|_| !build.has_lod).and_then(|map| too_large(map.layout()));
         if let (Some(problem), None) = (&problem, changes) {
@@ -169,17 +172,20 @@ impl View {
             self.look.set_color_map_tint(build.color_map_tint);
             self.ground.meshes.set_material(self.look.material());
         }
+        let underlays =
+            [std::mem::replace(&mut self.underlay, build.underlay.clone()), build.underlay.clone()];
+        let under_walls =
+            moved_walls.zip(map).and_then(|(changes, map)| with_underlay(changes, map, underlays));
+        // First, so that the workers make the rock while this thread talks to the servers.
+        let dressings = self.cliffs.update(drawn, under_walls.as_ref(), &mut self.look, build);
         let walled = drawn.filter(|_| build.parts >= Parts::Walls);
         self.ground.update(walled.filter(|_| build.has_meshes), changes.zip(reshaped), build);
         self.colliders.update(walled, changes, build);
-        let underlays =
-            [std::mem::replace(&mut self.underlay, build.underlay.clone()), build.underlay.clone()];
-        let under_walls = reshaped.zip(map).and_then(|(changes, map)| with_underlay(changes, map, underlays));
-        self.cliffs.update(drawn, under_walls.as_ref(), &mut self.look, build);
         // A coarse lake also depends on ground that is far from its shore.
         let wetted = if build.has_lod { changes } else { wetted };
         self.water.update(drawn.filter(|_| build.has_meshes), wetted, &mut self.look, build);
         self.props.update(drawn, changes, build);
+        drawn.inspect(|map| self.cliffs.finish(map.layout(), dressings, &mut self.look, build));
         extent
     }
 }

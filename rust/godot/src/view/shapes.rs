@@ -1,78 +1,98 @@
-//! Shapes that only the physics server knows of. A resource for each would take several times as long to make.
+//! What keeps the physics server's shapes alive. The ground's have no resource, as one takes several times as long to make.
 
+use std::cell::Cell;
 use std::rc::Rc;
 
-use glam::Vec3;
 use godot::classes::{PhysicsServer3D, Shape3D};
 use godot::prelude::*;
-use highground_core::surface::HeightField;
+use highground_core::surface::{HeightField, Quarter};
 
 use crate::convert::packed_vectors;
-use crate::names::static_name;
+use crate::names::{dictionary, static_key};
 
-/// What keeps a shape alive.
-pub trait Handle: PartialEq {
-    fn rid(&self) -> Rid;
+/// A shape and its place on a body.
+pub type Shape = (Handle, Transform3D);
+
+/// A shape that is cheap to copy and compare, which an engine reference is not.
+#[derive(Clone)]
+pub struct Handle {
+    pub rid: Rid,
+    keeper: Rc<Keeper>,
 }
 
-impl Handle for Gd<Shape3D> {
-    fn rid(&self) -> Rid {
-        self.get_rid()
-    }
+enum Keeper {
+    Resource { _shape: Gd<Shape3D> },
+    Ground(ServerShape),
 }
 
-#[derive(PartialEq)]
-pub struct ServerShape {
+struct ServerShape {
     rid: Rid,
-    is_field: bool,
+    part: Part,
+    /// That of a quarter's triangles.
+    hash: Cell<Option<u64>>,
 }
 
-impl<H: Handle> Handle for Rc<H> {
-    fn rid(&self) -> Rid {
-        H::rid(self)
+#[derive(Clone, Copy, PartialEq)]
+enum Part {
+    Field,
+    Quarter(usize),
+}
+
+impl PartialEq for Handle {
+    fn eq(&self, other: &Self) -> bool {
+        self.rid == other.rid
     }
 }
 
-impl Handle for ServerShape {
-    fn rid(&self) -> Rid {
-        self.rid
-    }
-}
-
-impl ServerShape {
-    /// Refills `old` if it is of the right kind.
-    pub fn field(field: &HeightField, old: Option<&Rc<Self>>) -> Rc<Self> {
-        let data = vdict! {
-            static_name!(c"width") => field.size.x,
-            static_name!(c"depth") => field.size.y,
-            static_name!(c"heights") => &PackedFloat32Array::from(&field.heights[..]),
-            static_name!(c"min_height") => field.range.low,
-            static_name!(c"max_height") => field.range.high,
-        };
-        Self::filled(true, &data, old)
+impl Handle {
+    pub fn of(shape: Gd<Shape3D>) -> Self {
+        Self { rid: shape.get_rid(), keeper: Rc::new(Keeper::Resource { _shape: shape }) }
     }
 
-    /// Refills `old` if it is of the right kind.
-    pub fn triangles(faces: &[Vec3], old: Option<&Rc<Self>>) -> Rc<Self> {
-        let data = vdict! {
-            static_name!(c"faces") => &packed_vectors(faces),
-            static_name!(c"backface_collision") => false,
-        };
-        Self::filled(false, &data, old)
-    }
-
-    fn filled(is_field: bool, data: &VarDictionary, old: Option<&Rc<Self>>) -> Rc<Self> {
-        let mut server = PhysicsServer3D::singleton();
-        let shape = old.filter(|old| old.is_field == is_field).cloned().unwrap_or_else(|| {
-            let rid = if is_field {
-                server.heightmap_shape_create()
-            } else {
-                server.concave_polygon_shape_create()
+    /// The one among `old` that is this part of a collider, or a new one.
+    fn of_ground(part: Part, old: &[Shape]) -> Self {
+        let kept = old.iter().find(|(handle, _)| handle.ground().is_some_and(|it| it.part == part));
+        kept.map(|(handle, _)| handle.clone()).unwrap_or_else(|| {
+            let mut server = PhysicsServer3D::singleton();
+            let rid = match part {
+                Part::Field => server.heightmap_shape_create(),
+                Part::Quarter(_) => server.concave_polygon_shape_create(),
             };
-            Rc::new(Self { rid, is_field })
-        });
-        server.shape_set_data(shape.rid, &data.to_variant());
-        shape
+            Self { rid, keeper: Rc::new(Keeper::Ground(ServerShape { rid, part, hash: Cell::new(None) })) }
+        })
+    }
+
+    fn ground(&self) -> Option<&ServerShape> {
+        match &*self.keeper {
+            Keeper::Ground(shape) => Some(shape),
+            Keeper::Resource { .. } => None,
+        }
+    }
+
+    /// `old` are the shapes that the collider has had so far.
+    pub fn field(field: &HeightField, old: &[Shape]) -> Self {
+        let data = dictionary([
+            (static_key!(c"width"), field.size.x.to_variant()),
+            (static_key!(c"depth"), field.size.y.to_variant()),
+            (static_key!(c"heights"), PackedFloat32Array::from(&field.heights[..]).to_variant()),
+            (static_key!(c"min_height"), field.range.low.to_variant()),
+            (static_key!(c"max_height"), field.range.high.to_variant()),
+        ]);
+        let handle = Self::of_ground(Part::Field, old);
+        PhysicsServer3D::singleton().shape_set_data(handle.rid, &data.to_variant());
+        handle
+    }
+
+    pub fn quarter(index: usize, quarter: &Quarter, old: &[Shape]) -> Self {
+        let handle = Self::of_ground(Part::Quarter(index), old);
+        if handle.ground().and_then(|it| it.hash.replace(Some(quarter.hash))) != Some(quarter.hash) {
+            let data = dictionary([
+                (static_key!(c"faces"), packed_vectors(&quarter.triangles).to_variant()),
+                (static_key!(c"backface_collision"), false.to_variant()),
+            ]);
+            PhysicsServer3D::singleton().shape_set_data(handle.rid, &data.to_variant());
+        }
+        handle
     }
 }
 

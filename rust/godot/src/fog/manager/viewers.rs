@@ -9,6 +9,7 @@ use highground_core::{Error, Result};
 
 use super::{FogOfWarManager, Roster};
 use crate::convert::{self, dvec3};
+use crate::polling;
 use crate::report::attempt;
 
 /// Each team's army is the list of the team's number.
@@ -103,7 +104,9 @@ impl Revealer {
     }
 
     fn stance(&mut self, grid: &Grid, frame: &Frame) -> Option<Stance> {
-        let transform = self.node.get_global_transform();
+        // SAFETY: it has just been found alive.
+        let transform =
+            self.node.is_instance_valid().then(|| unsafe { polling::global_transform(&self.node) })?;
         let facing = || frame.direction_to_local(-dvec3(transform.basis.col_c())).xz();
         let cone = (self.view_angle < 360.0).then(|| Cone::new(facing(), self.view_angle)).flatten();
         let stance = convert::place("its global position", transform.origin)

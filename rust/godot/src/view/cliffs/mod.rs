@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use glam::Vec3;
 use godot::classes::mesh::ArrayType;
-use godot::classes::{ConvexPolygonShape3D, Material};
+use godot::classes::{ConvexPolygonShape3D, Material, Shape3D};
 use godot::prelude::*;
 use highground_core::cliff_grid::Underlay;
 use highground_core::detail::{self, Nearby, Touchable};
@@ -15,11 +15,13 @@ use highground_core::dress::{self, Dressing, Finish, Geometry, Piece, Slot, Soli
 use highground_core::grid::{Area, Cells, Chunk};
 use highground_core::map::{Changes, ChannelId, Layout, Map};
 use highground_core::stream;
-use highground_core::surface::Chunking;
+use highground_core::surface::{Chunking, PackedMesh};
+use highground_core::workers::Errand;
 
-use super::Build;
-use super::bodies::{Bodies, Shape};
+use super::bodies::Bodies;
 use super::instances::{Meshes, Surface};
+use super::shapes::Handle;
+use super::{Build, packed};
 use crate::cliff::{CliffStyle, Pieces};
 use crate::convert::{packed, packed_vectors};
 use crate::look::Look;
@@ -27,6 +29,11 @@ use crate::scene::Model;
 
 /// As in `cliff.gdshader`, which rounds to these what it reads from a transform.
 const FADE_STEPS: f32 = 64.0;
+/// A larger edit is dressed in batches, so that all of its rock is never held at once.
+const MOST_ERRANDS: usize = 16;
+
+/// Chunks that are being dressed.
+type Errands = Vec<(Chunk, Errand<Dressing>)>;
 
 /// Everything but the map that the dressing was made from.
 #[derive(Default, PartialEq)]
@@ -69,7 +76,15 @@ impl Cliffs {
         &self.resources[index]
     }
 
-    pub fn update(&mut self, map: Option<&Map>, changes: Option<&Changes>, look: &mut Look, build: &Build) {
+    /// What it returns must go to [`Self::finish`].
+    #[must_use]
+    pub fn update(
+        &mut self,
+        map: Option<&Map>,
+        changes: Option<&Changes>,
+        look: &mut Look,
+        build: &Build,
+    ) -> Errands {
         let sources = map.map(|_| Sources {
             styles: build.cliff_styles.clone(),
             revision: build.cliff_revision,
@@ -86,41 +101,68 @@ impl Cliffs {
         if changes.is_none() {
             self.start_afresh(sources, look);
         }
-        let Some(map) = map else { return };
+        let mut errands = Errands::new();
+        let Some(map) = map else { return errands };
         let had_cliffs = std::mem::replace(&mut self.has_cliffs, map.holds_anywhere(ChannelId::Levels));
         if build.has_lod {
             self.update_seen(map, changes, look, build);
         } else if had_cliffs || self.has_cliffs {
-            self.update_all(map, changes, look, build);
+            errands = self.update_all(map, changes, look, build);
         }
         if build.is_streamed() {
             self.update_touched(map, changes, build);
         }
+        errands
+    }
+
+    pub fn finish(&mut self, layout: &Layout, errands: Errands, look: &mut Look, build: &Build) {
+        // The workers begin with the first.
+        for (chunk, errand) in errands.into_iter().rev() {
+            self.show(layout, chunk, &errand.finish().unwrap_or_default(), look, build);
+        }
         self.bodies.flush();
     }
 
-    fn update_all(&mut self, map: &Map, changes: Option<&Changes>, look: &mut Look, build: &Build) {
+    fn update_all(
+        &mut self,
+        map: &Map,
+        changes: Option<&Changes>,
+        look: &mut Look,
+        build: &Build,
+    ) -> Errands {
         let (layout, underlay) = (map.layout(), build.underlay.as_ref());
         let widened =
             changes.zip(underlay).map(|(changes, underlay)| Dressing::changes_over(underlay, map, changes));
         let changes = widened.as_ref().or(changes);
-        let mut show = |cliffs: &mut Self, chunk, dressing: Dressing| {
-            cliffs.draw(layout, chunk, &dressing, look, build);
-            if build.has_colliders && !build.is_streamed() {
-                cliffs.collide(layout, chunk, &dressing.solids);
-            }
+        let chunks = Chunking::DRESSING.outdated(layout, changes);
+        let (styles, off, underlay) = (self.styles.clone(), build.off.clone(), underlay.cloned());
+        let dress = move |map: &Map, cells| {
+            Dressing::build_shown(underlay.as_ref(), map, &off, cells, &styles, |_, _| None)
         };
         if self.is_scripted() {
             // Scripts run on this thread alone.
-            for chunk in Chunking::DRESSING.outdated(layout, changes) {
+            for chunk in chunks {
                 let dressing = self.dress_chunk(map, chunk, build);
-                show(self, chunk, dressing);
+                self.show(layout, chunk, &dressing, look, build);
             }
+        } else if chunks.len() > MOST_ERRANDS {
+            Chunking::DRESSING
+                .derive(map, changes, dress, |chunk, it| self.show(layout, chunk, &it, look, build));
         } else {
-            let (styles, off) = (self.styles.clone(), &build.off);
-            let dress =
-                |map: &Map, cells| Dressing::build_shown(underlay, map, off, cells, &styles, |_, _| None);
-            Chunking::DRESSING.derive(map, changes, dress, |chunk, dressing| show(self, chunk, dressing));
+            let begin = |chunk| {
+                let (map, dress, cells) =
+                    (map.clone(), dress.clone(), Chunking::DRESSING.cells(layout, chunk));
+                (chunk, Errand::begin(move || dress(&map, cells)))
+            };
+            return chunks.into_iter().map(begin).collect();
+        }
+        Errands::new()
+    }
+
+    fn show(&mut self, layout: &Layout, chunk: Chunk, dressing: &Dressing, look: &mut Look, build: &Build) {
+        self.draw(layout, chunk, dressing, look, build);
+        if build.has_colliders && !build.is_streamed() {
+            self.collide(layout, chunk, &dressing.solids);
         }
     }
 
@@ -166,11 +208,23 @@ impl Cliffs {
     }
 
     fn draw(&mut self, layout: &Layout, chunk: Chunk, dressing: &Dressing, look: &mut Look, build: &Build) {
-        let surfaces = dressing.surfaces.iter().map(|(&finish, geometry)| {
-            surface(geometry, self.coating(finish, look, build.material.is_some()))
-        });
-        let surfaces: Vec<Surface> = surfaces.collect();
-        self.meshes.fill(chunk, surfaces, true);
+        let coated = dressing
+            .surfaces
+            .iter()
+            .map(|(&finish, it)| (it, self.coating(finish, look, build.material.is_some())));
+        let coated = Vec::from_iter(coated);
+        if coated.is_empty() || coated.iter().any(|(_, (_, is_ours))| !is_ours) {
+            self.meshes.fill(
+                chunk,
+                coated.into_iter().map(|(geometry, coating)| surface(geometry, coating)),
+                true,
+            );
+        } else if let Some(mut mesh) = self.meshes.mesh(chunk.into(), true) {
+            let rock = coated
+                .iter()
+                .map(|(it, (material, _))| packed::surface(&PackedMesh::of_rock(it), material.as_ref()));
+            packed::set_surfaces(&mut mesh, rock);
+        }
         self.place(layout, chunk, self.seen.as_ref().and_then(|seen| seen.presence(chunk)).unwrap_or(1.0));
     }
 
@@ -181,7 +235,11 @@ impl Cliffs {
     }
 
     fn collide(&mut self, layout: &Layout, chunk: Chunk, solids: &[Solid]) {
-        self.bodies.set_shapes_at(chunk, anchor(layout, chunk), solids.iter().map(solid_shape).collect());
+        self.bodies.set_shapes_at(
+            chunk,
+            anchor(layout, chunk),
+            solids.iter().map(solid_shape).map(|(shape, at)| (Handle::of(shape), at)).collect(),
+        );
     }
 
     pub fn coating(&mut self, finish: Finish, look: &mut Look, has_own_ground: bool) -> Coating {
@@ -205,7 +263,7 @@ fn anchor(layout: &Layout, chunk: Chunk) -> Vec3 {
     detail::anchor(layout, Chunking::DRESSING.cells(layout, chunk).start)
 }
 
-pub fn solid_shape(solid: &Solid) -> Shape {
+pub fn solid_shape(solid: &Solid) -> (Gd<Shape3D>, Transform3D) {
     match solid {
         Solid::Triangles(faces) => super::colliders::triangles(faces),
         Solid::Hull(points) => {

@@ -28,6 +28,7 @@ pub struct Navigation {
     further: Vec<FurtherSize>,
     shown: Option<Map>,
     raster: f64,
+    last: Option<(Settings, Scope)>,
     /// Whether something has changed since paths were last found to be current.
     is_awaited: bool,
 }
@@ -66,11 +67,12 @@ impl Navigation {
     }
 
     /// Begins on an edit that [`Self::update`] will be given, so that this thread can rebuild the view meanwhile.
-    pub fn plan(&mut self, map: &Map, settings: Settings, scope: Scope) {
+    /// It goes by the last settings, which seldom change.
+    pub fn plan(&mut self, map: &Map) {
         let is_edited = self.shown.as_ref().is_some_and(|it| it.layout() == map.layout() && !it.is_same(map));
-        if is_edited && scope.coverage.is_none() {
-            let raster = settings.raster.min(coarsest_raster(map.layout()));
-            self.main.plan(map.clone(), Settings { raster, ..settings }, scope);
+        if let Some((settings, scope)) = self.last.as_ref().filter(|it| is_edited && it.1.coverage.is_none())
+        {
+            self.main.plan(map.clone(), settings.clone(), scope.clone());
         }
     }
 
@@ -81,7 +83,7 @@ impl Navigation {
         self.shown = map.cloned();
         settings.raster =
             map.map_or(settings.raster, |map| settings.raster.min(coarsest_raster(map.layout())));
-        self.raster = settings.raster;
+        (self.raster, self.last) = (settings.raster, Some((settings.clone(), scope.clone())));
         self.is_awaited |= self.main.update(site, map, &settings, scope);
         for size in &mut self.further {
             settings.agent_radius = size.radius.into();

@@ -11,7 +11,7 @@ use highground_core::focus::Coverage;
 use highground_core::grid::{Area, Cells, Chunk};
 use highground_core::map::Map;
 use highground_core::navigation::{self, CHUNK_SIDE, Mesher, Scope, Settings};
-use highground_core::workers::{self, Task};
+use highground_core::workers::Errand;
 
 use crate::convert::packed_vectors;
 
@@ -29,7 +29,7 @@ type Meshes = Vec<(Chunk, navigation::NavigationMesh)>;
 pub struct Regions {
     mesher: Mesher,
     /// It has the mesher meanwhile.
-    planning: Option<Task<(Mesher, Meshes)>>,
+    planning: Option<Errand<(Mesher, Meshes)>>,
     regions: BTreeMap<Chunk, Region>,
     awaited: Option<Awaited>,
     /// How many batches of regions there have been.
@@ -72,7 +72,7 @@ impl Regions {
     pub fn plan(&mut self, map: Map, settings: Settings, scope: Scope) {
         self.planning.get_or_insert_with(|| {
             let mut mesher = std::mem::take(&mut self.mesher);
-            workers::begin(move || {
+            Errand::begin(move || {
                 let meshes = mesher.update_in(&map, &settings, &scope);
                 (mesher, meshes)
             })
@@ -82,7 +82,7 @@ impl Regions {
     /// Returns whether any region changed.
     pub fn update(&mut self, site: Site, map: Option<&Map>, settings: &Settings, scope: &Scope) -> bool {
         let mut meshes = BTreeMap::new();
-        if let Some((mesher, planned)) = self.planning.take().and_then(Task::wait) {
+        if let Some((mesher, planned)) = self.planning.take().and_then(Errand::finish) {
             (self.mesher, meshes) = (mesher, planned.into_iter().collect());
         }
         meshes.extend(match map {
@@ -199,6 +199,9 @@ fn resource(mesh: &navigation::NavigationMesh) -> Gd<NavigationMesh> {
     let mut resource = NavigationMesh::new_gd();
     resource.set_vertices(&packed_vectors(&mesh.vertices));
     let filled = &mut *resource;
+    // Each polygon would emit a signal.
+    filled.set_block_signals(true);
     mesh.polygons().for_each(|polygon| filled.add_polygon(&PackedArray::from(polygon)));
+    filled.set_block_signals(false);
     resource
 }

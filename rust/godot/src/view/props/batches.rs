@@ -151,13 +151,15 @@ pub fn new_multimesh(part: &Part) -> Gd<MultiMesh> {
 }
 
 pub fn fill_multimesh(multimesh: &mut Gd<MultiMesh>, part: &Part, placed: &[Placed]) {
-    let rows = placed.iter().flat_map(|prop| {
+    let mut buffer = PackedFloat32Array::new();
+    buffer.resize(16 * placed.len());
+    for (numbers, prop) in buffer.as_mut_slice().chunks_exact_mut(16).zip(placed) {
         let Transform3D { basis, origin } = placement(prop.transform) * part.transform;
         let row = |at: usize| [basis.rows[at].x, basis.rows[at].y, basis.rows[at].z, origin.to_array()[at]];
-        [row(0), row(1), row(2), [1.0; 4]]
-    });
+        numbers.copy_from_slice([row(0), row(1), row(2), [1.0; 4]].as_flattened());
+    }
     if placed.len() as i32 != multimesh.get_instance_count() {
         multimesh.set_instance_count(placed.len() as i32);
     }
-    multimesh.set_buffer(&rows.collect::<Vec<_>>().as_flattened().into());
+    multimesh.set_buffer(&buffer);
 }

@@ -5,11 +5,9 @@ mod nodes;
 mod stock;
 mod streaming;
 
-use std::rc::Rc;
-
 use batches::Batches;
 pub use batches::{fill_multimesh, new_multimesh};
-use godot::classes::{MultiMesh, Shape3D};
+use godot::classes::MultiMesh;
 use godot::prelude::*;
 use highground_core::detail::{self, Nearby, Touchable};
 use highground_core::grid::Chunk;
@@ -28,7 +26,7 @@ use crate::convert::placement;
 #[derive(Default)]
 pub struct Props {
     batches: Batches,
-    pub bodies: Bodies<1, Rc<Gd<Shape3D>>>,
+    pub bodies: Bodies<1>,
     pub nodes: PropNodes,
     stock: Option<Stock>,
     /// Whether there are colliders, and whether they are everywhere.
@@ -83,7 +81,9 @@ impl Props {
     fn update_chunk(&mut self, map: &Map, chunk: Chunk, changes: Option<&Changes>, build: &Build) {
         let (layout, block) = (map.layout(), Block::of_chunk(chunk));
         let cells = block.square.cells(layout);
-        if !self.batches.has(block) && map.props_in(cells).next().is_none() {
+        if changes.is_some_and(|changes| Placed::are_undisturbed(map, cells, changes))
+            || (!self.batches.has(block) && map.props_in(cells).next().is_none())
+        {
             return;
         }
         let stock = self.stock.get_or_insert_with(|| Stock::new((build.prop_palette)()));
@@ -113,6 +113,7 @@ impl Props {
         let mut shapes = Vec::new();
         for (&kind, placed) in props {
             let own = stock.shapes(kind);
+            shapes.reserve(placed.len() * own.len());
             for prop in placed {
                 shapes.extend(own.iter().map(|(shape, at)| (shape.clone(), placement(prop.transform) * *at)));
             }

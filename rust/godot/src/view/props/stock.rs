@@ -1,11 +1,9 @@
 //! The palette as it was when the props were drawn.
 
 use std::collections::BTreeMap;
-use std::rc::Rc;
 use std::sync::Arc;
 
 use glam::{Affine3A, Vec3};
-use godot::classes::Shape3D;
 use godot::prelude::*;
 use highground_core::grid::Chunk;
 use highground_core::map::{Layout, Map};
@@ -15,7 +13,8 @@ use highground_core::stream::OffAreas;
 use super::nodes::Wanted;
 use crate::convert::placement;
 use crate::prop::{Drawing, TerrainPropPalette};
-use crate::view::{Build, Shape};
+use crate::view::Build;
+use crate::view::shapes::{Handle, Shape};
 
 /// Props by their kind.
 pub type Sorted = BTreeMap<usize, Vec<Placed>>;
@@ -26,8 +25,7 @@ pub struct Stock {
     pub kinds: Kinds,
     /// Each is made when it is first needed.
     drawings: BTreeMap<usize, Drawing>,
-    /// Shared here, as copying an engine reference for each prop would take longer than placing it.
-    shapes: BTreeMap<usize, Vec<Shape<Rc<Gd<Shape3D>>>>>,
+    shapes: BTreeMap<usize, Vec<Shape>>,
     sorting: Option<Arc<Sorting>>,
 }
 
@@ -49,9 +47,10 @@ impl Stock {
         self.palette == *palette && self.palette.bind_mut().kinds().1 == self.revision
     }
 
-    pub fn shapes(&mut self, kind: usize) -> &[Shape<Rc<Gd<Shape3D>>>] {
+    pub fn shapes(&mut self, kind: usize) -> &[Shape] {
         if !self.shapes.contains_key(&kind) {
-            let own = self.drawing(kind).model.shapes.iter().map(|(shape, at)| (Rc::new(shape.clone()), *at));
+            let own =
+                self.drawing(kind).model.shapes.iter().map(|(shape, at)| (Handle::of(shape.clone()), *at));
             let own = own.collect();
             self.shapes.insert(kind, own);
         }
@@ -115,6 +114,9 @@ impl Sorting {
 
 pub fn sorted(props: Vec<Placed>) -> Sorted {
     let mut sorted = Sorted::new();
-    props.into_iter().for_each(|prop| sorted.entry(prop.kind).or_default().push(prop));
+    let share = props.len().div_ceil(4);
+    for prop in props {
+        sorted.entry(prop.kind).or_insert_with(|| Vec::with_capacity(share)).push(prop);
+    }
     sorted
 }
