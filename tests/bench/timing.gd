@@ -2,14 +2,15 @@ extends SceneTree
 ## What the in-engine benchmarks share.
 
 
-## The median microseconds of each job, which is given the round's number. The jobs take turns, so
-## that a busy moment of the machine falls on all alike.
+## The median microseconds of each job, which is given each round's number once. The jobs take
+## turns, so that a busy moment of the machine falls on all alike. Each starts from another number,
+## because doing just what the job before did is a fifth faster.
 func medians(jobs: Array, rounds := 201) -> Array:
 	var times := jobs.map(func(_job): return [])
 	for turn in rounds:
 		for index in jobs.size():
 			var start := Time.get_ticks_usec()
-			jobs[index].call(turn)
+			jobs[index].call((turn + floori(float(index) * rounds / jobs.size())) % rounds)
 			times[index].append(Time.get_ticks_usec() - start)
 	for series in times:
 		series.sort()

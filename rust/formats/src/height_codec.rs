@@ -13,6 +13,8 @@ const COUNT: usize = SIDE * SIDE;
 const GROUP: usize = 16;
 /// The order is chosen on these alone.
 const TRIAL_ROWS: std::ops::Range<usize> = 28..34;
+/// Each height waits for the one before it, so this many rows go on together, each a step behind the last.
+const BAND: usize = 4;
 const HEADER_BITS: u32 = 5;
 /// In place of a step's exponent.
 const NO_STEP: i8 = i8::MIN;
@@ -68,12 +70,16 @@ fn predict<const ORDER: usize>(rows: usize, mut actual: impl FnMut(usize, f64) -
     };
     // By how much each height of the last two rows missed what its own row foretold.
     let mut above = [[0.0; 2]; SIDE];
-    for z in 0..rows {
-        let mut west = [0.0; 2];
-        for (x, above) in above.iter_mut().enumerate() {
-            let along = onward(x, west);
-            let height = actual(z * SIDE + x, along + onward(z, *above));
-            (west, *above) = ([height, west[0]], [height - along, above[0]]);
+    for first in (0..rows).step_by(BAND) {
+        let mut wests = [[0.0; 2]; BAND];
+        for front in 0..SIDE + BAND - 1 {
+            for (lag, west) in wests.iter_mut().enumerate() {
+                let (x, z) = (front.wrapping_sub(lag), first + lag);
+                let Some(above) = above.get_mut(x).filter(|_| z < rows) else { continue };
+                let along = onward(x, *west);
+                let height = actual(z * SIDE + x, along + onward(z, *above));
+                (*west, *above) = ([height, west[0]], [height - along, above[0]]);
+            }
         }
     }
 }
@@ -133,10 +139,13 @@ pub fn unpack(packed: &[u8]) -> Result<Vec<u8>, Problem> {
     for group in misses.chunks_mut(GROUP) {
         let Some(plain) = (bits.take(HEADER_BITS) as u32).checked_sub(1) else { continue };
         for miss in group {
-            let length =
-                Some(bits.peek().trailing_zeros() + plain).filter(|&it| it <= 32).ok_or_else(damaged)?;
-            bits.take(length - plain + 1);
-            *miss = (bits.take(length) + (1 << length) - (1 << plain)) as u32;
+            let word = bits.peek();
+            let zeroes = word.trailing_zeros();
+            let length = Some(zeroes + plain).filter(|&it| it <= 32).ok_or_else(damaged)?;
+            bits.position += zeroes as usize + 1;
+            let rest = if zeroes + length < 56 { word >> (zeroes + 1) } else { bits.peek() };
+            bits.position += length as usize;
+            *miss = ((rest & ((1 << length) - 1)) + (1 << length) - (1 << plain)) as u32;
         }
     }
     if bits.position.div_ceil(8) != codes.len() {

@@ -7,6 +7,18 @@ use std::sync::atomic::{AtomicPtr, Ordering};
 use godot::prelude::*;
 use godot::sys;
 
+/// Makes `transforms` those of `nodes`.
+pub fn global_transforms<'a>(
+    nodes: impl Iterator<Item = &'a Gd<Node3D>> + Clone,
+    transforms: &mut Vec<Transform3D>,
+) {
+    // The check takes a lock, which would keep the processor from fetching several nodes at once.
+    assert!(nodes.clone().all(Gd::is_instance_valid), "a node was freed without leaving its world");
+    transforms.clear();
+    // SAFETY: all have just been found alive, and reading a transform runs no script.
+    transforms.extend(nodes.map(|node| unsafe { global_transform(node) }));
+}
+
 /// As `get_global_transform`, less its checks of the node and its class.
 ///
 /// # Safety

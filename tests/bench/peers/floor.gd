@@ -1,6 +1,6 @@
 extends "contender.gd"
 ## What the engine alone takes: to be given ready-made colliders of Highground's size, to call a
-## method that does nothing, and to draw a textured plane.
+## method that does nothing, to copy a batch of points, and to draw a textured plane.
 
 const TILE := 16
 const TILES_TO_A_BODY := 4
@@ -55,6 +55,10 @@ func heights(points: PackedVector3Array):
 	var target := node
 	for _point in points:
 		target.get_process_priority()
+
+
+func heights_at_once(points: PackedVector3Array):
+	points.duplicate()
 
 
 func dress(albedos: Array, _normal_map: Texture2D, _patches: Array):

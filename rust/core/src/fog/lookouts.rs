@@ -94,6 +94,9 @@ impl Lookouts {
         mut look: impl FnMut(&mut Obstacles, &Lookout, &mut Footprint),
     ) {
         self.seat_moved(obstacles);
+        // Read in a loop of their own, the old footprints come from memory together instead of one by one.
+        let bands = self.unsettled.iter().flat_map(|&index| self.entries[index as usize].footprint.bands());
+        std::hint::black_box(bands.fold(0, |sum, band| sum ^ band.words[0] ^ band.start.z as u64));
         // A move drops one footprint and makes another. Handing its memory on saves fetching some that is cold.
         let mut dropped = Footprint::default();
         for index in self.unsettled.drain(..) {

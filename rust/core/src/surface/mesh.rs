@@ -75,7 +75,9 @@ impl Mesh {
         if holes.is_none() && uneven.is_none() {
             return (mesh, None);
         }
-        mesh.indices.reserve(cells.count() * 8);
+        mesh.indices.reserve(cells.count() * 12);
+        mesh.positions.reserve(cells.count() * 2);
+        mesh.normals.reserve(cells.count() * 2);
         let (stride, mut starts, mut added) = (samples.width() as u32, Vec::new(), Vec::new());
         for (row, z) in (0..).zip(cells.start.z..cells.end.z) {
             starts.push(mesh.positions.len());
@@ -141,7 +143,7 @@ struct Cliff<'a> {
     /// Those of its corners.
     vertices: [u32; 4],
     /// What its own vertices, which are the mesh's last, were made for.
-    added: &'a mut Vec<[u32; 5]>,
+    added: &'a mut Vec<u64>,
 }
 
 impl Cliff<'_> {
@@ -181,9 +183,7 @@ impl Cliff<'_> {
                 self.mesh.indices.push(self.vertices[(place.x + 2.0 * place.y) as usize]);
                 continue;
             }
-            // As bits, which compare all at once. Adding zero turns -0.0 into 0.0.
-            let facing = wall_facing.unwrap_or_default();
-            let key = [place.x, place.y, rise, facing.x, facing.y].map(|part| (part + 0.0).to_bits());
+            let key = vertex_key(place, rise, wall_facing.unwrap_or_default());
             if let Some(back) = self.added.iter().rev().position(|added| *added == key) {
                 self.mesh.indices.push((self.mesh.positions.len() - 1 - back) as u32);
                 continue;
@@ -201,6 +201,13 @@ impl Cliff<'_> {
             self.mesh.normals.push(normal);
         }
     }
+}
+
+/// Tells a tile's vertices apart. Their places are whole quarters of it, and walls face in one of eight directions.
+fn vertex_key(place: Vec2, rise: f32, facing: Vec2) -> u64 {
+    let bytes = [place.x, place.y, facing.x + 1.0, facing.y + 1.0].map(|part| (part * 4.0) as u8);
+    // Adding zero turns -0.0 into 0.0.
+    u64::from((rise + 0.0).to_bits()) << 32 | u64::from(u32::from_le_bytes(bytes))
 }
 
 /// The clockwise triangles of a wall between two columns of points, each from the bottom up.

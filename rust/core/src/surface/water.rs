@@ -51,6 +51,8 @@ impl WaterMesh {
         let corners = cells.corners();
         let depths: Vec<f32> =
             corners.iter().map(|at| if waters.get(at).is_wet() { depth(at) } else { 0.0 }).collect();
+        let wet = depths.iter().filter(|&&depth| depth > 0.0).count();
+        mesh.reserve(cells.count().min(2 * wet));
         for cell in cells.iter().filter(|&cell| holes.get(cell) == 0) {
             let Some(surface) = surface_over(layout, cell.corners().map(|at| waters.get(at))) else {
                 continue;
@@ -61,6 +63,13 @@ impl WaterMesh {
             mesh.within.extend([Vec2::ZERO, Vec2::X, Vec2::Y, Vec2::ONE]);
         }
         mesh
+    }
+
+    fn reserve(&mut self, cells: usize) {
+        self.positions.reserve(4 * cells);
+        self.corner_depths.reserve(4 * cells);
+        self.within.reserve(4 * cells);
+        self.indices.reserve(6 * cells);
     }
 
     /// Leaves no dry corner for foam to gather at.

@@ -145,7 +145,8 @@ impl Source {
         let field = field.map(|it| (Handle::field(&it, old), field_placement(&it, self.map.layout())));
         let quarters = quarters.iter().enumerate().filter(|(_, it)| !it.triangles.is_empty());
         let rest = quarters.map(|(index, it)| (Handle::quarter(index, it, old), Transform3D::IDENTITY));
-        let shapes = field.into_iter().chain(rest).collect();
+        let mut shapes = Vec::from_iter(field);
+        shapes.extend(rest);
         bodies.set_shapes_at(chunk, self.anchor(self.cells(chunk)).unwrap_or_default(), shapes);
     }
 

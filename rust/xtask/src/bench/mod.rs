@@ -12,6 +12,7 @@ use anyhow::{Context, Result};
 use crate::cargo::{self, Profile};
 use crate::harness::display::Display;
 use crate::harness::log;
+use crate::harness::runner::{GODOT_PHYSICS, JOLT};
 use crate::harness::scratch::{Scratch, TIME_LIMIT};
 use crate::process::{self, Finished, Running};
 use crate::tools::godot::Godot;
@@ -19,7 +20,8 @@ use crate::{files, workspace};
 
 /// Terrain3D crashes in Mesa's software Vulkan driver.
 const RENDERER: &str = "gl_compatibility";
-const IN_A_WINDOW: [&str; 1] = ["bench_game.gd"];
+/// It runs in a window, and with each physics engine.
+const GAME: &str = "bench_game.gd";
 
 #[derive(Default)]
 pub struct Options {
@@ -43,14 +45,16 @@ pub fn run(options: &Options) -> Result<()> {
     let godot = Godot::find()?;
     let scratch = Scratch::for_tests(&godot, &cargo::build_library(Profile::Release)?)?;
     for script in scripts {
-        println!("\n{script}");
-        let mut command = scratch.godot();
-        let display =
-            IN_A_WINDOW.contains(&&*script).then(|| Display::start(&godot, 1280, 720)).transpose()?;
-        show_on(display.as_ref(), &mut command);
-        command.args(["--no-header", "--script", &format!("res://bench/{script}")]);
-        let run = finish(&mut command, 6 * TIME_LIMIT).context(script)?;
-        println!("{}", run.lines.join("\n"));
+        let display = (script == GAME).then(|| Display::start(&godot, 1280, 720)).transpose()?;
+        for physics in [GODOT_PHYSICS].into_iter().chain((script == GAME).then_some(JOLT)) {
+            println!("\n{script}, {}", physics.name);
+            scratch.write("override.cfg", physics.override_file())?;
+            let mut command = scratch.godot();
+            show_on(display.as_ref(), &mut command);
+            command.args(["--no-header", "--script", &format!("res://bench/{script}")]);
+            let run = finish(&mut command, 6 * TIME_LIMIT).with_context(|| script.clone())?;
+            println!("{}", run.lines.join("\n"));
+        }
     }
     if has_table {
         println!("\n{}", table::render(&peers::measure(&godot, &scratch, &peers)?));

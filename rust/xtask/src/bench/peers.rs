@@ -13,7 +13,7 @@ use crate::tools::godot::Godot;
 use crate::{files, workspace};
 
 /// Contenders take turns, so that a busy minute falls on all alike.
-const ROUNDS: usize = 3;
+const ROUNDS: usize = 5;
 
 #[derive(Clone, Copy)]
 pub struct Contender {
@@ -69,7 +69,7 @@ pub fn find(options: &Options) -> Result<Vec<Peer>> {
 /// `own` is a project with Highground and the benchmarks. A peer is copied into one of its own.
 pub fn measure(godot: &Godot, own: &Scratch, peers: &[Peer]) -> Result<BTreeMap<Conditions, Figures>> {
     let projects = peers.iter().map(|peer| project_with(godot, peer)).collect::<Result<Vec<_>>>()?;
-    let mut contenders = vec![(Contender::plain("highground"), own), (Contender::plain("floor"), own)];
+    let mut contenders = vec![(Contender::plain("floor"), own), (Contender::plain("highground"), own)];
     contenders.extend(peers.iter().map(|peer| peer.contender).zip(&projects));
     let display = Display::start(godot, 1280, 720)?;
     let mut all = BTreeMap::<_, Figures>::new();

@@ -3,54 +3,89 @@
 use std::collections::BTreeMap;
 
 use super::peers::{Conditions, Figures};
+use crate::harness::runner::JOLT;
 
-const MILLISECONDS: (&str, f64) = ("ms", 1e-3);
-const MICROSECONDS: (&str, f64) = ("µs", 1.0);
-const NANOSECONDS: (&str, f64) = ("ns", 1e3);
+/// A name, and how many of it make what `measure.gd` counts in.
+type Unit = (&'static str, f64);
 
-/// Each row's title, its name in `measure.gd`, and its unit.
-const ROWS: [(&str, &str, (&str, f64)); 12] = [
-    ("Crater of 4 m", "crater4", MICROSECONDS),
-    ("Crater of 16 m", "crater16", MICROSECONDS),
-    ("Build", "build", MILLISECONDS),
-    ("Load", "load", MILLISECONDS),
-    ("Save", "save", MILLISECONDS),
-    ("Height", "height", NANOSECONDS),
-    ("Height in a batch", "batch", NANOSECONDS),
-    ("Ray of 60 m", "ray", MICROSECONDS),
-    ("Physics ray", "physics_ray", MICROSECONDS),
-    ("Frame with no edits", "idle", MICROSECONDS),
-    ("Memory", "memory", ("MB", 1.0)),
-    ("Frame", "frame", MILLISECONDS),
+const MILLISECONDS: Unit = ("ms", 1e-3);
+const MICROSECONDS: Unit = ("µs", 1.0);
+const NANOSECONDS: Unit = ("ns", 1e3);
+
+struct Row {
+    title: &'static str,
+    /// Its name in `measure.gd`.
+    measure: &'static str,
+    unit: Unit,
+    /// The floor's measure that it is held against.
+    floor: &'static str,
+    /// The least ratio to Terrain3D that Highground means to keep, with GodotPhysics and with Jolt.
+    aims: Option<[f64; 2]>,
+}
+
+impl Row {
+    const fn new(title: &'static str, measure: &'static str, unit: Unit, aims: Option<[f64; 2]>) -> Self {
+        Self { title, measure, unit, floor: measure, aims }
+    }
+}
+
+const IDLE: &str = "idle";
+const MEMORY: &str = "memory";
+const ROWS: [Row; 12] = [
+    Row::new("Crater of 4 m", "crater4", MICROSECONDS, Some([3.0, 5.0])),
+    Row::new("Crater of 16 m", "crater16", MICROSECONDS, Some([5.0, 4.0])),
+    Row::new("Build", "build", MILLISECONDS, Some([2.0, 1.5])),
+    Row { floor: "build", ..Row::new("Load", "load", MILLISECONDS, Some([2.0, 1.5])) },
+    Row::new("Save", "save", MILLISECONDS, None),
+    Row::new("Height", "height", NANOSECONDS, Some([5.0; 2])),
+    Row::new("Height in a batch", "batch", NANOSECONDS, Some([100.0; 2])),
+    Row { floor: "height", ..Row::new("Ray of 60 m", "ray", NANOSECONDS, Some([30.0; 2])) },
+    Row::new("Physics ray", "physics_ray", NANOSECONDS, None),
+    Row::new("Frame with no edits", IDLE, MICROSECONDS, None),
+    Row::new("Memory", MEMORY, ("MB", 1.0), Some([1.0; 2])),
+    Row::new("Frame", "frame", MILLISECONDS, Some([1.0 / 0.7; 2])),
 ];
 
 pub fn render(all: &BTreeMap<Conditions, Figures>) -> String {
     let mut lines = Vec::new();
-    for (Conditions { is_rendered, physics }, figures) in all {
-        let mode = if *is_rendered { "Rendered" } else { "Headless" };
-        lines.push(format!("| {mode}, {physics} | Highground | Terrain3D | Ratio | HTerrain | Floor |"));
-        lines.push("|---|---|---|---|---|---|".into());
-        for (title, measure, (unit, scale)) in ROWS {
-            let [own, terrain3d, hterrain, floor] =
-                ["highground", "terrain3d", "hterrain", "floor"].map(|name| best(figures, name, measure));
-            let Some(own) = own else { continue };
-            let ratio = terrain3d.filter(|_| own > 0.0).map(|it| it / own);
-            let cells = [Some(own * scale), terrain3d.map(|it| it * scale), ratio]
-                .into_iter()
-                .chain([hterrain, floor].map(|it| it.map(|it| it * scale)))
-                .map(|it| it.map(number).unwrap_or_default());
-            lines.push(format!("| {title}, {unit} | {} |", Vec::from_iter(cells).join(" | ")));
-        }
+    for (conditions, figures) in all {
+        let mode = if conditions.is_rendered { "Rendered" } else { "Headless" };
+        let heads = "Highground | Terrain3D | Ratio | Aim | HTerrain | Floor | Times the floor";
+        lines.push(format!("| {mode}, {} | {heads} |", conditions.physics));
+        lines.push("|---".repeat(8) + "|");
+        lines.extend(ROWS.iter().filter_map(|row| line(row, conditions, figures)));
         lines.push(String::new());
     }
     lines.join("\n")
 }
 
-/// The median of the rounds, with the setting that has the least.
+fn line(row: &Row, conditions: &Conditions, figures: &Figures) -> Option<String> {
+    let Row { title, measure, unit: (unit, scale), floor, aims } = *row;
+    let [own, terrain3d, hterrain, floor] =
+        [("highground", measure), ("terrain3d", measure), ("hterrain", measure), ("floor", floor)]
+            .map(|(contender, measure)| best(figures, contender, measure).map(|it| it * scale));
+    let own = own?;
+    let divide = |above: Option<f64>, below: Option<f64>| Some(above? / below?).filter(|it| it.is_finite());
+    let ratio = divide(terrain3d, Some(own));
+    // A software driver keeps in this process what a graphics card would hold.
+    let aims = aims.filter(|_| !(measure == MEMORY && conditions.is_rendered));
+    let aim = aims.map(|aims| aims[usize::from(conditions.physics == JOLT.name)]);
+    let mut cells = [Some(own), terrain3d, ratio, aim, hterrain, floor, divide(Some(own), floor)]
+        .map(|it| it.map(number).unwrap_or_default());
+    if ratio.zip(aim).is_some_and(|(ratio, aim)| ratio < aim) {
+        cells[3] += ", missed";
+    }
+    Some(format!("| {title}, {unit} | {} |", cells.join(" | ")))
+}
+
+/// With the setting that has the least. A busy machine only ever adds time, so a time is that of the best round. The
+/// differences that stand for idling and memory can be off either way, and are medians.
 fn best(figures: &Figures, contender: &'static str, measure: &str) -> Option<f64> {
-    let median =
-        |rounds: &Vec<f64>| *rounds.clone().select_nth_unstable_by(rounds.len() / 2, f64::total_cmp).1;
-    figures.get(&(contender, measure.into()))?.values().map(median).min_by(f64::total_cmp)
+    let of_rounds = |rounds: &Vec<f64>| {
+        let rank = if [IDLE, MEMORY].contains(&measure) { rounds.len() / 2 } else { 0 };
+        *rounds.clone().select_nth_unstable_by(rank, f64::total_cmp).1
+    };
+    figures.get(&(contender, measure.into()))?.values().map(of_rounds).min_by(f64::total_cmp)
 }
 
 fn number(value: f64) -> String {
@@ -61,15 +96,24 @@ fn number(value: f64) -> String {
 mod tests {
     use super::*;
 
-    #[test]
-    fn a_peer_is_shown_at_its_best_setting() {
+    fn rows(measure: &str, own: Vec<f64>, terrain3d: [Vec<f64>; 2]) -> Vec<String> {
         let mut figures = Figures::new();
-        figures.insert(("highground", "build".into()), [("default", vec![9e3, 2e3, 1e3])].into());
-        figures.insert(
-            ("terrain3d", "build".into()),
-            [("64", vec![1e3, 8e4, 9e4]), ("256", vec![5e4; 3])].into(),
-        );
+        figures.insert(("highground", measure.into()), [("default", own)].into());
+        figures.insert(("terrain3d", measure.into()), ["64", "256"].into_iter().zip(terrain3d).collect());
+        figures.insert(("floor", "build".into()), [("default", vec![500.0])].into());
         let table = render(&[(Conditions { is_rendered: false, physics: "Jolt" }, figures)].into());
-        assert_eq!(table.lines().skip(2).collect::<Vec<_>>(), ["| Build, ms | 2.0 | 50 | 25 |  |  |"]);
+        table.lines().skip(2).map(String::from).collect()
+    }
+
+    #[test]
+    fn each_is_timed_at_its_best_setting_and_round() {
+        let table = rows("load", vec![9e3, 2e3, 3e3], [vec![9e4, 4e4, 8e4], vec![5e4; 3]]);
+        assert_eq!(table, ["| Load, ms | 2.0 | 40 | 20 | 1.5 |  | 0.5 | 4.0 |"]);
+    }
+
+    #[test]
+    fn memory_is_a_median_and_a_miss_is_marked() {
+        let table = rows(MEMORY, vec![1.0, 30.0, 31.0], [vec![2.0, 24.0, 25.0], vec![40.0; 3]]);
+        assert_eq!(table, ["| Memory, MB | 30 | 24 | 0.8 | 1.0, missed |  |  |  |"]);
     }
 }

@@ -35,6 +35,10 @@ impl<T> Roster<T> {
         }
     }
 
+    pub fn iter(&self) -> impl Iterator<Item = &T> + Clone {
+        self.entries.iter().map(|entry| &entry.1)
+    }
+
     pub fn iter_mut(&mut self) -> impl ExactSizeIterator<Item = &mut T> {
         self.entries.iter_mut().map(|entry| &mut entry.1)
     }

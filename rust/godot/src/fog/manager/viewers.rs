@@ -18,6 +18,8 @@ const REVEALER_LIST: usize = TEAM_COUNT;
 #[derive(Default)]
 pub(super) struct Viewers {
     revealers: Roster<Revealer>,
+    /// Theirs at the last update, kept for its memory.
+    transforms: Vec<Transform3D>,
     armies: [Option<Army>; TEAM_COUNT],
 }
 
@@ -84,7 +86,9 @@ impl FogOfWarManager {
 impl Viewers {
     pub fn place(&mut self, fog: &mut Fog, frame: &Frame) {
         let grid = *fog.grid();
-        fog.set_viewers(REVEALER_LIST, self.revealers.iter_mut().map(|it| it.stance(&grid, frame)));
+        polling::global_transforms(self.revealers.iter().map(|it| &it.node), &mut self.transforms);
+        let revealers = self.revealers.iter_mut().zip(&self.transforms);
+        fog.set_viewers(REVEALER_LIST, revealers.map(|(it, transform)| it.stance(&grid, frame, transform)));
         for (team, army) in fog::Teams::ALL.iter().zip(&mut self.armies) {
             if let Some(army) = army.as_mut().filter(|army| army.placed != Some((grid, *frame))) {
                 army.place(fog, frame, team);
@@ -103,10 +107,7 @@ impl Revealer {
         Self { node, viewer, view_angle, is_faulty: false }
     }
 
-    fn stance(&mut self, grid: &Grid, frame: &Frame) -> Option<Stance> {
-        // SAFETY: it has just been found alive.
-        let transform =
-            self.node.is_instance_valid().then(|| unsafe { polling::global_transform(&self.node) })?;
+    fn stance(&mut self, grid: &Grid, frame: &Frame, transform: &Transform3D) -> Option<Stance> {
         let facing = || frame.direction_to_local(-dvec3(transform.basis.col_c())).xz();
         let cone = (self.view_angle < 360.0).then(|| Cone::new(facing(), self.view_angle)).flatten();
         let stance = convert::place("its global position", transform.origin)

@@ -16,6 +16,8 @@ use regions::Regions;
 pub use regions::Site;
 pub use source::{Parser, add_source_geometry};
 
+use crate::names::static_name;
+
 const MAX_FURTHER_SIZES: usize = 16;
 /// What a map's raster can be, as a share of its cell size.
 const RASTER_SCALES: [f64; 2] = [0.01, 0.1];
@@ -153,7 +155,7 @@ impl Drop for FurtherSize {
 
 /// The metres within which the project's maps take two vertices for one.
 pub fn project_raster() -> f64 {
-    let scale = project_setting("navigation/3d/merge_rasterizer_cell_scale").unwrap_or(1.0);
+    let scale = project_setting(static_name!(c"navigation/3d/merge_rasterizer_cell_scale")).unwrap_or(1.0);
     project_cell_size() * scale.clamp(RASTER_SCALES[0], RASTER_SCALES[1])
 }
 
@@ -170,9 +172,9 @@ fn refine_raster(map: Rid, raster: f64) {
 }
 
 fn project_cell_size() -> f64 {
-    project_setting("navigation/3d/default_cell_size").unwrap_or(0.25)
+    project_setting(static_name!(c"navigation/3d/default_cell_size")).unwrap_or(0.25)
 }
 
-fn project_setting(name: &str) -> Option<f64> {
-    ProjectSettings::singleton().get_setting(name).try_to().ok()
+fn project_setting(name: &StringName) -> Option<f64> {
+    ProjectSettings::singleton().get(name).try_to().ok()
 }
