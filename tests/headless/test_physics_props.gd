@@ -61,3 +61,26 @@ func test_a_kits_piece_keeps_its_own_collider():
 		await physics_frames(2)
 		var hit := physics_ray(Vector3(8, 1, 9.3), Vector3(40, 1, 9.3))
 		check_near(hit.position.x, 29.2 if keep else 30.0, 0.02)
+
+
+func test_a_dense_woods_colliders_follow_small_and_large_edits():
+	var terrain := add_terrain()
+	terrain.prop_palette = palette_of([{"mesh": BoxMesh.new(), "collision_enabled": true}])
+	var places := {}
+	for index in 225:
+		var at := Vector3(2 + index % 15 * 2, 0, 2 + floori(index / 15.0) * 2)
+		places[terrain.add_prop(0, at)] = at
+	await physics_frames(2)
+	for radius in [1.0, 9.0, 1.0, 5.0]:
+		terrain.raise(circle(10, 10, radius), 0.7, 2.0)
+		var gone: int = places.keys()[rng.randi() % 100]
+		terrain.remove_prop(gone)
+		await physics_frames(3)
+		check_near(collider_height(places[gone].x, places[gone].z), terrain.get_height(places[gone]), 0.02)
+		places.erase(gone)
+		for at in places.values():
+			check_near(collider_height(at.x + 0.1, at.z), terrain.get_height(at) + 0.5, 0.02)
+	var rebuilt: TileTerrain = terrain.duplicate()
+	add_child(rebuilt)
+	await physics_frames(2)
+	check(shapes(terrain) == shapes(rebuilt), "the colliders differ")

@@ -5,7 +5,7 @@ use highground_core::dress::{Dressing, Style};
 use highground_core::grid::{Area, Cells, Chunk, Local, Sample};
 use highground_core::map::{Changes, Heights, Holes, Levels, Map};
 use highground_core::query;
-use highground_core::surface::{Chunking, Collider, HeightField, Mesh, PaintTiling, WaterMesh};
+use highground_core::surface::{Chunking, Collider, HeightField, Mesh, PaintTiling, Quarter, WaterMesh};
 use proptest::prelude::*;
 
 use crate::oracle;
@@ -118,6 +118,21 @@ proptest! {
         prop_assert!(meshes.into_values().map(|it| it.0).eq(derive(chunking, &map, Mesh::build).into_values()));
         prop_assert!(rocks == derive(Chunking::DRESSING, &map, dress));
         prop_assert!(waters == derive(Chunking::WATER, &map, WaterMesh::build));
+    }
+
+    #[test]
+    fn quarters_share_out_every_triangle_and_hash_alike_only_when_equal(mut map in edited(), edits in edits(3)) {
+        let (cells, middle) = (Chunking::COLLIDERS.cells(map.layout(), Chunk::new(0, 0)), Vec3::new(8.0, 0.0, 8.0));
+        let before = Quarter::all(&Mesh::build(&map, cells).faces(), middle);
+        edits.iter().for_each(|edit| edit.apply(&mut map));
+        let faces = Mesh::build(&map, cells).faces();
+        let quarters = Quarter::all(&faces, middle);
+        prop_assert_eq!(quarters.iter().map(|it| it.triangles.len()).sum::<usize>(), faces.len());
+        for (index, (now, then)) in quarters.iter().zip(before).enumerate() {
+            let way = Vec3::new([-1.0, 1.0][index % 2], 0.0, [-1.0, 1.0][index / 2]);
+            prop_assert!(now.triangles.iter().all(|&at| ((at - middle) * way).min_element() >= 0.0));
+            prop_assert_eq!(now.hash == then.hash, now.triangles == then.triangles);
+        }
     }
 
     #[test]

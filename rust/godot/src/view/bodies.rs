@@ -12,8 +12,9 @@ use highground_core::slots::{self, Step};
 use super::shapes::Shape;
 use crate::convert::anchored;
 
-/// Jolt builds a whole body again for each shape that changes in a space. For more than this, leaving it is cheaper.
-const MOST_STEPS_IN_JOLT: usize = 4;
+/// Jolt puts a whole body together again for each shape that changes in a space. When the changes times the shapes are
+/// more than this, the body leaves the space meanwhile. It does not always, as areas then see it go and come.
+const MOST_WORK_IN_JOLT: usize = 2048;
 
 #[derive(Clone, Copy, PartialEq)]
 pub struct BodySettings {
@@ -157,7 +158,8 @@ impl Body {
             (shape.rid, [a, b, c, *origin].map(|row| row.to_array().map(f32::to_bits)))
         }));
         let steps = slots::steps(&self.attached, &wanted);
-        let left = space.filter(|_| steps.len() > MOST_STEPS_IN_JOLT && is_jolt());
+        let left =
+            space.filter(|_| steps.len() > 2 && steps.len() * wanted.len() > MOST_WORK_IN_JOLT && is_jolt());
         let mut server = PhysicsServer3D::singleton();
         let server = &mut *server;
         left.inspect(|_| server.body_set_space(self.rid, Rid::Invalid));
