@@ -58,7 +58,7 @@ func heights(points: PackedVector3Array):
 
 
 func heights_at_once(points: PackedVector3Array):
-	points.duplicate()
+	points.to_byte_array()
 
 
 func dress(albedos: Array, _normal_map: Texture2D, _patches: Array):

@@ -5,7 +5,7 @@ extends "../timing.gd"
 const Contender := preload("contender.gd")
 const METRES := Contender.METRES
 const MIDDLE := Vector3(METRES, 0, METRES) / 2.0
-const CRATERS := 41
+const CRATERS := 101
 const POINTS := 100000
 const RAYS := 2000
 
@@ -101,14 +101,14 @@ func draw():
 	root.get_texture().get_image().save_png(folder + ".png")
 
 
-## Until a ray in the next frame finds the crater, less what a frame with no edit takes.
+## Until a ray in the next frame finds the crater, less what the frames just before it took.
 func measure_craters(radius: int):
 	RenderingServer.render_loop_enabled = false
 	var times := []
-	var idle := []
 	for _crater in CRATERS:
 		var at := Vector2i(rng.randi_range(20, METRES - 20), rng.randi_range(20, METRES - 20))
 		look_at_ground(Vector3(at.x, 0, at.y))
+		var idle := []
 		for _frame in 3:
 			var before := Time.get_ticks_usec()
 			await process_frame
@@ -118,8 +118,8 @@ func measure_craters(radius: int):
 		var start := Time.get_ticks_usec()
 		contender.crater(at, radius)
 		await expect_ground(at, height)
-		times.append(Time.get_ticks_usec() - start)
-	tell("crater%d" % radius, [rank(times, 0.5) - rank(idle, 0.5)])
+		times.append(Time.get_ticks_usec() - start - rank(idle, 0.5))
+	tell("crater%d" % radius, times)
 	RenderingServer.render_loop_enabled = true
 
 

@@ -29,8 +29,9 @@ impl Row {
     }
 }
 
-const IDLE: &str = "idle";
 const MEMORY: &str = "memory";
+/// Measures from which that of an empty scene or frame has been taken.
+const DIFFERENCES: [&str; 4] = ["crater4", "crater16", "idle", MEMORY];
 const ROWS: [Row; 12] = [
     Row::new("Crater of 4 m", "crater4", MICROSECONDS, Some([3.0, 5.0])),
     Row::new("Crater of 16 m", "crater16", MICROSECONDS, Some([5.0, 4.0])),
@@ -41,7 +42,7 @@ const ROWS: [Row; 12] = [
     Row::new("Height in a batch", "batch", NANOSECONDS, Some([100.0; 2])),
     Row { floor: "height", ..Row::new("Ray of 60 m", "ray", NANOSECONDS, Some([30.0; 2])) },
     Row::new("Physics ray", "physics_ray", NANOSECONDS, None),
-    Row::new("Frame with no edits", IDLE, MICROSECONDS, None),
+    Row::new("Frame with no edits", "idle", MICROSECONDS, None),
     Row::new("Memory", MEMORY, ("MB", 1.0), Some([1.0; 2])),
     Row::new("Frame", "frame", MILLISECONDS, Some([1.0 / 0.7; 2])),
 ];
@@ -78,11 +79,11 @@ fn line(row: &Row, conditions: &Conditions, figures: &Figures) -> Option<String>
     Some(format!("| {title}, {unit} | {} |", cells.join(" | ")))
 }
 
-/// With the setting that has the least. A busy machine only ever adds time, so a time is that of the best round. The
-/// differences that stand for idling and memory can be off either way, and are medians.
+/// With the setting that has the least. A busy machine only ever adds time, so a time is that of the best round. A
+/// difference can be off either way, and is the median.
 fn best(figures: &Figures, contender: &'static str, measure: &str) -> Option<f64> {
     let of_rounds = |rounds: &Vec<f64>| {
-        let rank = if [IDLE, MEMORY].contains(&measure) { rounds.len() / 2 } else { 0 };
+        let rank = if DIFFERENCES.contains(&measure) { rounds.len() / 2 } else { 0 };
         *rounds.clone().select_nth_unstable_by(rank, f64::total_cmp).1
     };
     figures.get(&(contender, measure.into()))?.values().map(of_rounds).min_by(f64::total_cmp)
