@@ -7,6 +7,10 @@ const SIDES := [257, 2049]
 func _initialize():
 	await process_frame
 	var terrains := SIDES.map(add_hills)
+	for terrain in terrains:
+		# With levels of detail and no camera, the larger would have no meshes to mend.
+		terrain.lod_mode = TileTerrain.LOD_OFF
+		terrain.commit()
 	var names := SIDES.map(func(side): return "%d x %d" % [side, side])
 	var craters := medians(terrains.map(func(it): return crater.bind(it)))
 	compare("A crater of radius 4 m, and its commit", names, craters)

@@ -5,6 +5,7 @@ use std::panic::{self, AssertUnwindSafe};
 use std::sync::mpsc::{self, Receiver};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::thread::{self, JoinHandle};
+use std::time::{Duration, Instant};
 
 use rayon::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
@@ -19,6 +20,8 @@ static FOREGROUND: Mutex<Option<Workers>> = Mutex::new(None);
 /// Apart from those, so that an edit never queues behind streaming.
 static BACKGROUND: Mutex<Option<Workers>> = Mutex::new(None);
 const MOST_BACKGROUND_THREADS: usize = 4;
+/// How long an errand is waited for awake, as waking from sleep may take a tenth of that.
+const PATIENCE: Duration = Duration::from_millis(1);
 
 /// Maps `items` in order on the workers, or on this thread where there can be no others.
 pub fn map<T: Sync, U: Send>(items: &[T], each: impl Fn(&T) -> U + Sync + Send) -> Vec<U> {
@@ -109,8 +112,18 @@ impl<T: Send + 'static> Errand<T> {
     }
 
     /// Does it here and now, unless a worker has begun on it. A sleeping one can take longer to wake than to do it.
-    pub fn finish(self) -> Option<T> {
-        Self::claim(&self.work).map(|work| work()).or_else(|| self.task.wait()?)
+    pub fn finish(mut self) -> Option<T> {
+        if let Some(work) = Self::claim(&self.work) {
+            return Some(work());
+        }
+        let start = Instant::now();
+        while start.elapsed() < PATIENCE {
+            if let Some(outcome) = self.task.poll() {
+                return outcome;
+            }
+            thread::yield_now();
+        }
+        self.task.wait()?
     }
 
     fn claim(work: &Mutex<Option<Work<T>>>) -> Option<Work<T>> {

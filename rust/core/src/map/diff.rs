@@ -155,6 +155,21 @@ impl Map {
         self.tree.unshared(&other.tree)
     }
 
+    /// Whether it is plain, at little cost, that `channels` are those of `other`, a map of the same size.
+    pub fn surely_shares(&self, other: &Self, channels: &[ChannelId]) -> bool {
+        let pages = self.tree.unshared(&other.tree);
+        pages.len() <= 4 && pages.into_iter().all(|index| self.shares_in(other, index, channels))
+    }
+
+    /// Whether two versions of a page have the very same blocks of `channels`.
+    pub(crate) fn shares_in(&self, other: &Self, index: PageIndex, channels: &[ChannelId]) -> bool {
+        let pages = [self, other].map(|map| map.page(index));
+        channels.iter().all(|&channel| {
+            let [own, others] = pages.each_ref().map(|page| page.as_ref()?.block(channel).map(Arc::as_ptr));
+            own == others
+        })
+    }
+
     /// Repeats on this map the step that led from `from` to `to`. Values that the step did not change
     /// are left alone, so undoing a stroke keeps whatever was done beside it since.
     pub fn replay(&mut self, from: &Self, to: &Self) -> Result<()> {

@@ -1,7 +1,5 @@
 //! Which changes of the ground matter to cliffs or to water, so that an edit in the open rebuilds neither.
 
-use std::sync::Arc;
-
 use bytemuck::Zeroable;
 
 use super::Chunking;
@@ -52,13 +50,9 @@ impl Changes {
 
 /// Whether the pages under `samples` share all that decides which triangles there are.
 fn have_same_shape(maps: [&Map; 2], samples: Area<Samples>) -> bool {
-    samples.intersection(maps[0].layout().samples()).blocks(PAGE_SIDE).iter().all(|index| {
-        let [now, before] = maps.map(|map| map.page(index));
-        [ChannelId::Levels, ChannelId::Ramps, ChannelId::Looks, ChannelId::Holes].into_iter().all(|channel| {
-            let [now, before] = [&now, &before].map(|page| page.as_ref()?.block(channel).map(Arc::as_ptr));
-            now == before
-        })
-    })
+    let channels = [ChannelId::Levels, ChannelId::Ramps, ChannelId::Looks, ChannelId::Holes];
+    let pages = samples.intersection(maps[0].layout().samples()).blocks(PAGE_SIDE);
+    pages.iter().all(|index| maps[0].shares_in(maps[1], index, &channels))
 }
 
 fn varies<C: Channel>(map: &Map, area: Area<C::Space>) -> bool {

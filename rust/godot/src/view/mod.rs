@@ -134,7 +134,7 @@ impl View {
         self.props.configure(instances);
         self.colliders.bodies.configure(bodies);
         self.cliffs.bodies.configure(bodies);
-        self.props.bodies.configure(BodySettings { layer: prop_layer, ..bodies });
+        self.props.colliders.bodies.configure(BodySettings { layer: prop_layer, ..bodies });
     }
 
     /// Rebuilds whatever differs between `map` and the one shown before.

@@ -64,7 +64,7 @@ impl Waker {
 
 impl View {
     pub fn is_disturbed(&self) -> bool {
-        self.colliders.bodies.is_disturbed || self.props.bodies.is_disturbed
+        self.colliders.bodies.is_disturbed || self.props.colliders.bodies.is_disturbed
     }
 
     /// While colliders are deferred, they have yet to disturb what rests on them.
@@ -78,12 +78,12 @@ impl View {
                 let around = cells.grown(8).intersection(map.layout().cells());
                 let own = (self.colliders.bodies.over(Chunking::COLLIDERS.under(around)))
                     .chain(self.cliffs.bodies.over(Chunking::DRESSING.under(around)))
-                    .chain(self.props.bodies.over(Chunking::PROPS.under(around)));
+                    .chain(self.props.colliders.over(around));
                 let area = Ground { map, frame: self.frame }.bounds(cells, heights.low, heights.high);
                 self.waker.wake(space, area, &own.collect());
             }
         }
-        (self.colliders.bodies.is_disturbed, self.props.bodies.is_disturbed) = (false, false);
+        (self.colliders.bodies.is_disturbed, self.props.colliders.bodies.is_disturbed) = (false, false);
         self.waker.unsettled = if is_deferred { unsettled } else { Vec::new() };
     }
 }

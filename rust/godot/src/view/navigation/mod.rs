@@ -9,7 +9,7 @@ use godot::classes::{NavigationMesh, NavigationServer3D, ProjectSettings};
 use godot::prelude::*;
 use highground_core::focus::Coverage;
 use highground_core::grid::{Area, Cells};
-use highground_core::map::Map;
+use highground_core::map::{ChannelId, Map};
 use highground_core::navigation::{Scope, Settings, coarsest_raster};
 use highground_core::{Error, Result};
 use regions::Regions;
@@ -71,8 +71,11 @@ impl Navigation {
     /// Begins on an edit that [`Self::update`] will be given, so that this thread can rebuild the view meanwhile.
     /// It goes by the last settings, which seldom change.
     pub fn plan(&mut self, map: &Map) {
-        let is_edited = self.shown.as_ref().is_some_and(|it| it.layout() == map.layout() && !it.is_same(map));
-        if let Some((settings, scope)) = self.last.as_ref().filter(|it| is_edited && it.1.coverage.is_none())
+        // With the ground as it was, the view takes less time than waking a worker does.
+        let has_moved = |shown: &Map| !map.surely_shares(shown, &[ChannelId::Heights, ChannelId::Levels]);
+        let is_edited = || self.shown.as_ref().is_some_and(|it| it.layout() == map.layout() && has_moved(it));
+        if let Some((settings, scope)) =
+            self.last.as_ref().filter(|it| it.1.coverage.is_none() && is_edited())
         {
             self.main.plan(map.clone(), settings.clone(), scope.clone());
         }

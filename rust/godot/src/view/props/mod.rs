@@ -1,6 +1,7 @@
-//! Props: a multimesh for each part of each kind in a block, and a body for each chunk.
+//! Props: a multimesh for each part of each kind in a block, and bodies by chunk.
 
 mod batches;
+mod colliders;
 mod nodes;
 mod stock;
 mod streaming;
@@ -19,14 +20,13 @@ use nodes::{Keeper, PropNodes};
 use stock::{Sorted, Stock, sorted};
 
 use super::Build;
-use super::bodies::Bodies;
 use super::instances::InstanceSettings;
 use crate::convert::placement;
 
 #[derive(Default)]
 pub struct Props {
     batches: Batches,
-    pub bodies: Bodies<1>,
+    pub colliders: colliders::Colliders,
     pub nodes: PropNodes,
     stock: Option<Stock>,
     /// Whether there are colliders, and whether they are everywhere.
@@ -59,7 +59,7 @@ impl Props {
         let changes = changes.filter(|_| is_alike && map.is_some());
         if changes.is_none() {
             self.batches.outdate();
-            self.bodies.clear();
+            self.colliders.clear();
             self.nodes.release(|keeper| matches!(keeper, Keeper::Solid(_)));
             self.stock.iter_mut().for_each(Stock::forget_sorting);
             self.touched = None;
@@ -74,7 +74,7 @@ impl Props {
                 self.update_streamed(map, changes, build);
             }
         }
-        self.bodies.flush();
+        self.colliders.bodies.flush();
         self.nodes.settle(&build.parent, None);
     }
 
@@ -119,6 +119,7 @@ impl Props {
             }
         }
         let anchor = detail::anchor(layout, Chunking::PROPS.cells(layout, chunk).start);
-        self.bodies.set_shapes_at(chunk, anchor, shapes);
+        // Round focuses, the limit on bodies counts one to a chunk.
+        self.colliders.set(layout, chunk, anchor, shapes, !build.is_streamed());
     }
 }

@@ -67,7 +67,7 @@ impl Props {
                 break;
             }
         }
-        self.bodies.flush();
+        self.colliders.bodies.flush();
         self.nodes.settle(&build.parent, Some(deadline));
         let job = || {
             let (sorting, off) = (sorting.clone(), build.off.clone());
@@ -139,7 +139,7 @@ impl Props {
         if let Some(touched) = &mut self.touched
             && touched.follow(map, &build.solid)
         {
-            self.bodies.retain(|chunk| touched.contains(chunk));
+            self.colliders.retain(|chunk| touched.contains(chunk));
             self.nodes.release(|keeper| matches!(keeper, Keeper::Solid(chunk) if !touched.contains(chunk)));
         }
     }
