@@ -1,11 +1,11 @@
 //! Building with Cargo.
 
-use std::env::consts::{DLL_PREFIX, DLL_SUFFIX};
 use std::path::PathBuf;
 use std::process::Command;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 
+use crate::platform::Platform;
 use crate::{process, workspace};
 
 pub const LIBRARY_PACKAGE: &str = "highground-godot";
@@ -31,10 +31,26 @@ pub fn build_library(profile: Profile) -> Result<PathBuf> {
     built_library("highground", profile)
 }
 
+/// Builds the optimised extension for one of Rust's targets.
+pub fn build_library_for(target: &str) -> Result<()> {
+    let mut build = command("build");
+    process::run(build.args(["--package", LIBRARY_PACKAGE, "--release", "--target", target])).with_context(
+        || format!("cannot build for {target}, which needs `rustup target add {target}` and a linker for it"),
+    )
+}
+
+pub fn built_library_for(target: &str) -> Result<PathBuf> {
+    let file = Platform::of(target)?.library_file("highground");
+    existing(workspace::target().join(target).join("release").join(file))
+}
+
 /// The path of the library last built under this name.
 pub fn built_library(name: &str, profile: Profile) -> Result<PathBuf> {
     let folder = if profile == Profile::Release { "release" } else { "debug" };
-    let path = workspace::target().join(folder).join(format!("{DLL_PREFIX}{name}{DLL_SUFFIX}"));
+    existing(workspace::target().join(folder).join(Platform::of_this_machine().library_file(name)))
+}
+
+fn existing(path: PathBuf) -> Result<PathBuf> {
     ensure!(path.is_file(), "{} has not been built", path.display());
     Ok(path)
 }

@@ -6,10 +6,10 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, bail, ensure};
 use lexopt::prelude::*;
 
-use crate::bench;
 use crate::cargo::Profile;
 use crate::harness::runner::RENDERERS;
 use crate::suites::{self, SUITES};
+use crate::{bench, package};
 
 const USAGE: &str = "\
 Builds, tests and packages Highground.
@@ -20,7 +20,9 @@ Commands:
   editor [--release] [-- ARGS]  Open the demo project in Godot, ready to paint. ARGS go to Godot
   demo [--release] [-- ARGS]    Play the demo
   install DIR [--debug]         Put the addon into the Godot project in DIR, optimised unless --debug
-  package                       Write dist/highground-VERSION.zip
+  package                       Write dist/highground-VERSION.zip, for this machine's platform
+      --target TARGET           And for this one of Rust's targets. It may be given several times
+      --no-build                Use the libraries last built
   bench [TEXT]                  Run the benchmarks, or those whose names contain TEXT
       --terrain3d DIR           A Godot project with Terrain3D, for the benchmark \"peers\"
       --hterrain DIR            One with HTerrain
@@ -43,7 +45,7 @@ pub enum Task {
     Editor(Profile, Vec<OsString>),
     Demo(Profile, Vec<OsString>),
     Install(PathBuf, Profile),
-    Package,
+    Package(package::Options),
     Bench(bench::Options),
     Art(Vec<OsString>),
     Test(suites::Options),
@@ -64,7 +66,7 @@ pub fn parse(arguments: impl IntoIterator<Item = OsString>) -> Result<Task> {
     let command = ours[0].to_string_lossy();
     let mut parser = lexopt::Parser::from_args(&ours[1..]);
     let (mut profile, mut operand, mut test) = (None, None, suites::Options::default());
-    let mut bench = bench::Options::default();
+    let (mut bench, mut package) = (bench::Options::default(), package::Options::default());
     while let Some(argument) = parser.next()? {
         match (&*command, argument) {
             ("editor" | "demo", Long("release")) => profile = Some(Profile::Release),
@@ -72,6 +74,8 @@ pub fn parse(arguments: impl IntoIterator<Item = OsString>) -> Result<Task> {
             ("install" | "bench", Value(value)) if operand.is_none() => operand = Some(value),
             ("bench", Long("terrain3d")) => bench.terrain3d = Some(parser.value()?.into()),
             ("bench", Long("hterrain")) => bench.hterrain = Some(parser.value()?.into()),
+            ("package", Long("target")) => package.targets.push(parser.value()?.string()?),
+            ("package", Long("no-build")) => package.no_build = true,
             ("test", Value(suite)) => test.suites.push(suite.string()?),
             ("test", Long("filter")) => test.filter = parser.value()?.string()?,
             ("test", Long("renderer")) => test.renderer = Some(renderer(parser.value()?.string()?)?),
@@ -89,7 +93,7 @@ pub fn parse(arguments: impl IntoIterator<Item = OsString>) -> Result<Task> {
             let project = operand.context("install needs the folder of a Godot project")?;
             Task::Install(project.into(), profile.unwrap_or(Profile::Release))
         }
-        "package" => Task::Package,
+        "package" => Task::Package(package),
         "bench" => Task::Bench(bench::Options { filter: operand.unwrap_or_default().string()?, ..bench }),
         "test" => Task::Test(test),
         _ => bail!("there is no command {command:?}"),

@@ -55,20 +55,19 @@ fn prepare_demo(profile: Profile) -> Result<Command> {
 pub fn install(project: &Path, profile: Profile) -> Result<()> {
     install::require_project(project)?;
     let library = Library::for_this_machine(&cargo::build_library(profile)?);
-    for backup in install::install(project, &addon::assemble(&[library])?)? {
+    for backup in install::install(project, &addon::assemble_for_users(&[library], &[])?)? {
         eprintln!("A file that had been changed is kept as {}", backup.display());
     }
     eprintln!("Installed Highground {} in {}", workspace::VERSION, project.join(addon::FOLDER).display());
     Ok(())
 }
 
-pub fn package() -> Result<()> {
-    let library = Library::for_this_machine(&cargo::build_library(Profile::Release)?);
-    println!("{}", package::write(&workspace::root().join("dist"), &[library])?.display());
+pub fn package(options: &package::Options) -> Result<()> {
+    let addon = addon::assemble_for_users(&package::libraries(options)?, &options.targets)?;
+    println!("{}", package::write(&workspace::root().join("dist"), &addon)?.display());
     Ok(())
 }
 
-/// Runs the core's benchmarks and then those in the engine, or the ones whose names contain `filter`.
 pub fn art(extra: &[OsString]) -> Result<()> {
     process::run(cargo::command("run").args(["--package", "highground-art", "--"]).args(extra))
 }

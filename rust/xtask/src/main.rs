@@ -8,7 +8,9 @@ mod commands;
 mod files;
 mod harness;
 mod install;
+mod notices;
 mod package;
+mod platform;
 mod process;
 mod suites;
 mod tools;
@@ -39,7 +41,7 @@ fn run(task: Task) -> Result<ExitCode> {
         Task::Editor(profile, extra) => commands::editor(profile, &extra)?,
         Task::Demo(profile, extra) => commands::demo(profile, &extra)?,
         Task::Install(project, profile) => commands::install(&project, profile)?,
-        Task::Package => commands::package()?,
+        Task::Package(options) => commands::package(&options)?,
         Task::Bench(options) => bench::run(&options)?,
         Task::Art(extra) => commands::art(&extra)?,
         Task::Test(options) => {

@@ -73,6 +73,6 @@ fn show_on(display: Option<&Display>, godot: &mut Command) {
 fn finish(godot: &mut Command, limit: Duration) -> Result<Finished> {
     let mut run = Running::start(godot)?.finish(limit)?;
     // A warning spoils no measurement, and software drivers and peers have theirs.
-    run.lines.retain(|line| !line.starts_with("WARNING"));
+    run.lines.retain(|line| !line.starts_with("WARNING") && !line.contains("at: set_use_vsync"));
     log::require_clean(&run).map(|()| run)
 }

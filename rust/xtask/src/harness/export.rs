@@ -9,8 +9,8 @@ use anyhow::{Result, ensure};
 use super::display::Display;
 use super::log;
 use super::scratch::{Scratch, TIME_LIMIT};
-use crate::addon::godot_architecture;
 use crate::files;
+use crate::platform::Platform;
 use crate::process::{Finished, Running};
 use crate::tools::godot::Godot;
 
@@ -25,7 +25,7 @@ pub struct Game<'a> {
 impl<'a> Game<'a> {
     pub fn export(godot: &Godot, scratch: &'a Scratch) -> Result<Self> {
         let platform = if OS == "windows" { "Windows Desktop" } else { "Linux" };
-        let (template, architecture) = (godot.release_template()?, godot_architecture());
+        let (template, architecture) = (godot.release_template()?, Platform::of_this_machine().architecture);
         let preset = format!(
             "[preset.0]\n\
              name=\"game\"\n\
@@ -46,6 +46,11 @@ impl<'a> Game<'a> {
         scratch.run_headless(&["--export-release", "game", &program.to_string_lossy()])?;
         ensure!(program.is_file(), "the export wrote no {}", program.display());
         Ok(Self { scratch, program })
+    }
+
+    /// The file that holds its resources.
+    pub fn pack(&self) -> PathBuf {
+        self.program.with_extension("pck")
     }
 
     /// Plays on `display`, or headless, and fails on any complaint. The game gets `arguments` as its own.

@@ -133,7 +133,7 @@ fn panicking_project(godot: &Godot, no_build: bool) -> Result<Scratch> {
     }
     let library = Library::for_this_machine(&cargo::built_library("panic_fixture", Profile::Debug)?);
     let scratch = project(godot)?;
-    scratch.write(&library.name, files::read(&library.path)?)?;
+    scratch.write(&library.name(), files::read(&library.path)?)?;
     scratch.write("fixture.gdextension", addon::manifest(&[library]))?;
     addon::register_extension(&scratch.project(), "fixture.gdextension")?;
     Ok(scratch)

@@ -12,7 +12,7 @@ use zip::ZipArchive;
 
 use super::godot::Version;
 use super::system;
-use crate::addon::godot_architecture;
+use crate::platform::Platform;
 use crate::{files, package, process, workspace};
 
 const ADDRESS: &str = "https://github.com/godotengine/godot-builds/releases/download";
@@ -31,7 +31,7 @@ impl Releases {
 
     /// Returns the editor's path.
     pub fn editor(&self) -> Result<PathBuf> {
-        let (archive, program) = editor_names(OS, godot_architecture())?;
+        let (archive, program) = editor_names(OS, Platform::of_this_machine().architecture)?;
         let folder = self.cache.join(EDITOR_RELEASE);
         self.fetch(EDITOR_RELEASE, &archive, &folder, |download, into| {
             package::unzip(download, into)?;
@@ -110,8 +110,8 @@ fn editor_names(system: &str, architecture: &str) -> Result<(String, String)> {
 pub fn template_name() -> String {
     match OS {
         "macos" => "macos.zip".into(),
-        "windows" => format!("windows_release_{}.exe", godot_architecture()),
-        _ => format!("linux_release.{}", godot_architecture()),
+        "windows" => format!("windows_release_{}.exe", Platform::of_this_machine().architecture),
+        _ => format!("linux_release.{}", Platform::of_this_machine().architecture),
     }
 }
 

@@ -57,7 +57,7 @@ fn serve(cache: &TempDir, release: &str, archive: &str, entries: &[&str], fault:
 }
 
 fn names() -> (String, String) {
-    editor_names(OS, godot_architecture()).unwrap()
+    editor_names(OS, Platform::of_this_machine().architecture).unwrap()
 }
 
 fn serve_editor(cache: &TempDir, fault: Fault) -> Releases {
