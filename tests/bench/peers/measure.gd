@@ -6,6 +6,8 @@ const Contender := preload("contender.gd")
 const METRES := Contender.METRES
 const MIDDLE := Vector3(METRES, 0, METRES) / 2.0
 const CRATERS := 101
+## Craters as slow as this in all are enough to measure.
+const ENOUGH_MICROSECONDS := 1000000
 const POINTS := 100000
 const RAYS := 2000
 
@@ -119,6 +121,8 @@ func measure_craters(radius: int):
 		contender.crater(at, radius)
 		await expect_ground(at, height)
 		times.append(Time.get_ticks_usec() - start - rank(idle, 0.5))
+		if times.size() * times.min() > ENOUGH_MICROSECONDS:
+			break
 	tell("crater%d" % radius, times)
 	RenderingServer.render_loop_enabled = true
 

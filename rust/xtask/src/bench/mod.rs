@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use std::process::Command;
 use std::time::Duration;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 
 use crate::cargo::{self, Profile};
 use crate::harness::display::Display;
@@ -20,6 +20,8 @@ use crate::{files, workspace};
 
 /// Terrain3D crashes in Mesa's software Vulkan driver.
 const RENDERER: &str = "gl_compatibility";
+const PEERS: &str = "peers";
+const SCRIPT_START: &str = "bench_";
 /// It runs in a window, and with each physics engine.
 const GAME: &str = "bench_game.gd";
 
@@ -33,13 +35,20 @@ pub struct Options {
 
 pub fn run(options: &Options) -> Result<()> {
     let peers = peers::find(options)?;
-    let filter = Some(&*options.filter).filter(|it| !it.is_empty());
-    process::run(cargo::command("bench").args(["--package", "highground-bench", "--"]).args(filter))?;
-
     let mut scripts = files::list(&workspace::root().join("tests/bench"))?;
-    scripts.retain(|it| it.starts_with("bench_") && it.ends_with(".gd") && it.contains(&options.filter));
-    let has_table = "peers".contains(&options.filter);
-    if scripts.is_empty() && !has_table {
+    scripts.retain(|it| it.starts_with(SCRIPT_START) && it.ends_with(".gd") && it.contains(&options.filter));
+    let has_table = PEERS.contains(&options.filter);
+    let uses_engine = has_table || !scripts.is_empty();
+    let is_for_engine = options.filter == PEERS || options.filter.starts_with(SCRIPT_START);
+    ensure!(uses_engine || !is_for_engine, "no script in tests/bench has {:?} in its name", options.filter);
+    if !is_for_engine {
+        if !uses_engine {
+            eprintln!("No benchmark in the engine has {:?} in its name. Trying the core's", options.filter);
+        }
+        let filter = Some(&*options.filter).filter(|it| !it.is_empty());
+        process::run(cargo::command("bench").args(["--package", "highground-bench", "--"]).args(filter))?;
+    }
+    if !uses_engine {
         return Ok(());
     }
     let godot = Godot::find()?;

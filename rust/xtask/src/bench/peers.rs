@@ -60,7 +60,7 @@ pub fn find(options: &Options) -> Result<Vec<Peer>> {
         let Some(addon) = project.as_ref().map(|project| project.join("addons").join(folder)) else {
             continue;
         };
-        ensure!(addon.is_dir(), "--{} needs a Godot project that has {}", contender.name, addon.display());
+        ensure!(addon.is_dir(), "--{}: there is no folder {}", contender.name, addon.display());
         peers.push(Peer { contender, addon });
     }
     Ok(peers)
@@ -74,10 +74,11 @@ pub fn measure(godot: &Godot, own: &Scratch, peers: &[Peer]) -> Result<BTreeMap<
     let display = Display::start(godot, 1280, 720)?;
     let mut all = BTreeMap::<_, Figures>::new();
     for round in 1..=ROUNDS {
-        eprintln!("Round {round} of {ROUNDS}");
         for (display, physics) in
             [None, Some(&display)].into_iter().flat_map(|it| [(it, GODOT_PHYSICS), (it, JOLT)])
         {
+            let mode = display.map_or("headless", |_| "rendered");
+            eprintln!("Round {round} of {ROUNDS}: {mode}, {}", physics.name);
             let figures =
                 all.entry(Conditions { is_rendered: display.is_some(), physics: physics.name }).or_default();
             for &(contender, project) in &contenders {
