@@ -76,7 +76,9 @@ func test_a_dense_woods_colliders_follow_small_and_large_edits():
 		var gone: int = places.keys()[rng.randi() % 100]
 		terrain.remove_prop(gone)
 		await physics_frames(3)
-		check_near(collider_height(places[gone].x, places[gone].z), terrain.get_height(places[gone]), 0.02)
+		check_near(
+			collider_height(places[gone].x, places[gone].z), terrain.get_height(places[gone]), 0.02
+		)
 		places.erase(gone)
 		for at in places.values():
 			check_near(collider_height(at.x + 0.1, at.z), terrain.get_height(at) + 0.5, 0.02)
