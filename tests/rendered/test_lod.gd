@@ -131,7 +131,22 @@ func test_a_change_of_level_hardly_changes_the_picture():
 	check_near(worst, 0.0, 0.005)
 
 
+## Debian's Godot uses the system's Embree, whose AVX-512 code needs rays aligned more strictly than
+## Godot gives them. It can crash with any occluder, with or without Highground.
+func is_occlusion_broken() -> bool:
+	if "debian" not in Engine.get_version_info().build:
+		return false
+	var cpu := FileAccess.open("/proc/cpuinfo", FileAccess.READ)
+	while not cpu.eof_reached():
+		if "avx512f" in cpu.get_line():
+			return true
+	return false
+
+
 func test_occluders_cull_what_a_hill_hides_and_nothing_else():
+	if is_occlusion_broken():
+		skip("Debian's Godot crashes in occlusion culling on a processor with AVX-512")
+		return
 	terrain.data = TileTerrainData.create(Vector2i(1025, 1025))
 	make_plain()
 	terrain.raise(area(0, 480, 1024, 40), 60.0, 40.0)
