@@ -7,7 +7,7 @@ use std::process::Command;
 use anyhow::{Result, ensure};
 
 use crate::addon::{self, Library};
-use crate::cargo::{self, Profile};
+use crate::cargo::{self, Build, Profile};
 use crate::harness::log;
 use crate::harness::scratch::TIME_LIMIT;
 use crate::process::{self, Running};
@@ -54,7 +54,7 @@ fn prepare_demo(profile: Profile) -> Result<Command> {
 
 pub fn install(project: &Path, profile: Profile) -> Result<()> {
     install::require_project(project)?;
-    let library = Library::for_this_machine(&cargo::build_library(profile)?);
+    let library = Library::for_this_machine(&Build::for_this_machine(profile).run()?);
     for backup in install::install(project, &addon::assemble_for_users(&[library], &[])?)? {
         eprintln!("A file that had been changed is kept as {}", backup.display());
     }

@@ -2,7 +2,6 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
-use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
 use serde_json::Value;
@@ -21,17 +20,19 @@ This software is based in part on the work of the Independent JPEG Group.
 
 /// For the libraries of this machine and of `targets`.
 pub fn text(targets: &[String]) -> Result<String> {
-    let targets = Vec::from_iter(["host-tuple"].into_iter().chain(targets.iter().map(String::as_str)));
+    let host = cargo::host()?;
+    let targets = Vec::from_iter([&*host].into_iter().chain(targets.iter().map(String::as_str)));
     let for_targets = |flag: &'static str| targets.iter().flat_map(move |&target| [flag, target]);
     let mut tree = cargo::command("tree");
     tree.args(["--package", cargo::LIBRARY_PACKAGE, "--edges", "normal,no-proc-macro", "--prefix", "none"]);
-    let tree = output(tree.args(for_targets("--target")))?;
+    let tree = cargo::output(tree.args(for_targets("--target")))?;
     let linked = BTreeSet::from_iter(tree.lines().filter_map(|line| {
         let (name, rest) = line.split_once(" v")?;
         Some((name, rest.split(' ').next()?))
     }));
     let mut metadata = cargo::command("metadata");
-    let metadata = output(metadata.args(["--format-version", "1"]).args(for_targets("--filter-platform")))?;
+    let metadata =
+        cargo::output(metadata.args(["--format-version", "1"]).args(for_targets("--filter-platform")))?;
     let metadata: Value = serde_json::from_str(&metadata)?;
 
     let (mut text, mut licences) = (format!("{HEADING}\n"), BTreeMap::<String, Vec<&str>>::new());
@@ -58,11 +59,4 @@ fn licence_texts(folder: &Path) -> Result<Vec<String>> {
     let is_licence = |name: &String| LICENCE_WORDS.iter().any(|word| name.to_lowercase().starts_with(word));
     let names = files::list(folder)?.into_iter().filter(is_licence);
     names.map(|name| Ok(files::read_text(&folder.join(name))?.trim_end().replace("\r\n", "\n"))).collect()
-}
-
-/// Without what Cargo says of its downloads.
-fn output(cargo: &mut Command) -> Result<String> {
-    let output = cargo.output().context("cannot start cargo")?;
-    ensure!(output.status.success(), "cargo failed:\n{}", String::from_utf8_lossy(&output.stderr));
-    Ok(String::from_utf8(output.stdout)?)
 }

@@ -9,7 +9,7 @@ use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, ZipArchive, ZipWriter};
 
 use crate::addon::{self, Library};
-use crate::cargo::{self, Profile};
+use crate::cargo::{Build, Profile};
 use crate::files::{self, Tree};
 use crate::platform::Platform;
 use crate::workspace;
@@ -27,17 +27,13 @@ pub fn libraries(Options { targets, no_build }: &Options) -> Result<Vec<Library>
     for (index, platform) in platforms.iter().enumerate() {
         ensure!(!platforms[..index].contains(platform), "two of the targets are for {}", platform.tags());
     }
+    let build = |target| Build { profile: Profile::Release, target }.run_unless(*no_build);
     let mut libraries = Vec::new();
     for (target, &platform) in targets.iter().zip(&platforms) {
-        if !no_build {
-            cargo::build_library_for(target)?;
-        }
-        libraries.push(Library { path: cargo::built_library_for(target)?, platform });
+        libraries.push(Library { path: build(Some(target))?, platform });
     }
     if !platforms.contains(&Platform::of_this_machine()) {
-        let built = || cargo::built_library("highground", Profile::Release);
-        let path = if *no_build { built() } else { cargo::build_library(Profile::Release) };
-        libraries.insert(0, Library::for_this_machine(&path?));
+        libraries.insert(0, Library::for_this_machine(&build(None)?));
     }
     Ok(libraries)
 }

@@ -52,7 +52,7 @@ pub fn run(options: &Options) -> Result<()> {
         return Ok(());
     }
     let godot = Godot::find()?;
-    let scratch = Scratch::for_tests(&godot, &cargo::build_library(Profile::Release)?)?;
+    let scratch = Scratch::for_tests(&godot, &cargo::Build::for_this_machine(Profile::Release).run()?)?;
     for script in scripts {
         let display = (script == GAME).then(|| Display::start(&godot, 1280, 720)).transpose()?;
         for physics in [GODOT_PHYSICS].into_iter().chain((script == GAME).then_some(JOLT)) {

@@ -13,7 +13,7 @@ use std::path::PathBuf;
 
 use anyhow::{Result, anyhow, bail};
 
-use crate::cargo::{self, Profile};
+use crate::cargo::{Build, Profile};
 use crate::harness::report::{Outcome, Report};
 use crate::harness::scratch::Scratch;
 use crate::tools::godot::Godot;
@@ -93,11 +93,10 @@ impl Session {
     }
 
     pub fn library(&mut self, profile: Profile) -> Result<PathBuf> {
-        if !self.options.no_build && !self.built.contains(&profile) {
-            cargo::build_library(profile)?;
-            self.built.push(profile);
-        }
-        cargo::built_library("highground", profile)
+        let is_current = self.options.no_build || self.built.contains(&profile);
+        let path = Build::for_this_machine(profile).run_unless(is_current)?;
+        self.built.push(profile);
+        Ok(path)
     }
 
     /// A fresh, imported copy of the `tests` project, with the debug library.

@@ -131,7 +131,8 @@ fn panicking_project(godot: &Godot, no_build: bool) -> Result<Scratch> {
         let packages = ["--package", cargo::LIBRARY_PACKAGE, "--package", cargo::FIXTURE_PACKAGE];
         process::run(cargo::command("build").args(packages))?;
     }
-    let library = Library::for_this_machine(&cargo::built_library("panic_fixture", Profile::Debug)?);
+    let library =
+        Library::for_this_machine(&cargo::Build::for_this_machine(Profile::Debug).last("panic_fixture")?);
     let scratch = project(godot)?;
     scratch.write(&library.name(), files::read(&library.path)?)?;
     scratch.write("fixture.gdextension", addon::manifest(&[library]))?;
