@@ -64,7 +64,20 @@ func test_a_kits_piece_keeps_its_own_collider():
 
 
 func test_a_dense_woods_colliders_follow_small_and_large_edits():
+	await check_a_dense_wood(add_terrain())
+
+
+## There a chunk's props share one body, which leaves Jolt's space for a large edit.
+func test_so_do_those_round_a_focus():
 	var terrain := add_terrain()
+	terrain.collision_mode = TileTerrain.COLLISION_AROUND_FOCUS
+	var focus := TerrainFocus.new()
+	focus.position = Vector3(16, 0, 16)
+	add_child(focus)
+	await check_a_dense_wood(terrain)
+
+
+func check_a_dense_wood(terrain: TileTerrain):
 	terrain.prop_palette = palette_of([{"mesh": BoxMesh.new(), "collision_enabled": true}])
 	var places := {}
 	for index in 225:

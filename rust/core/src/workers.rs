@@ -112,18 +112,18 @@ impl<T: Send + 'static> Errand<T> {
     }
 
     /// Does it here and now, unless a worker has begun on it. A sleeping one can take longer to wake than to do it.
-    pub fn finish(mut self) -> Option<T> {
+    pub fn finish(mut self) -> T {
         if let Some(work) = Self::claim(&self.work) {
-            return Some(work());
+            return work();
         }
         let start = Instant::now();
         while start.elapsed() < PATIENCE {
-            if let Some(outcome) = self.task.poll() {
+            if let Some(outcome) = self.task.poll().flatten() {
                 return outcome;
             }
             thread::yield_now();
         }
-        self.task.wait()?
+        self.task.wait().flatten().expect("the worker that claimed it sends its result")
     }
 
     fn claim(work: &Mutex<Option<Work<T>>>) -> Option<Work<T>> {

@@ -40,6 +40,10 @@ impl Chunking {
     pub const WATER: Self = Self { side: 32, margin: 1, follows: Follows::Water };
     pub const PROPS: Self = Self { side: 32, margin: 1, follows: Follows::Props };
 
+    pub const fn side(&self) -> i32 {
+        self.side
+    }
+
     pub fn cells(&self, layout: &Layout, chunk: Chunk) -> Area<Cells> {
         Area::of_block(chunk, self.side).intersection(layout.cells())
     }

@@ -14,11 +14,12 @@ const MOST_READ: usize = 80 * 80;
 impl Changes {
     /// Those of its cells in which triangles may have come or gone. In the others they have only moved up or down.
     pub fn reshaping(&self, maps: [&Map; 2]) -> Self {
-        self.keeping(maps, |map, cells| {
+        self.keeping(|cells| {
             let around = cells.grown(REACH).corners();
-            map.layout().is_cliff_grid()
-                || (!have_same_shape(maps, around)
-                    && (varies::<Levels>(map, around) || has_any::<Holes>(map, cells.grown(1))))
+            let is_uneven =
+                |map: &Map| varies::<Levels>(map, around) || has_any::<Holes>(map, cells.grown(1));
+            maps[0].layout().is_cliff_grid()
+                || (!have_same_shape(maps, around) && maps.into_iter().any(is_uneven))
         })
     }
 
@@ -37,13 +38,13 @@ impl Changes {
 
     /// Its water, and those of its cells that are near water on either map.
     pub fn near_water(&self, maps: [&Map; 2]) -> Self {
-        let near = self.keeping(maps, |map, cells| has_any::<Waters>(map, cells.grown(REACH).corners()));
+        let near =
+            self.keeping(|cells| maps.iter().any(|map| has_any::<Waters>(map, cells.grown(REACH).corners())));
         Self { water: self.water.clone(), ..near }
     }
 
-    fn keeping(&self, maps: [&Map; 2], is_near: impl Fn(&Map, Area<Cells>) -> bool) -> Self {
-        let is_kept =
-            |cells: &Area<Cells>| cells.count() > MOST_READ || maps.iter().any(|map| is_near(map, *cells));
+    fn keeping(&self, is_near: impl Fn(Area<Cells>) -> bool) -> Self {
+        let is_kept = |cells: &Area<Cells>| cells.count() > MOST_READ || is_near(*cells);
         Self { cells: self.cells.iter().copied().filter(is_kept).collect(), ..Self::default() }
     }
 }

@@ -118,7 +118,7 @@ impl Cliffs {
     pub fn finish(&mut self, layout: &Layout, errands: Errands, look: &mut Look, build: &Build) {
         // The workers begin with the first.
         for (chunk, errand) in errands.into_iter().rev() {
-            self.show(layout, chunk, &errand.finish().unwrap_or_default(), look, build);
+            self.show(layout, chunk, &errand.finish(), look, build);
         }
         self.bodies.flush();
     }

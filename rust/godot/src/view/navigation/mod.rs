@@ -29,7 +29,6 @@ pub struct Navigation {
     main: Regions,
     further: Vec<FurtherSize>,
     shown: Option<Map>,
-    raster: f64,
     last: Option<(Settings, Scope)>,
     /// Whether something has changed since paths were last found to be current.
     is_awaited: bool,
@@ -88,7 +87,7 @@ impl Navigation {
         self.shown = map.cloned();
         settings.raster =
             map.map_or(settings.raster, |map| settings.raster.min(coarsest_raster(map.layout())));
-        (self.raster, self.last) = (settings.raster, Some((settings.clone(), scope.clone())));
+        self.last = Some((settings.clone(), scope.clone()));
         self.is_awaited |= self.main.update(site, map, &settings, scope);
         for size in &mut self.further {
             settings.agent_radius = size.radius.into();
@@ -98,10 +97,10 @@ impl Navigation {
 
     /// Takes in some of what the workers have built for a coverage.
     pub fn follow(&mut self, coverage: &Arc<Coverage>) {
-        let Some(site) = self.site else { return };
-        self.is_awaited |= self.main.follow(site, coverage, self.raster);
+        let (Some(site), Some((settings, _))) = (self.site, &self.last) else { return };
+        self.is_awaited |= self.main.follow(site, coverage, settings.raster);
         for size in &mut self.further {
-            self.is_awaited |= size.regions.follow(Site { map: size.map, ..site }, coverage, self.raster);
+            self.is_awaited |= size.regions.follow(Site { map: size.map, ..site }, coverage, settings.raster);
         }
     }
 

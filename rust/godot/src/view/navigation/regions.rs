@@ -82,7 +82,7 @@ impl Regions {
     /// Returns whether any region changed.
     pub fn update(&mut self, site: Site, map: Option<&Map>, settings: &Settings, scope: &Scope) -> bool {
         let mut meshes = BTreeMap::new();
-        if let Some((mesher, planned)) = self.planning.take().and_then(Errand::finish) {
+        if let Some((mesher, planned)) = self.planning.take().map(Errand::finish) {
             (self.mesher, meshes) = (mesher, planned.into_iter().collect());
         }
         meshes.extend(match map {

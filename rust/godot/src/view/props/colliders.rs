@@ -13,7 +13,7 @@ use crate::view::shapes::Shape;
 
 /// Patches along the side of a chunk.
 const PATCHES: i32 = 4;
-const PATCH_CELLS: i32 = 8;
+const PATCH_CELLS: i32 = Chunking::PROPS.side() / PATCHES;
 /// The most shapes that are left on one body.
 const CROWD: usize = 96;
 /// Jolt's bodies are limited, so only this many chunks are split.

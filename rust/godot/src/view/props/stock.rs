@@ -113,10 +113,11 @@ impl Sorting {
 }
 
 pub fn sorted(props: Vec<Placed>) -> Sorted {
+    let mut counts = vec![0; props.iter().map(|prop| prop.kind + 1).max().unwrap_or_default()];
+    props.iter().for_each(|prop| counts[prop.kind] += 1);
     let mut sorted = Sorted::new();
-    let share = props.len().div_ceil(4);
     for prop in props {
-        sorted.entry(prop.kind).or_insert_with(|| Vec::with_capacity(share)).push(prop);
+        sorted.entry(prop.kind).or_insert_with(|| Vec::with_capacity(counts[prop.kind])).push(prop);
     }
     sorted
 }
