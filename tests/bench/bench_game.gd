@@ -50,7 +50,12 @@ func _initialize():
 		frames.append(await play_frame())
 	print("%d props, %d navigation polygons" % [count_props(), count_polygons()])
 	for title in [
-		"Crater and building", "Commit", "Fog", "Later in the frame", "All of those", "Godot's own"
+		"Crater and building",
+		"Commit",
+		"Fog",
+		"Later in the frame",
+		"All of Highground",
+		"Godot's own"
 	]:
 		var times := frames.slice(60).map(func(frame): return frame.get(title, 0))
 		var ranks := [0.5, 0.99, 1.0].map(func(share): return rank(times, share))
@@ -122,7 +127,7 @@ func play_frame() -> Dictionary:
 	var whole := Time.get_ticks_usec() - start
 	var own: int = spent.values().reduce(func(sum, time): return sum + time)
 	OS.delay_usec(maxi(FRAME_MICROSECONDS - whole, 0))
-	return spent.merged({"All of those": own, "Godot's own": whole - own})
+	return spent.merged({"All of Highground": own, "Godot's own": whole - own})
 
 
 func begin():

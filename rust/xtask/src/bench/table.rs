@@ -29,6 +29,9 @@ impl Row {
     }
 }
 
+const LEGEND: &str =
+    "Ratio is Terrain3D's best figure over Highground's, so higher is better. The floor is the engine alone.
+In a window, a frame with no edits is lost in the noise. docs/performance.md has the method.";
 const MEMORY: &str = "memory";
 /// Measures from which that of an empty scene or frame has been taken.
 const DIFFERENCES: [&str; 4] = ["crater4", "crater16", "idle", MEMORY];
@@ -44,7 +47,7 @@ const ROWS: [Row; 12] = [
     Row::new("Physics ray", "physics_ray", NANOSECONDS, None),
     Row::new("Frame with no edits", "idle", MICROSECONDS, None),
     Row::new("Memory", MEMORY, ("MB", 1.0), Some([1.0; 2])),
-    Row::new("Frame", "frame", MILLISECONDS, Some([1.0 / 0.7; 2])),
+    Row::new("Drawing a frame", "frame", MILLISECONDS, Some([1.0 / 0.7; 2])),
 ];
 
 pub fn render(all: &BTreeMap<Conditions, Figures>) -> String {
@@ -57,6 +60,7 @@ pub fn render(all: &BTreeMap<Conditions, Figures>) -> String {
         lines.extend(ROWS.iter().filter_map(|row| line(row, conditions, figures)));
         lines.push(String::new());
     }
+    lines.push(LEGEND.into());
     lines.join("\n")
 }
 
@@ -73,7 +77,9 @@ fn line(row: &Row, conditions: &Conditions, figures: &Figures) -> Option<String>
     let aim = aims.map(|aims| aims[usize::from(conditions.physics == JOLT.name)]);
     let mut cells = [Some(own), terrain3d, ratio, aim, hterrain, floor, divide(Some(own), floor)]
         .map(|it| it.map(number).unwrap_or_default());
-    if ratio.zip(aim).is_some_and(|(ratio, aim)| ratio < aim) {
+    if let Some((ratio, _)) = ratio.zip(aim).filter(|(ratio, aim)| ratio < aim) {
+        // Rounded up, it could look like the aim.
+        cells[2] = number((ratio * 10.0).floor() / 10.0);
         cells[3] += ", missed";
     }
     Some(format!("| {title}, {unit} | {} |", cells.join(" | ")))
@@ -103,7 +109,7 @@ mod tests {
         figures.insert(("terrain3d", measure.into()), ["64", "256"].into_iter().zip(terrain3d).collect());
         figures.insert(("floor", "build".into()), [("default", vec![500.0])].into());
         let table = render(&[(Conditions { is_rendered: false, physics: "Jolt" }, figures)].into());
-        table.lines().skip(2).map(String::from).collect()
+        table.lines().skip(2).take_while(|line| !line.is_empty()).map(String::from).collect()
     }
 
     #[test]
@@ -114,7 +120,7 @@ mod tests {
 
     #[test]
     fn memory_is_a_median_and_a_miss_is_marked() {
-        let table = rows(MEMORY, vec![1.0, 30.0, 31.0], [vec![2.0, 24.0, 25.0], vec![40.0; 3]]);
-        assert_eq!(table, ["| Memory, MB | 30 | 24 | 0.8 | 1.0, missed |  |  |  |"]);
+        let table = rows(MEMORY, vec![1.0, 30.0, 31.0], [vec![2.0, 29.0, 35.0], vec![40.0; 3]]);
+        assert_eq!(table, ["| Memory, MB | 30 | 29 | 0.9 | 1.0, missed |  |  |  |"]);
     }
 }
