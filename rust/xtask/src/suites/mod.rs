@@ -1,6 +1,7 @@
 //! `cargo xtask test`: the suites, and what they share.
 
 mod baking;
+mod demo;
 mod editor;
 mod export;
 mod headless;
@@ -33,6 +34,7 @@ pub const SUITES: &[Suite] = &[
     Suite { name: "editor", about: "tests/editor, with a real mouse in a real editor", run: editor::run },
     Suite { name: "baking", about: "Baked maps, in a project without the addon", run: baking::run },
     Suite { name: "export", about: "The packaged zip, in an exported game", run: export::run },
+    Suite { name: "demo", about: "The demo, played through by a script and exported", run: demo::run },
 ];
 
 #[derive(Default)]
