@@ -1,4 +1,6 @@
-//! `tests/headless`. Files named `test_physics_*.gd` run under Jolt as well.
+//! `tests/headless`, and the manual. Files named `test_physics_*.gd` run under Jolt as well.
+
+pub mod manual;
 
 use anyhow::Result;
 
@@ -17,5 +19,5 @@ pub fn run(session: &mut Session) -> Result<()> {
             run.execute(|name, outcome| session.record(&format!("{name}{label}"), outcome))?;
         }
     }
-    Ok(())
+    manual::run(session, &scratch)
 }

@@ -1,4 +1,5 @@
 //! `tests/rendered` in each renderer, and then their `alike_*` screenshots against each other.
+//! The manual's pictures are drawn in one renderer only.
 
 use std::collections::BTreeSet;
 use std::path::PathBuf;
@@ -6,6 +7,7 @@ use std::path::PathBuf;
 use anyhow::{Context, Result};
 
 use super::Session;
+use super::headless::manual;
 use crate::harness::display::Display;
 use crate::harness::pictures::{self, Picture};
 use crate::harness::runner::{self, RENDERERS, Run};
@@ -15,11 +17,18 @@ pub fn run(session: &mut Session) -> Result<()> {
     let scratch = session.test_project()?;
     let (filter, only) = (session.options.filter.clone(), session.options.renderer.clone());
     let test_files = runner::test_files(&scratch, "rendered", &filter)?;
-    if test_files.is_empty() {
+    let has_pictures = manual::wants_pictures(&scratch, &filter)?;
+    if test_files.is_empty() && !has_pictures {
         return Ok(());
     }
 
     let display = Display::start(&session.godot()?, 1920, 1080)?;
+    if has_pictures {
+        manual::draw_pictures(session, &scratch, (only.as_deref().unwrap_or(RENDERERS[0]), &display))?;
+    }
+    if test_files.is_empty() {
+        return Ok(());
+    }
     let mut folders = Vec::new();
     for renderer in RENDERERS.into_iter().filter(|it| only.as_ref().is_none_or(|only| only == it)) {
         let window = Some((renderer, &display));
