@@ -17,7 +17,7 @@ use crate::{files, workspace};
 use markdown::{Block, Page};
 
 const SNIPPETS: &str = "manual/test_snippets.gd";
-const PICTURES: &str = "manual/test_pictures.gd";
+const PICTURES: &str = "manual/test_illustrations.gd";
 /// Each heading of this page is what the runner must say of the block under it.
 const MISTAKES: &str = "tests/manual/mistakes.md";
 /// Any other language has to be run, so a misspelt one is not passed by.
