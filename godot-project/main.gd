@@ -9,7 +9,8 @@ enum Stage { NOT_BEGUN, UNDER_WAY, WON, LOST }
 
 ## A team with no pieces, which is shown everything. Viewing its fog changes no rule of the game.
 const SPECTATOR := 2
-const TOUR_RATE := 0.04
+## Behind the title, the view sways by this many radians.
+const SWAY := 0.3
 
 var mode := Mode.MENU:
 	set(value):
@@ -20,6 +21,8 @@ var is_fog_lifted := false:
 	set(value):
 		is_fog_lifted = value
 		_apply_mode()
+
+var _title_seconds := 0.0
 
 @onready var battle: Battle = %Battle
 @onready var enemy: Enemy = %Enemy
@@ -34,9 +37,9 @@ func _ready() -> void:
 	battle.ended.connect(_on_battle_ended)
 	saves.restarted.connect(map_editor.forget_history)
 	saves.start_afresh()
-	camera.focus = Vector3(-14, 0, -22)
-	camera.distance = 80.0
-	camera.turn = 0.3
+	camera.focus = Vector3(-14, 0, -19)
+	camera.distance = 74.0
+	camera.turn = SWAY
 	camera.settle()
 	%Hud.build(self)
 	%Menu.build(self)
@@ -47,7 +50,8 @@ func _ready() -> void:
 
 func _process(delta: float) -> void:
 	if stage == Stage.NOT_BEGUN:
-		camera.turn += TOUR_RATE * delta
+		_title_seconds += delta
+		camera.turn = SWAY * (1.0 + sin(0.12 * _title_seconds))
 
 
 func start_skirmish(first_mode: Mode = Mode.PLAY) -> void:

@@ -9,8 +9,8 @@ const EARTH: PackedColorArray = [Color(0.3, 0.22, 0.14), Color(0.2, 0.15, 0.1)]
 
 ## `size` is about its radius in metres.
 static func explode(parent: Node, at: Vector3, size: float) -> void:
-	_burst(parent, at, _make_puffs(FIRE, 12, 0.4 * size, 0.5, true), 2.2 * size, 0.0)
-	_burst(parent, at, _make_puffs(SMOKE, 12, 0.33 * size, 1.7), 0.8 * size, 2.0)
+	_burst(parent, at, _make_puffs(FIRE, 22, 0.33 * size, 0.7, true), 2.4 * size, 0.0)
+	_burst(parent, at, _make_puffs(SMOKE, 14, 0.4 * size, 2.2), 1.1 * size, 1.8)
 	_burst(parent, at, _make_puffs(EARTH, 18, 0.08 * size, 1.0), 5.0 + 2.0 * size, -20.0)
 
 
@@ -70,7 +70,7 @@ static func _burst(
 ) -> void:
 	puffs.position = at
 	puffs.one_shot = true
-	puffs.explosiveness = 0.95
+	puffs.explosiveness = 0.8
 	puffs.direction = Vector3.UP
 	puffs.spread = 40.0 if lift < 0.0 else 85.0
 	puffs.initial_velocity_min = 0.4 * speed
@@ -98,6 +98,7 @@ static func _make_puffs(
 	puffs.mesh = make_ball(radius, material)
 	puffs.amount = count
 	puffs.lifetime = seconds
+	puffs.lifetime_randomness = 0.6
 	puffs.color_ramp = ramp
 	puffs.scale_amount_min = 0.5
 	puffs.scale_amount_curve = swell

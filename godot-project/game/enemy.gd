@@ -7,7 +7,7 @@ signal wave_sent
 const FIRST_WAVE_SECONDS := 75.0
 const WAVE_SECONDS := 55.0
 const FIRST_WAVE_SIZE := 3
-const MOST_AT_HOME := 7
+const MOST_AT_HOME := 5
 const HOME_RADIUS := 24.0
 
 @export var battle: Battle
@@ -30,9 +30,8 @@ func _physics_process(delta: float) -> void:
 
 	until_wave -= delta
 	if until_wave <= 0.0 and reserve:
-		battle.send(
-			reserve.slice(0, FIRST_WAVE_SIZE + waves_sent), Unit.Order.ATTACK, goal.position
-		)
+		var wave := reserve.slice(0, FIRST_WAVE_SIZE + waves_sent) + army.filter(_is_stranded)
+		battle.send(wave, Unit.Order.ATTACK, goal.position)
 		until_wave = WAVE_SECONDS
 		waves_sent += 1
 		wave_sent.emit()
@@ -41,3 +40,10 @@ func _physics_process(delta: float) -> void:
 func reset() -> void:
 	until_wave = FIRST_WAVE_SECONDS
 	waves_sent = 0
+
+
+## Whether it stopped short in an earlier wave. A way may have opened since.
+func _is_stranded(unit: Unit) -> bool:
+	var goal := battle.get_headquarters(Battle.PLAYER)
+	var was_sent := unit.destination.distance_to(goal.position) < HOME_RADIUS
+	return was_sent and unit.order == Unit.Order.NONE

@@ -2,7 +2,7 @@ class_name Opening
 extends Node
 ## Sets out the pieces that a skirmish starts with, round markers that can be moved in the editor.
 
-const CREDITS := 400.0
+const CREDITS := 600.0
 ## By their places from a base's marker.
 const BASE: Dictionary[Vector3, PieceKind] = {
 	Vector3(0, 0, 0): Kinds.HEADQUARTERS,

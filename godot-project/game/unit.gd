@@ -5,7 +5,7 @@ extends Piece
 enum Order { NONE, MOVE, ATTACK, BOMBARD }
 
 const TURN_RATE := 7.0
-const SHOVE_RATE := 5.0
+const SHOVE_RATE := 9.0
 ## Within this many metres of a place that others have taken, it settles for where it is.
 const NEAR_ENOUGH := 4.0
 const PATIENCE := 1.5

@@ -31,7 +31,7 @@ const DEPTHS: Array[Vector3] = [Vector3(30, -21, 7), Vector3(75, -31, 9)]
 const FORD := Rect2(42, -33, 18, 12)
 
 const FORT := Rect2(-10.5, -10.5, 21, 10.5)
-const FORT_GATE := Rect2(-4.5, -14, 9, 4.5)
+const FORT_GATE := Rect2(-6, -12, 12, 1.5)
 const BASTIONS: Array[Rect2] = [Rect2(-12, -12, 4.5, 4.5), Rect2(7.5, -12, 4.5, 4.5)]
 const YARD := Vector3(-51, -51, 16)
 
@@ -49,7 +49,7 @@ const FORT_AND_FORD_RAMPS: PackedVector2Array = [
 
 const ROADS: Array[PackedVector2Array] = [
 	[Vector2(-51, -48), Vector2(-26, -48), Vector2(-17, -43), Vector2(-16.5, -28)],
-	[Vector2(-16.5, -28), Vector2(-13, -22), Vector2(-2, -21), Vector2(0, -16)],
+	[Vector2(-16.5, -28), Vector2(-13, -22), Vector2(-2, -21), Vector2(0, -14.5)],
 	[Vector2(-52, -48), Vector2(-54, -27), Vector2(-53, -14), Vector2(-42, -10.5)],
 	[Vector2(-42, -10.5), Vector2(-26, -5), Vector2(-17, 11), Vector2(-9, 20), Vector2(2, 21)],
 	[Vector2(-4, -21), Vector2(8, -30), Vector2(24, -41), Vector2(46, -43), Vector2(51, -34)],

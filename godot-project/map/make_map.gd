@@ -112,7 +112,7 @@ func _lay_roads() -> void:
 		for at in _make_curve(road).get_baked_points():
 			_terrain.paint_layer(TerrainRegion.circle(at, 1.1), Ground.Layer.DIRT, 0.6, 1.8)
 			_terrain.erase_props(TerrainRegion.circle(at, 4.0))
-	_terrain.paint_layer(_rect(Layout.FORT_GATE), Ground.Layer.DIRT, 1.0, 1.5)
+	_terrain.paint_tile(_rect(Layout.FORT_GATE), Ground.Layer.PAVING)
 	_terrain.erase_props(_rect(Layout.FORT_GATE.grow(2.0)))
 	_terrain.erase_props(_patch(Layout.YARD))
 	_terrain.paint_layer(_patch(Layout.YARD, -9.5), Ground.Layer.DIRT, 1.0, 4.0)

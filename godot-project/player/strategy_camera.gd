@@ -12,7 +12,7 @@ const TURN_PER_PIXEL := 0.006
 const EDGE_PIXELS := 8.0
 const EASE_RATE := 12.0
 ## How far inside the map's edge the focus stays, as a share of the distance.
-const MARGIN := 0.35
+const MARGIN := 0.45
 
 @export var terrain: TileTerrain
 

@@ -2,6 +2,8 @@ extends "player.gd"
 ## Plays the demo by input events alone, and checks each feature by its effect. The arguments are
 ## the examples that the menu must list, or "picture=FILE" to check what is drawn instead.
 
+const Layout := preload("res://map/layout.gd")
+
 ## Ends a run that a script error has left waiting.
 const MOST_FRAMES := 40000
 
@@ -88,6 +90,9 @@ func select() -> void:
 
 
 func march() -> void:
+	for middle in Layout.RAMPS:
+		for side in [1, -1]:
+			check(is_ramp_open(middle, side), "paths take the ramp at %s" % (middle * side))
 	var army := battle.get_units(Battle.PLAYER)
 	await press(KEY_SPACE)
 	await click(await look_at_place(FORD), MOUSE_BUTTON_RIGHT)
@@ -174,6 +179,14 @@ func shell() -> void:
 	await press(KEY_F)
 	await click(await look_at_place(COPSE))
 	await until(func(): return terrain.get_props(trees).size() < count, 20.0, "shells fell trees")
+
+	for aside in [-3.0, 3.0]:
+		await press(KEY_F)
+		await click(await look_at_place(RAMP + Vector3(3.5, 0, aside)))
+		await frames(500)
+	check(terrain.get_layer(RAMP + Vector3(3, 0, 3)) == Ground.Layer.SCORCH, "shells hit by a ramp")
+	await until(terrain.is_navigation_current, 10.0, "the paths follow")
+	check(is_ramp_open(Vector2(RAMP.x, RAMP.z), 1), "it is still open")
 
 
 func save() -> void:
@@ -322,6 +335,14 @@ func path_length(from: Vector3, to: Vector3) -> float:
 	for index in range(1, path.size()):
 		length += apart(path[index - 1], path[index])
 	return length
+
+
+## `side` is -1 for its twin on the enemy's half.
+func is_ramp_open(middle: Vector2, side: int) -> bool:
+	var up := Vector3(Layout.RAMPS[middle].x, 0, Layout.RAMPS[middle].y) * 4.0
+	var ends := [up, -up].map(func(end): return (Vector3(middle.x, 0, middle.y) + end) * side)
+	ends = ends.map(func(end): return end + Vector3.UP * terrain.get_height(end))
+	return absf(path_length(ends[0], ends[1]) - 8.0) < 1.0
 
 
 func describe_game() -> Dictionary:
