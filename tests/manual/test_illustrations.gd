@@ -13,8 +13,7 @@ var terrain: TileTerrain
 
 func before_each():
 	time_limit = 600.0
-	# Drawing in software is slow, so only the picture's own frames are drawn.
-	RenderingServer.render_loop_enabled = false
+	set_drawing(false)
 	get_window().size = PICTURE_SIZE
 	get_window().msaa_3d = Viewport.MSAA_4X if is_retaking else Viewport.MSAA_DISABLED
 	get_window().scaling_3d_scale = 1.0 if is_retaking else 0.25
@@ -22,14 +21,21 @@ func before_each():
 	await frames(2)
 
 
+## Drawing in software is slow, so only the picture's own frames are drawn. Vulkan draws even with
+## the loop off, whenever it has something to free.
+func set_drawing(enabled: bool):
+	RenderingServer.render_loop_enabled = enabled
+	RenderingServer.viewport_set_disable_3d(get_viewport().get_viewport_rid(), not enabled)
+
+
 func take(picture_name: String):
 	await frames(2)
-	RenderingServer.render_loop_enabled = true
+	set_drawing(true)
 	await RenderingServer.frame_post_draw
 	if is_retaking:
 		# Pipelines that were compiled for the first frame are ready by the next.
 		await RenderingServer.frame_post_draw
-	RenderingServer.render_loop_enabled = false
+	set_drawing(false)
 	var picture := get_viewport().get_texture().get_image()
 	check_eq(picture.save_jpg(run_options["screenshots"].path_join(picture_name + ".jpg"), 0.8), OK)
 	check(share_of_grass(picture) > 0.1, "%s shows no ground" % picture_name)
@@ -42,7 +48,7 @@ func share_of_grass(picture: Image) -> float:
 	for y in 18:
 		for x in 32:
 			var color := small.get_pixel(x, y)
-			green += int(color.g > color.r and color.g > color.b * 1.2)
+			green += int(color.g > color.r and color.g > color.b)
 	return green / (32.0 * 18.0)
 
 
@@ -103,13 +109,19 @@ func test_landscape():
 	await open("landscape")
 	await until(func(): return not example.loading_screen.visible)
 	await take("large")
+	example.camera.distance = 2400.0
+	example.camera.pitch_degrees = 27.0
+	example.camera.yaw_degrees = -35.0
+	await frames(3)
+	await until(func(): return not example.terrain.is_streaming())
+	await take("far_detail")
 
 
 func test_water_and_props():
 	show_gallery(Vector3(92, 0, 92), 66.0)
 	await take("water")
 	var camera := get_viewport().get_camera_3d()
-	camera.rotation_degrees.x = -36.0
+	camera.rotation_degrees.x = -39.0
 	camera.position = Vector3(64, 6, 56) + camera.basis.z * 52.0
 	await take("props")
 

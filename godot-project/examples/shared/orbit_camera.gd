@@ -12,8 +12,12 @@ const ZOOM_STEP := 1.1
 @export var furthest := 80.0
 @export var yaw_degrees := 0.0
 @export var pitch_degrees := 48.0
+## How far the target may be moved from where it starts.
+@export var reach := 20.0
 ## If set, the target stays on this terrain, and the camera above it.
 @export var terrain: TileTerrain
+
+@onready var _start := target
 
 
 func _process(delta: float) -> void:
@@ -22,6 +26,7 @@ func _process(delta: float) -> void:
 	yaw_degrees += _axis(KEY_Q, KEY_E) * DEGREES_PER_SECOND * delta
 	var heading := Vector3(across, 0.0, back).rotated(Vector3.UP, deg_to_rad(yaw_degrees))
 	target += heading.limit_length() * distance * 0.6 * delta
+	target = _start + (target - _start).limit_length(reach)
 
 	rotation_degrees = Vector3(-pitch_degrees, yaw_degrees, 0.0)
 	position = target + basis.z * distance

@@ -13,6 +13,8 @@ use crate::harness::pictures::{self, Picture};
 use crate::harness::runner::{self, RENDERERS, Run};
 use crate::{files, workspace};
 
+const QUICKEST_RENDERER: &str = "gl_compatibility";
+
 pub fn run(session: &mut Session) -> Result<()> {
     let scratch = session.test_project()?;
     let (filter, only) = (session.options.filter.clone(), session.options.renderer.clone());
@@ -24,7 +26,7 @@ pub fn run(session: &mut Session) -> Result<()> {
 
     let display = Display::start(&session.godot()?, 1920, 1080)?;
     if has_pictures {
-        manual::draw_pictures(session, &scratch, (only.as_deref().unwrap_or(RENDERERS[0]), &display))?;
+        manual::draw_pictures(session, &scratch, (only.as_deref().unwrap_or(QUICKEST_RENDERER), &display))?;
     }
     if test_files.is_empty() {
         return Ok(());
