@@ -93,6 +93,10 @@ func make_player() -> Node3D:
 	return make_unit()
 
 
+func make_first_base() -> Node3D:
+	return make_unit()
+
+
 func make_agent() -> NavigationAgent3D:
 	var agent := NavigationAgent3D.new()
 	take("unit").add_child(agent)
@@ -154,6 +158,10 @@ func make_synchronizer() -> TerrainSynchronizer:
 
 func make_peer() -> MultiplayerPeer:
 	return Loopback.server()
+
+
+func make_brush() -> TerrainBrush:
+	return TerrainBrush.new()
 
 
 func make_importer() -> TerrainImporter:

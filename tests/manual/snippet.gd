@@ -64,7 +64,7 @@ func to_script(assumed: Dictionary) -> String:
 	if is_statements:
 		head += "func %s() -> void:\n" % MAIN
 	var script := head + "\n".repeat(maxi(_first_line - 1 - head.count("\n"), 0))
-	var lines := _code.split("\n")
+	var lines := _with_casts().split("\n")
 	for index in lines.size():
 		var recorded := "snippet_print(%d, " % (_first_line + index)
 		var line := RegEx.create_from_string(r"\bprint\(").sub(lines[index], recorded)
@@ -74,6 +74,15 @@ func to_script(assumed: Dictionary) -> String:
 	for variable in assumed:
 		script += "var %s: %s\n" % [variable, assumed[variable]]
 	return script + RECORDER
+
+
+## Godot does not narrow a type after `is`, so a cast lets it check the members that follow.
+func _with_casts() -> String:
+	var code := _code
+	for test in RegEx.create_from_string(r"(\w+) is (?:not )?([A-Z]\w+)").search_all(_bare):
+		var members := RegEx.create_from_string(r"(?<![.\w])%s\." % test.get_string(1))
+		code = members.sub(code, "(%s as %s)." % [test.get_string(1), test.get_string(2)], true)
+	return code
 
 
 ## The first group of each match.
