@@ -5,7 +5,9 @@ extends "player.gd"
 const Layout := preload("res://map/layout.gd")
 
 ## Ends a run that a script error has left waiting.
-const MOST_FRAMES := 40000
+const MOST_FRAMES := 30000
+## Thirty steps to a second of the game, which halves the time that the run takes.
+const SPEED := 2.0
 
 const FORD := Vector3(51, 0, -27)
 const FOOT_OF_THE_FORT := Vector3(-1, 0, -19)
@@ -23,6 +25,7 @@ func _ready() -> void:
 	if arguments[0].begins_with("picture="):
 		await look_at_the_picture(arguments[0].trim_prefix("picture="))
 	else:
+		Engine.time_scale = SPEED
 		get_tree().root.size = SCREEN
 		await frames(3)
 		for title in arguments:
@@ -48,28 +51,28 @@ func steer() -> void:
 	await look_at_place(PLAIN)
 	check(apart(ground_in_the_middle(), PLAIN) < 3.0, "a click on the minimap moves the view")
 	var before := camera.position
-	await press(KEY_D, 20)
-	await frames(45)
+	await press(KEY_D, 10)
+	await frames(25)
 	check(camera.position.x > before.x + 10.0, "D pans east")
 	before = camera.position
 	await point_at(Vector2(SCREEN.x / 2.0, 1))
-	await frames(20)
+	await frames(10)
 	await point_at(SCREEN / 2.0)
-	await frames(45)
+	await frames(25)
 	check(camera.position.z < before.z - 10.0, "the top of the screen pans north")
 
 	before = camera.position
 	for _notch in 4:
 		await click(SCREEN / 2.0, MOUSE_BUTTON_WHEEL_UP)
-	await frames(45)
+	await frames(25)
 	check(camera.position.y < before.y - 10.0, "the wheel zooms in")
 	before = ground_in_the_middle()
-	await press(KEY_E, 30)
-	await frames(45)
+	await press(KEY_E, 15)
+	await frames(25)
 	check(camera.rotation.y > 0.7, "E turns the view")
 	check(apart(ground_in_the_middle(), before) < 4.0, "it turns round what it looks at")
 	await drag(SCREEN / 2.0, SCREEN / 2.0 + Vector2(200, 0), MOUSE_BUTTON_MIDDLE)
-	await frames(45)
+	await frames(25)
 	check(camera.rotation.y < 0.0, "a middle drag turns it back")
 
 
@@ -183,7 +186,7 @@ func shell() -> void:
 	for aside in [-3.0, 3.0]:
 		await press(KEY_F)
 		await click(await look_at_place(RAMP + Vector3(3.5, 0, aside)))
-		await frames(500)
+		await frames(250)
 	check(terrain.get_layer(RAMP + Vector3(3, 0, 3)) == Ground.Layer.SCORCH, "shells hit by a ramp")
 	await until(terrain.is_navigation_current, 10.0, "the paths follow")
 	check(is_ramp_open(Vector2(RAMP.x, RAMP.z), 1), "it is still open")
@@ -197,7 +200,7 @@ func save() -> void:
 	check(pieces_of(Battle.PLAYER, Kinds.WATCHTOWER).size() == 1, "a watchtower is built")
 	await press(KEY_SPACE)
 	await click(on_minimap(PLAIN), MOUSE_BUTTON_RIGHT)
-	await frames(500)
+	await frames(250)
 	battle.pieces[0].hurt(123.0)
 	# The editor stops the battle, so that what is described is what is saved.
 	await press(KEY_F2)
@@ -256,7 +259,7 @@ func win() -> void:
 	# Spares the minutes of saving up.
 	battle.credits[Battle.PLAYER] = 3000.0
 	for _tank in 20:
-		await press(KEY_1, 6)
+		await press(KEY_1, 3)
 	check(battle.get_units(Battle.PLAYER).size() == Battle.MOST_UNITS, "1 trains tanks, to a limit")
 	var goal := battle.get_headquarters(Battle.ENEMY).position
 	await press(KEY_V)
@@ -321,9 +324,9 @@ func dig_a_crater() -> void:
 
 
 func play_to_the_end(headline: String) -> void:
-	Engine.time_scale = 3.0
+	Engine.time_scale = 2.0 * SPEED
 	await until(func(): return main.mode == Main.Mode.MENU, 300.0, "the skirmish ends")
-	Engine.time_scale = 1.0
+	Engine.time_scale = SPEED
 	var labels := main.find_children("*", "Label", true, false)
 	var is_shown := func(label): return label.text == headline and label.is_visible_in_tree()
 	check(labels.any(is_shown), "the screen says " + headline)

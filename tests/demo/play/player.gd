@@ -107,7 +107,7 @@ func on_minimap(at: Vector3) -> Vector2:
 ## Brings a place to the middle of the screen, and returns where it then is.
 func look_at_place(at: Vector3) -> Vector2:
 	await click(on_minimap(at))
-	await frames(45)
+	await frames(25)
 	return on_screen(at)
 
 
@@ -120,7 +120,7 @@ func new_skirmish() -> void:
 		await press(KEY_ESCAPE)
 	await click_button("New skirmish")
 	await until(terrain.is_navigation_current, 30.0, "the paths are ready")
-	await frames(45)
+	await frames(25)
 
 
 func pieces_of(team: int, kind: PieceKind) -> Array[Piece]:
