@@ -20,6 +20,7 @@ Commands:
   editor [--release] [-- ARGS]  Open the demo project in Godot, ready to paint. ARGS go to Godot
   demo [--release] [-- ARGS]    Play the demo
   install DIR [--debug]         Put the addon into the Godot project in DIR, optimised unless --debug
+      --no-build                Use the library last built
   package                       Write dist/highground-VERSION.zip, for this machine's platform
       --target TARGET           And for this one of Rust's targets. It may be given several times
       --no-build                Use the libraries last built
@@ -44,7 +45,7 @@ pub enum Task {
     Help,
     Editor(Profile, Vec<OsString>),
     Demo(Profile, Vec<OsString>),
-    Install(PathBuf, Profile),
+    Install { project: PathBuf, profile: Profile, no_build: bool },
     Package(package::Options),
     Bench(bench::Options),
     Art(Vec<OsString>),
@@ -75,7 +76,7 @@ pub fn parse(arguments: impl IntoIterator<Item = OsString>) -> Result<Task> {
             ("bench", Long("terrain3d")) => bench.terrain3d = Some(parser.value()?.into()),
             ("bench", Long("hterrain")) => bench.hterrain = Some(parser.value()?.into()),
             ("package", Long("target")) => package.targets.push(parser.value()?.string()?),
-            ("package", Long("no-build")) => package.no_build = true,
+            ("package" | "install", Long("no-build")) => package.no_build = true,
             ("test", Value(suite)) => test.suites.push(suite.string()?),
             ("test", Long("filter")) => test.filter = parser.value()?.string()?,
             ("test", Long("renderer")) => test.renderer = Some(renderer(parser.value()?.string()?)?),
@@ -91,7 +92,11 @@ pub fn parse(arguments: impl IntoIterator<Item = OsString>) -> Result<Task> {
         _ if !extra.is_empty() => bail!("{command} takes nothing after --"),
         "install" => {
             let project = operand.context("install needs the folder of a Godot project")?;
-            Task::Install(project.into(), profile.unwrap_or(Profile::Release))
+            Task::Install {
+                project: project.into(),
+                profile: profile.unwrap_or(Profile::Release),
+                no_build: package.no_build,
+            }
         }
         "package" => Task::Package(package),
         "bench" => Task::Bench(bench::Options { filter: operand.unwrap_or_default().string()?, ..bench }),

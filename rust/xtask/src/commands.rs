@@ -38,7 +38,7 @@ fn prepare_demo(profile: Profile) -> Result<Command> {
         // Godot can do without some of these, so it is left to try.
         godot.require_graphics().unwrap_or_else(|error| eprintln!("warning: {error}"));
     }
-    install(&demo_project(), profile)?;
+    install(&demo_project(), profile, false)?;
 
     let in_project = || {
         let mut command = godot.command();
@@ -52,9 +52,9 @@ fn prepare_demo(profile: Profile) -> Result<Command> {
     Ok(in_project())
 }
 
-pub fn install(project: &Path, profile: Profile) -> Result<()> {
+pub fn install(project: &Path, profile: Profile, no_build: bool) -> Result<()> {
     install::require_project(project)?;
-    let library = Library::for_this_machine(&Build::for_this_machine(profile).run()?);
+    let library = Library::for_this_machine(&Build::for_this_machine(profile).run_unless(no_build)?);
     for backup in install::install(project, &addon::assemble_for_users(&[library], &[])?)? {
         eprintln!("A file that had been changed is kept as {}", backup.display());
     }

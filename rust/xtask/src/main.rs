@@ -40,7 +40,7 @@ fn run(task: Task) -> Result<ExitCode> {
         Task::Help => println!("{}", cli::help()),
         Task::Editor(profile, extra) => commands::editor(profile, &extra)?,
         Task::Demo(profile, extra) => commands::demo(profile, &extra)?,
-        Task::Install(project, profile) => commands::install(&project, profile)?,
+        Task::Install { project, profile, no_build } => commands::install(&project, profile, no_build)?,
         Task::Package(options) => commands::package(&options)?,
         Task::Bench(options) => bench::run(&options)?,
         Task::Art(extra) => commands::art(&extra)?,

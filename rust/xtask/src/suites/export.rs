@@ -1,7 +1,8 @@
 //! A user's whole way: the packaged zip, an empty project, an export, and the game in `tests/export`.
 
-use std::fs;
 use std::path::Path;
+use std::process::Command;
+use std::{env, fs};
 
 use anyhow::{Result, ensure};
 
@@ -13,7 +14,7 @@ use crate::harness::export::{self, Game};
 use crate::harness::log;
 use crate::harness::report::Outcome;
 use crate::harness::scratch::{Scratch, TIME_LIMIT};
-use crate::process::{Finished, Running};
+use crate::process::{self, Finished, Running};
 use crate::tools::godot::Godot;
 use crate::{files, notices, package, workspace};
 
@@ -24,9 +25,10 @@ const NO_LIBRARY: &str = "a missing library gives one message";
 const NO_EDITOR: &str = "the exported game has no editor files";
 const HEADLESS: &str = "the exported game plays headless";
 const DRAWN: &str = "the exported game plays and draws";
+const CLONE: &str = "an install from a git clone ends in an exported game";
 
 pub fn run(session: &mut Session) -> Result<()> {
-    let names = [LAYOUT, NEW_PROJECT, OPENED_PROJECT, NO_LIBRARY, NO_EDITOR, HEADLESS, DRAWN];
+    let names = [LAYOUT, NEW_PROJECT, OPENED_PROJECT, NO_LIBRARY, NO_EDITOR, HEADLESS, DRAWN, CLONE];
     if !names.iter().any(|name| session.wants(name)) {
         return Ok(());
     }
@@ -48,6 +50,11 @@ pub fn run(session: &mut Session) -> Result<()> {
         session.record(HEADLESS, Outcome::Skipped("exports are tested on Linux and Windows".into()));
     } else if [NO_EDITOR, HEADLESS, DRAWN].iter().any(|name| session.wants(name)) {
         play(session, &godot, &zip)?;
+    }
+    if export::IS_SUPPORTED && workspace::root().join(".git").exists() {
+        session.case(CLONE, || play_from_clone(&godot));
+    } else if session.wants(CLONE) {
+        session.record(CLONE, Outcome::Skipped("it needs a git checkout, on Linux or Windows".into()));
     }
     Ok(())
 }
@@ -132,12 +139,7 @@ fn check_pack(pack: &Path) -> Result<()> {
 fn play(session: &mut Session, godot: &Godot, zip: &Path) -> Result<()> {
     let scratch = empty_project(godot)?;
     unpack_and_import(zip, &scratch)?;
-    scratch.add("tests/export", "")?;
-    scratch.add("tests/headless/lockstep", "lockstep")?;
-    scratch.run_headless(&["--script", "res://make_map.gd"])?;
-    let game = Game::export(godot, &scratch)?;
-    // The game must need nothing that stayed behind.
-    fs::remove_dir_all(scratch.project())?;
+    let game = paint_and_export(godot, &scratch)?;
 
     session.case(NO_EDITOR, || check_pack(&game.pack()));
     session.case(HEADLESS, || require_ending(&game.play(None, &[])?));
@@ -149,6 +151,31 @@ fn play(session: &mut Session, godot: &Godot, zip: &Path) -> Result<()> {
         require_ending(&game.play(Some(&display), &[&picture.to_string_lossy()])?)
     });
     Ok(())
+}
+
+/// The addon is put together from what is committed. Only the library is this checkout's, to spare a second build.
+fn play_from_clone(godot: &Godot) -> Result<()> {
+    let (clone, scratch) = (tempfile::tempdir()?, empty_project(godot)?);
+    let url = format!("file://{}", workspace::root().display());
+    process::run(Command::new("git").args(["clone", "--quiet", "--depth", "1", &url]).arg(clone.path()))?;
+    let mut xtask = Command::new(env::current_exe()?);
+    xtask
+        .env("CARGO_MANIFEST_DIR", clone.path().join("rust/xtask"))
+        .env("CARGO_TARGET_DIR", workspace::target());
+    process::run(xtask.args(["install", "--no-build"]).arg(scratch.project()))?;
+    clone.close()?;
+    scratch.import()?;
+    require_ending(&paint_and_export(godot, &scratch)?.play(None, &[])?)
+}
+
+fn paint_and_export<'a>(godot: &'a Godot, scratch: &'a Scratch) -> Result<Game<'a>> {
+    scratch.add("tests/export", "")?;
+    scratch.add("tests/headless/lockstep", "lockstep")?;
+    scratch.run_headless(&["--script", "res://make_map.gd"])?;
+    let game = Game::export(godot, scratch)?;
+    // The game must need nothing that stayed behind.
+    fs::remove_dir_all(scratch.project())?;
+    Ok(game)
 }
 
 fn require_ending(run: &Finished) -> Result<()> {
