@@ -24,7 +24,7 @@ const PRESETS: Array[Dictionary] = [
 		"paint_resolution": 4,
 		"sculpt_range": 2.0,
 		"hill_height": 2.0,
-		"hill_spacing": 48.0,
+		"hill_spacing": 56.0,
 	},
 	{
 		"name": "Landscape",
@@ -64,6 +64,7 @@ var _cell_size := Widgets.number(CELL_SIZE)
 var _hills := HillsFields.new()
 var _embed := CheckBox.new()
 var _outcome := Widgets.note()
+var _create_button := Widgets.button("Create", "Gives the terrain a new map.", _create)
 var _cancel := Widgets.button("Cancel", "Keeps the map that is there.", closed.emit)
 var _import := Widgets.button(
 	"Import a file...", "Starts from a heightmap, or a map made elsewhere.", import_wanted.emit
@@ -83,6 +84,7 @@ func _init() -> void:
 	_add_number("Width", _width, "Cells along X.")
 	_add_number("Depth", _depth, "Cells along Z.")
 	_add_number("Cell size", _cell_size, "The side of a cell, and the height of a cliff level.")
+	_hills.changed.connect(_describe)
 	add_child(_hills)
 
 	_embed.name = "Embed"
@@ -93,7 +95,7 @@ func _init() -> void:
 	add_child(_outcome)
 
 	var buttons := HBoxContainer.new()
-	buttons.add_child(Widgets.button("Create", "Gives the terrain a new map.", _create))
+	buttons.add_child(_create_button)
 	buttons.add_child(_cancel)
 	add_child(buttons)
 	add_child(_import)
@@ -159,6 +161,10 @@ func _describe() -> void:
 	if Maps.of(_terrain):
 		var old_place := MapActions.path_when_replaced(_terrain).get_file()
 		_outcome.text += " The present %s is kept in %s." % [Maps.noun(_terrain), old_place]
+	var problem := _hills.problem(_cells() + Vector2i.ONE) if _hills.visible else ""
+	_create_button.disabled = not problem.is_empty()
+	if problem:
+		_outcome.text = problem
 
 
 func _is_large() -> bool:

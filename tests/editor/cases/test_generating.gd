@@ -52,3 +52,24 @@ func test_new_hills_are_painted_in_one_undo_step():
 	await frames(2)
 	check(control("Map").is_visible_in_tree(), "the brushes are back")
 	await save()
+
+
+func test_a_starting_map_of_plateaus():
+	await add_empty_terrain()
+	await click(control("Plateaus"))
+	await click(control("World"))
+	check(control("Create").disabled, "it is too large")
+	await click(control("Tile map"))
+	await enter("Hill seed", 3)
+	await enter("Hill spacing", 64)
+	await click(control("Symmetric"))
+	await screenshot("editor_new_plateaus")
+	await click(control("Create"))
+	var plateaus := TerrainPlateaus.new()
+	plateaus.seed = 3
+	plateaus.symmetric = true
+	var all := Rect2i(0, 0, 65, 65)
+	var expected := TileTerrainData.from_plateaus(all.size, plateaus, 2.0)
+	check_eq(terrain.data.get_level_block(all), expected.get_level_block(all))
+	await screenshot("editor_plateaus")
+	await save()

@@ -10,10 +10,6 @@ use crate::grid::{Area, Sample, Samples};
 use crate::map::{self, Heights, Layout, Map, PAGE_SIDE};
 use crate::progress::Progress;
 
-pub fn from_fractal(layout: Layout, fractal: &Fractal) -> Result<Map> {
-    fractal_map(layout, layout.samples(), fractal, Progress::UNHEARD)
-}
-
 /// A map that is flat outside `area`.
 pub fn fractal_map(
     layout: Layout,

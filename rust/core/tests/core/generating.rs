@@ -7,6 +7,7 @@ use highground_core::generate::{
 };
 use highground_core::grid::{Frame, Local, Sample, Texel};
 use highground_core::map::{Heights, Layout, Levels, Map, Paint};
+use highground_core::progress::Progress;
 use highground_core::query;
 
 use crate::random::{circle, drawn, flat, layer};
@@ -169,7 +170,8 @@ fn a_function_is_asked_row_by_row_until_it_fails() {
 
 fn noisy(settings: FractalSettings) -> Map {
     let layout = Layout::new(IVec2::new(150, 70), 2.0).unwrap();
-    generate::from_fractal(layout, &Fractal::new(settings).unwrap()).unwrap()
+    generate::fractal_map(layout, layout.samples(), &Fractal::new(settings).unwrap(), Progress::UNHEARD)
+        .unwrap()
 }
 
 #[test]

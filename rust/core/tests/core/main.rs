@@ -28,6 +28,7 @@ mod oracle;
 mod overlay;
 mod paging;
 mod paint;
+mod plateaus;
 mod props;
 mod queries;
 mod ramps;

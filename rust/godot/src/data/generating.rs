@@ -8,7 +8,7 @@ use highground_core::{Error, generate};
 
 use super::TileTerrainData;
 use crate::convert::number;
-use crate::generate::TerrainNoise;
+use crate::generate::{TerrainNoise, TerrainPlateaus};
 use crate::report::{attempt, required};
 
 #[godot_api(secondary)]
@@ -32,6 +32,19 @@ impl TileTerrainData {
                     Error::invalid("a returned height", value, "a number, from a Callable that takes x and z")
                 })
             })?))
+        })
+    }
+
+    /// Returns a map of `size` samples, at most 1025 x 1025, with the cliffs, ramps and lakes of `plateaus`. A unit can walk from any of its dry ground to any other.
+    #[func]
+    fn from_plateaus(
+        size: Vector2i,
+        plateaus: Option<Gd<TerrainPlateaus>>,
+        #[opt(default = 1.0)] cell_size: f32,
+    ) -> Option<Gd<Self>> {
+        attempt("TileTerrainData.from_plateaus", || {
+            let layout = Layout::new(IVec2::new(size.x, size.y), cell_size)?;
+            Ok(Self::holding(required("plateaus", plateaus)?.bind().settings().map(layout)?))
         })
     }
 

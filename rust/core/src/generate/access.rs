@@ -1,0 +1,114 @@
+//! Ramps that join a map's separate stretches of ground.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use crate::edit::Placement;
+use crate::error::Result;
+use crate::grid::{Area, Cell, Cells, Direction, Patch, Sample, Samples};
+use crate::map::{Levels, Map, Ramps};
+use crate::navigation::{Rules, step_grid, walkable_grid};
+use crate::noise;
+use crate::query::Slopes;
+use crate::surface::span;
+
+/// Cells from a ramp's middle to its sides.
+const RAMP_RADIUS: f64 = 2.0;
+const LEAST_RAMP_TILES: usize = 3;
+
+/// The stretches of ground within which a unit can walk anywhere.
+pub struct Islands {
+    /// From 1, and 0 for a cell that is not walkable.
+    numbers: Patch<u32, Cells>,
+    members: Vec<Vec<Cell>>,
+}
+
+impl Islands {
+    pub fn of(map: &Map) -> Result<Self> {
+        let (area, rules) =
+            (map.layout().cells(), Rules { kinds: Default::default(), slopes: Slopes::new(0.0, 45.0)? });
+        let (walkable, steps) = (walkable_grid(map, &rules, area)?, step_grid(map, &rules, area)?);
+        let (mut values, mut members) = (vec![0; area.count()], Vec::new());
+        for first in area.iter().filter(|&cell| walkable[area.position_of(cell)] == 1) {
+            let (mut open, mut cells) = (vec![first], Vec::new());
+            while let Some(cell) = open.pop() {
+                let at = area.position_of(cell);
+                if values[at] == 0 {
+                    values[at] = members.len() as u32 + 1;
+                    cells.push(cell);
+                    let sides = Direction::ALL.into_iter().filter(|&side| steps[at] >> side as u8 & 1 == 1);
+                    open.extend(sides.map(|side| cell.beside(side)));
+                }
+            }
+            members.extend(Some(cells).filter(|it| !it.is_empty()));
+        }
+        Ok(Self { numbers: Patch { area, values }, members })
+    }
+
+    /// The samples of each island but the largest.
+    pub fn strays(mut self) -> Vec<Vec<Sample>> {
+        self.members.sort_by_key(Vec::len);
+        self.members.pop();
+        let samples = |cells: Vec<Cell>| BTreeSet::from_iter(cells.into_iter().flat_map(Cell::corners));
+        self.members.into_iter().map(|cells| samples(cells).into_iter().collect()).collect()
+    }
+
+    /// The two islands that lie on either side of a cliff's tile, if it has just two round it.
+    fn beside(&self, cell: Cell) -> Option<[usize; 2]> {
+        let around = Area::single(cell).grown(1).intersection(self.numbers.area);
+        let mut numbers = BTreeSet::from_iter(around.iter().map(|it| self.numbers.get(it) as usize));
+        numbers.remove(&0);
+        Vec::from_iter(numbers).try_into().ok()
+    }
+}
+
+/// Where a half turn of the map takes a sample.
+pub fn turned(samples: Area<Samples>, at: Sample) -> Sample {
+    Sample::new(samples.last().x - at.x, samples.last().z - at.z)
+}
+
+/// Adds a ramp between each two islands that touch, and more where a cliff runs on for `spacing` cells without one.
+pub fn add_ramps(map: &mut Map, spacing: f64, seed: u64, is_symmetric: bool) -> Result<()> {
+    let (layout, islands) = (*map.layout(), Islands::of(map)?);
+    let levels = map.read::<Levels>(layout.samples());
+    let corners = |cell: Cell| cell.corners().map(|corner| levels.get(corner));
+    let mut cliffs = Vec::from_iter(layout.cells().iter().filter(|&cell| span(corners(cell)) == 1));
+    // Straight cliffs first, which make the best ramps, and otherwise by chance.
+    cliffs.sort_by_cached_key(|&cell| {
+        let bends =
+            (-2..=2).map(|it| [cell.offset(it, 0), cell.offset(0, it)]).fold([0; 2], |bends, cells| {
+                let differs =
+                    |other: Cell| !layout.cells().contains(other) || corners(other) != corners(cell);
+                [0, 1].map(|axis| bends[axis] + i32::from(differs(cells[axis])))
+            });
+        (bends[0].min(bends[1]), noise::random([cell.x.into(), cell.z.into()], seed).to_bits())
+    });
+
+    let mut made = BTreeMap::<[usize; 2], Vec<Cell>>::new();
+    for cell in cliffs {
+        let Some(pair) = islands.beside(cell) else { continue };
+        let is_near = |other: &Cell| other.as_dvec2().distance(cell.as_dvec2()) < spacing;
+        if made.get(&pair).is_some_and(|others| others.iter().any(is_near)) {
+            continue;
+        }
+        let found = Placement::find(map, layout.position(cell), RAMP_RADIUS * f64::from(layout.cell_size()));
+        let is_free = |it: Cell| {
+            map.read::<Ramps>(Area::single(it).grown(1).corners()).values.iter().all(|&it| it == 0)
+        };
+        let Some(ramp) =
+            found.ok().filter(|it| it.slopes.len() >= LEAST_RAMP_TILES && it.cells().all(is_free))
+        else {
+            continue;
+        };
+        let turn = |cell: Cell| turned(layout.samples(), cell.cast()).offset(-1, -1).cast();
+        let twin = is_symmetric.then(|| {
+            let [slopes, feet] =
+                [&ramp.slopes, &ramp.feet].map(|cells| cells.iter().copied().map(turn).collect());
+            (turn(cell), Placement { slopes, feet })
+        });
+        for (cell, ramp) in twin.into_iter().chain([(cell, ramp)]) {
+            ramp.apply(map);
+            islands.beside(cell).into_iter().for_each(|pair| made.entry(pair).or_default().push(cell));
+        }
+    }
+    Ok(())
+}
