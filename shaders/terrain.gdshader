@@ -16,5 +16,6 @@ void fragment() {
 	HighgroundSurface ground = highground_surface(local_position, local_normal);
 	ALBEDO = ground.albedo;
 	ROUGHNESS = ground.roughness;
+	SPECULAR = ground.specular;
 	NORMAL = highground_view_normal(ground.normal, MODEL_MATRIX, VIEW_MATRIX);
 }

@@ -22,11 +22,13 @@ uniform float highground_variation : hint_range(0.0, 2.0) = 1.0;
 group_uniforms set_by_the_terrain;
 // Not source_color: only some renderers would decode it, and they would blend differently.
 uniform sampler2DArray highground_albedo : filter_linear_mipmap_anisotropic, repeat_enable;
+// Blue, if it is there, is how much of the specular a layer's map takes away.
 uniform sampler2DArray highground_normals : filter_linear_mipmap, repeat_enable;
 // Repeats per metre, roughness factor, normal strength, 1 if triplanar.
 uniform vec4 highground_layer_settings[16];
 // An sRGB multiplier, and the layer's slice in the two arrays.
 uniform vec4 highground_layer_colors[16];
+uniform float highground_layer_speculars[16];
 uniform int highground_cliff_layer = -1;
 uniform sampler2DArray highground_paint : filter_linear, repeat_disable;
 uniform int highground_paint_planes = 0;
@@ -46,17 +48,18 @@ group_uniforms;
 struct HighgroundSurface {
 	vec3 albedo; // Ready for ALBEDO in the renderer in use.
 	float roughness;
+	float specular;
 	vec3 normal; // Unit length, in the terrain's local space.
 };
 
 struct _HighgroundSample {
 	vec4 color; // sRGB and roughness.
-	vec3 tilt; // What the normal maps add to the normal.
+	vec4 tilt; // What the normal maps add to the normal, and what the specular is above 0.5.
 };
 
 struct _HighgroundBlend {
 	vec4 color;
-	vec3 tilt;
+	vec4 tilt;
 	vec3 normal; // The ground's, with the normal map.
 	float colored; // How much of the colour is the colour map's, which needs no patches.
 };
@@ -344,9 +347,10 @@ void _highground_project(
 		vec3 _place = vec3(_uv, highground_layer_colors[_layer].a);
 		_sum.color += _share * textureGrad(highground_albedo, _place, _dx, _dy);
 		if (_settings.z != 0.0) {
-			vec2 _lean = (textureGrad(highground_normals, _place, _dx, _dy).rg * 255.0 - 128.0) / 127.0;
+			vec3 _relief = textureGrad(highground_normals, _place, _dx, _dy).rgb;
+			vec2 _lean = (_relief.rg * 255.0 - 128.0) / 127.0;
 			_lean *= inversesqrt(max(1.0 - dot(_lean, _lean), 0.04));
-			_sum.tilt += _share * _settings.z * (_lean.x * _right - _lean.y * _down);
+			_sum.tilt += _share * vec4(_settings.z * (_lean.x * _right - _lean.y * _down), _relief.b);
 		}
 	}
 }
@@ -355,7 +359,7 @@ void _highground_project(
 _HighgroundSample _highground_sample_layer(int _layer, _HighgroundPixel _pixel) {
 	bool _sideways = highground_layer_settings[_layer].w > 0.5 || _highground_is_wall(_pixel.normal);
 	vec3 _shares = _sideways ? _highground_axis_shares(_pixel.normal) : vec3(0.0, 1.0, 0.0);
-	_HighgroundSample _sum = _HighgroundSample(vec4(0.0), vec3(0.0));
+	_HighgroundSample _sum = _HighgroundSample(vec4(0.0), vec4(0.0));
 	if (_shares.y > 0.0) {
 		_highground_project(_layer, _pixel, vec3(1.0, 0.0, 0.0), vec3(0.0, 0.0, 1.0), _shares.y, _sum);
 	}
@@ -367,6 +371,7 @@ _HighgroundSample _highground_sample_layer(int _layer, _HighgroundPixel _pixel) 
 		vec3 _right = vec3(sign(_pixel.normal.z), 0.0, 0.0);
 		_highground_project(_layer, _pixel, _right, vec3(0.0, -1.0, 0.0), _shares.z, _sum);
 	}
+	_sum.tilt.w = highground_layer_speculars[_layer] * (1.0 - _sum.tilt.w) - 0.5;
 	return _sum;
 }
 
@@ -393,8 +398,8 @@ HighgroundSurface _highground_finish(_HighgroundBlend _blend, _HighgroundPixel _
 	// Compatibility takes ALBEDO as sRGB and applies this same curve itself.
 	_albedo *= _albedo * (_albedo * 0.305306011 + 0.682171111) + 0.012522878;
 #endif
-	vec3 _tilt = _blend.tilt - _blend.normal * dot(_blend.tilt, _blend.normal);
-	return HighgroundSurface(_albedo, min(_blend.color.a, 1.0), normalize(_blend.normal + _tilt));
+	vec3 _tilt = _blend.tilt.xyz - _blend.normal * dot(_blend.tilt.xyz, _blend.normal);
+	return HighgroundSurface(_albedo, min(_blend.color.a, 1.0), 0.5 + _blend.tilt.w, normalize(_blend.normal + _tilt));
 }
 
 _HighgroundBlend _highground_near_blend(_HighgroundPixel _pixel) {
@@ -413,7 +418,7 @@ _HighgroundBlend _highground_near_blend(_HighgroundPixel _pixel) {
 		_strongest = 65536.0 + float(highground_cliff_layer);
 	}
 
-	_HighgroundSample _blend = _HighgroundSample(vec4(0.0), vec3(0.0));
+	_HighgroundSample _blend = _HighgroundSample(vec4(0.0), vec4(0.0));
 	float _total = 0.0;
 	float _colored = 0.0;
 	float _rank = _cover.sheet_weight < 1.0 ? _strongest : 0.0;
@@ -469,7 +474,7 @@ _HighgroundPixel _highground_pixel(vec3 _position, vec3 _normal, mat4 _model_mat
 
 // The painted ground, or its wall, at a point.
 HighgroundSurface _highground_surface(_HighgroundPixel _pixel) {
-	_HighgroundBlend _blend = _HighgroundBlend(vec4(0.0), vec3(0.0), vec3(0.0), 0.0);
+	_HighgroundBlend _blend = _HighgroundBlend(vec4(0.0), vec4(0.0), vec3(0.0), 0.0);
 	float _nearness = 1.0;
 	if (highground_pyramid.z > 0 && !(_highground_is_wall(_pixel.normal) && highground_cliff_layer >= 0)) {
 		_nearness = _highground_nearness(_pixel);

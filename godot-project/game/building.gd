@@ -24,7 +24,7 @@ func claim_ground() -> void:
 
 
 func _die() -> void:
-	battle.terrain.release(position, kind.footprint, _get_quarter_turns())
+	battle.terrain.vacate(position, kind.footprint, _get_quarter_turns())
 	super()
 
 

@@ -2,13 +2,13 @@ extends "terrain_case.gd"
 ## The baker's switches, progress and refusals. tests/baking tries what it writes.
 
 const GROUPS = {
-	"ground_enabled": "Ground",
-	"cliffs_enabled": "Cliffs",
-	"roads_enabled": "Roads",
-	"water_enabled": "Water",
-	"props_enabled": "Props",
-	"collision_enabled": "Colliders",
-	"navigation_enabled": "Navigation",
+	"include_ground": "Ground",
+	"include_cliffs": "Cliffs",
+	"include_roads": "Roads",
+	"include_water": "Water",
+	"include_props": "Props",
+	"include_collision": "Colliders",
+	"include_navigation": "Navigation",
 }
 
 var baker := TerrainBaker.new()
@@ -25,8 +25,8 @@ func test_each_switch_leaves_out_its_part_alone():
 
 
 func test_without_materials_or_uv2_there_are_none():
-	baker.materials_enabled = false
-	baker.uv2_enabled = false
+	baker.include_materials = false
+	baker.include_uv2 = false
 	var mesh := first_mesh(baked(add_map()))
 	check_eq(mesh.surface_get_material(0), null)
 	check_eq(mesh.surface_get_format(0) & Mesh.ARRAY_FORMAT_TEX_UV2, 0)
@@ -148,7 +148,7 @@ func test_a_new_bake_removes_only_its_own_old_textures():
 	var before := files()
 	var cached := load(temp_path("map.scn"))
 	terrain.paint_layer(circle(9, 9, 3), 2)
-	baker.water_enabled = false
+	baker.include_water = false
 	check(not baked(terrain).has_node("Water"), "%s is stale" % cached)
 	check_eq(files().size(), before.size())
 	check(files().has("notes.txt") and not files().has_all(before.keys()))
@@ -181,7 +181,7 @@ func test_gltf_is_padded_and_needs_a_mesh():
 		check_eq(
 			[bytes.decode_u32(8), bytes.decode_u32(12) % 4, bytes.size() % 4], [bytes.size(), 0, 0]
 		)
-	baker.ground_enabled = false
+	baker.include_ground = false
 	refused(terrain, temp_path("map.gltf"), ERR_UNCONFIGURED, "there is no mesh to write")
 
 

@@ -91,7 +91,7 @@ func test_a_town_on_a_turned_grid_is_saved_and_pulled_down():
 		check(not terrain.is_walkable(grid.build_cell_to_world(cell)))
 	for building in town:
 		check(terrain.is_occupied(building[0]))
-		terrain.callv("release", building)
+		terrain.callv("vacate", building)
 	check_eq(terrain.data.get_content_hash(), empty.get_content_hash())
 
 
@@ -180,7 +180,7 @@ func test_bad_arguments():
 		["occupy", [Vector3.ONE * NAN, TWO], "center is (NaN", false],
 		["occupy", [Vector3.ONE * 1e20, TWO], "the footprint is at", false],
 		["occupy", [at, ONE], "the footprint's shorter side is 1.000 m", false],
-		["release", [at, Vector2i(2, 257)], "size is (2, 257)", null],
+		["vacate", [at, Vector2i(2, 257)], "size is (2, 257)", null],
 	]:
 		expect_error("TileTerrain.%s: %s" % [row[0], row[2]])
 		check_eq(terrain.callv(row[0], row[1]), row[3], row[0])
@@ -218,9 +218,9 @@ func check_cliff_map(map: CliffMap):
 
 	check(map.occupy(Vector3(12.5, 0, 12.5), ONE) and map.occupy(Vector3(13.5, 0, 12.5), ONE))
 	check_eq(map.check_placement(Vector3(12, 0, 12), TWO), CliffMap.PLACEMENT_OCCUPIED)
-	map.release(Vector3(12.5, 0, 12.5), ONE)
+	map.vacate(Vector3(12.5, 0, 12.5), ONE)
 	check(map.is_walkable(Vector3(12.9, 0, 12.5)) and not map.is_walkable(Vector3(13.1, 0, 12.5)))
-	map.release(Vector3(13.5, 0, 12.5), ONE)
+	map.vacate(Vector3(13.5, 0, 12.5), ONE)
 
 
 func heights_of(ground: GroundHeight, points: Array) -> Vector3:

@@ -141,6 +141,58 @@ func test_masks_and_normal_maps_keep_their_pixels():
 	check(range(pair[1].size()).all(func(at): return absi(pair[0][at] - pair[1][at]) <= 1))
 
 
+func test_heights_go_out_in_every_picture_format_as_finely_as_it_allows():
+	var data := hills()
+	var span := data.get_height_range().y - data.get_height_range().x
+	var steps := {"psd": 1.0 / 65535, "dds": 1.0 / 65535, "tga": 1.0 / 255, "jpg": 8.0 / 255}
+	for extension in steps:
+		var path := temp_path("land." + extension)
+		check_eq(exporter.export_heights(path, data), OK)
+		check_eq("256 heights" in "".join(exporter.get_report()), extension in ["tga", "jpg"])
+		var pair := [heights(importer.import_file(path)), heights(data)]
+		var errors := range(pair[0].size()).map(func(at): return absf(pair[0][at] - pair[1][at]))
+		check_near(errors.max(), 0.0, span * steps[extension], extension)
+
+
+func test_what_is_shown_includes_a_cliff_map_and_leaves_the_map_alone():
+	var terrain := TileTerrain.new()
+	terrain.data = TileTerrainData.create(Vector2i(65, 65), 0.25)
+	add_child(terrain)
+	var map := CliffMap.new()
+	map.grid = CliffGrid.create(Vector2i(16, 16))
+	map.terrain = terrain
+	add_child(map)
+	map.raise_cliff(TerrainRegion.rect(Rect2(4, 4, 6, 6)))
+	check_eq(exporter.export_heights(temp_path("land.exr"), terrain.get_shown_data()), OK)
+	check_eq(importer.import_file(temp_path("land.exr")).get_height(Vector3(7, 0, 7)), 2.0)
+	check_eq(
+		TileTerrainData.from_bytes(terrain.get_shown_data().to_bytes()).get_height(
+			Vector3(7, 0, 7)
+		),
+		2.0
+	)
+	check_eq(terrain.data.get_height(Vector3(7, 0, 7)), 0.0)
+
+
+func test_four_layers_are_written_at_once_over_old_paint():
+	var data := TileTerrainData.create(Vector2i(5, 5))
+	var texels := Rect2i(1, 1, 3, 1)
+	data.set_paint_block(texels, 3, [1, 0.4, 0])
+	data.set_paint_block(texels, 9, [0, 0.6, 1])
+	var weights := [Color(0.4, 0.6, 0, 0), Color(0.2, 0, 0, 0), Color(0, 1, 1, 0)]
+	check_eq(data.set_splat_block(texels, weights), OK)
+	var expected := [weights[0], weights[1], Color(0, 0.5, 0.5, 0)]
+	for index in 3:
+		check_near(data.get_splat_block(texels)[index], expected[index], 0.005)
+		check_near(data.get_splat_block(texels, 8)[index].g, [0.0, 0.6, 0.0][index], 0.005)
+	var before := data.get_content_hash()
+	expect_error("a weight is NaN")
+	data.set_splat_block(texels, [Color.RED, Color.RED, Color(NAN, 0, 0)])
+	expect_error("first_layer is 13")
+	data.set_splat_block(texels, weights, 13)
+	check_eq(data.get_content_hash(), before)
+
+
 func test_a_failed_export_leaves_the_old_files():
 	var data := painted()
 	var path := temp_path("land.png")
@@ -149,11 +201,12 @@ func test_a_failed_export_leaves_the_old_files():
 	var before: Array = sums.call()
 	var calls := {
 		"data is null": func(): return exporter.export_heights(path, null),
-		"must be written as": func(): return exporter.export_heights(temp_path("a.jpg"), data),
+		"must be written as": func(): return exporter.export_heights(temp_path("a.bmp"), data),
 		"must end in": func(): return exporter.export_colors(temp_path("a.bmp"), data),
 		"folder does not exist": func(): return exporter.export_heights(temp_path("a/b.png"), data),
 		"layer is -1": func(): return exporter.export_mask(path, data, -1),
 		"first_layer is 13": func(): return exporter.export_splat_map(path, data, 13),
+		"pixels_per_cell is 0": func(): return exporter.export_albedo(path, data, null, 0),
 		"no alpha": func(): return exporter.export_splat_map(temp_path("a.jpg"), data),
 	}
 	for cause in calls:

@@ -79,8 +79,8 @@ func test_each_corner_of_a_long_map_sees_a_quarter_disc():
 func test_a_flashlight_leaves_nothing_explored():
 	var fog := add_fog()
 	var scout := add_revealer(5, 5)
-	var torch := add_revealer(40, 5, {"persistent": false})
-	fog.set_viewers(0, [Vector3(40, 0, 25)], [3.0], [FogOfWarManager.VIEWER_FLASHLIGHT])
+	var torch := add_revealer(40, 5, {"explores": false})
+	fog.set_viewers(0, [Vector3(40, 0, 25)], [3.0], [FogOfWarManager.VIEWER_NOT_EXPLORING])
 	fog.update()
 	var places := [scout.position, torch.position, Vector3(40, 0, 25), Vector3(22, 0, 25)]
 	check_eq(fog.get_states(places), PackedByteArray([VISIBLE, VISIBLE, VISIBLE, HIDDEN]))
@@ -111,7 +111,7 @@ func test_flying_and_eye_levels_see_up():
 func test_a_cone_looks_along_minus_z_and_turns_with_its_node_and_the_terrain():
 	var fog := add_fog()
 	fog.terrain.transform = Transform3D(Basis(Vector3.UP, PI / 2), Vector3(0, 0, 48))
-	var guard := add_revealer(16, 16, {"view_angle": 90, "persistent": false})
+	var guard := add_revealer(16, 16, {"view_angle": 90, "explores": false})
 	var round_about := func():
 		fog.update()
 		return fog.get_states([Vector3(16, 0, 10), Vector3(20, 0, 12), Vector3(22, 0, 16)])
@@ -137,7 +137,7 @@ func test_props_block_sight_as_their_palette_says():
 	var fog := add_fog()
 	var terrain: TileTerrain = fog.terrain
 	terrain.prop_palette = palette_of([{"mesh": BoxMesh.new(), "blocks": TerrainProp.BLOCKS_SIGHT}])
-	add_revealer(10, 16, {"persistent": false})
+	add_revealer(10, 16, {"explores": false})
 	fog.update()
 	var tree := terrain.add_prop(0, Vector3(13.2, 0, 15.9))
 	check_eq([next_state(fog, 13, 16), state(fog, 16, 16)], [VISIBLE, HIDDEN])

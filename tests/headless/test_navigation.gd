@@ -60,6 +60,11 @@ func test_a_small_agent_passes_a_gap_and_a_large_one_goes_round():
 
 	terrain.set_blocked(rect(31, 30, 1, 10))
 	check(terrain.is_same_island(WEST, EAST, 0.5) and not terrain.is_same_island(WEST, EAST, 0.6))
+	for radius in [0.6, 0.5]:
+		terrain.navigation_agent_radius = radius
+		check_eq(
+			terrain.is_same_island(WEST, EAST), radius == 0.5, "by default it is the terrain's"
+		)
 	await terrain.navigation_updated
 	check_eq(path_length(WEST, EAST, large), INF)
 	terrain.free_navigation_map(1.5)
@@ -76,7 +81,7 @@ func test_a_building_closes_the_gap_and_removing_it_opens_it():
 	await terrain.navigation_updated
 	check(terrain.is_navigation_current())
 	check_near(path_length(WEST, EAST), 43.0, 3.0)
-	terrain.release(GAP, Vector2i.ONE)
+	terrain.vacate(GAP, Vector2i.ONE)
 	await terrain.navigation_updated
 	check_near(path_length(WEST, EAST), 12.0, 0.01)
 
@@ -228,7 +233,7 @@ func compare_with_a_grid_search(terrain: TileTerrain):
 		var path := NavigationServer3D.map_get_path(world_map(), ends[0], ends[1], true)
 		var arrives := flat(path[-1]).distance_to(flat(ends[1])) < 0.5 * cell_size
 		check_eq(arrives, not steps.is_empty(), "from %s to %s" % cells)
-		check_eq(terrain.is_same_island(ends[0], ends[1]), not steps.is_empty())
+		check_eq(terrain.is_same_island(ends[0], ends[1], 0.0), not steps.is_empty())
 		var on_foot := 0.0
 		for index in range(1, steps.size()):
 			on_foot += steps[index - 1].distance_to(steps[index]) * cell_size
@@ -287,7 +292,7 @@ func test_bad_arguments_are_refused():
 	expect_error("TileTerrain.get_navigation_map: navigation is off")
 	check_eq(terrain.get_navigation_map(1.0), RID())
 	terrain.navigation_enabled = true
-	for radius in [NAN, -1.0, INF]:
+	for radius in [NAN, -2.0, INF]:
 		expect_error("TileTerrain.navigation_agent_radius")
 		terrain.navigation_agent_radius = radius
 		expect_error("TileTerrain.get_navigation_map: agent_radius")

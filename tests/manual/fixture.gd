@@ -244,7 +244,7 @@ func make_radii() -> PackedFloat32Array:
 
 
 func make_flags() -> PackedInt32Array:
-	return [FogOfWarManager.VIEWER_FLYING, FogOfWarManager.VIEWER_FLASHLIGHT]
+	return [FogOfWarManager.VIEWER_FLYING, FogOfWarManager.VIEWER_NOT_EXPLORING]
 
 
 func make_eye_levels() -> PackedInt32Array:

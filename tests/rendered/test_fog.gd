@@ -207,7 +207,7 @@ func test_pages_meet_with_no_seam():
 	terrain.chunk_size = 128
 	fog.blur = 4.0
 	var revealer := add_revealer(Vector3.ZERO, 7.5)
-	revealer.persistent = false
+	revealer.explores = false
 	var pictures := []
 	for at in [Vector3(100, 0, 100), Vector3(203, 0, 170), Vector3(393, 0, 357)]:
 		revealer.position = at

@@ -153,3 +153,24 @@ func test_a_fifth_manager_of_one_terrain_s_water_warns():
 	add_fog(terrain)
 	await draw()
 	check_near(color_at(UNSEEN), HIDDEN, EXACT)
+
+
+func test_at_a_higher_priority_stock_glass_is_fogged_once_and_a_marker_is_not():
+	light_bands()
+	var sheet := PlaneMesh.new()
+	sheet.size = Vector2(32, 32)
+	var stock := matte(TINT)
+	stock.transparency = BaseMaterial3D.TRANSPARENCY_ALPHA
+	var pane := add_mesh(sheet, REMEMBERED + ABOVE, stock)
+	await draw()
+	check_eq(count_pixels(TINT, EXACT), SIDE * SIDE)
+	fog.render_priority = 1
+	await draw()
+	check_bands(TINT, "stock", ABOVE, 0.05)
+	stock.render_priority = 2
+	await draw()
+	check_eq(count_pixels(TINT, EXACT), SIDE * SIDE)
+	pane.free()
+	fog.add_material(add_glass(UNSHADED))
+	await draw()
+	check_bands(TINT, "with the include", ABOVE, 0.05)

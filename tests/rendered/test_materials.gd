@@ -120,3 +120,62 @@ func test_a_shader_without_the_include_follows_its_own_parameters_and_code():
 			material.set_shader_parameter(parameter, color)
 			await draw()
 			check_near(color_at(CENTRE), color, EXACT, parameter)
+
+
+func test_a_layers_specular_and_its_map_reach_the_shader():
+	var wet := layer_of(GREEN, {"specular": 0.9})
+	var terrain := add_terrain([RED, wet])
+	terrain.material = probe("ground.specular")
+	terrain.paint_layer(area(8, 0, 8, 16), 1)
+	var shown := func(): return Vector2(color_at(Vector3(3, 0, 8)).g, color_at(Vector3(13, 0, 8)).g)
+	await draw()
+	check_near(shown.call(), Vector2(0.5, 0.9), 0.02)
+	wet.specular_map = plain(Color(0.4, 1, 1))
+	await draw()
+	check_near(shown.call(), Vector2(0.5, 0.36), 0.02)
+
+
+func test_a_cliffs_own_shader_gets_the_palette_and_follows_its_parameters():
+	var terrain := add_terrain([RED, GREEN])
+	terrain.palette.cliff_layer = 1
+	terrain.set_cliff_level(area(0, 0, 8, 16), 2)
+	look_from(Vector3.RIGHT, Vector3(8, 1, 8), 1.2)
+	var built_in := await draw()
+	check(color_at(Vector3(8, 1, 8)).g > 2 * color_at(Vector3(8, 1, 8)).r, "the rock is green")
+	var material := ShaderMaterial.new()
+	material.shader = load("res://addons/highground/shaders/cliff.gdshader")
+	terrain.cliff_styles = [CliffStyle.new()]
+	terrain.cliff_styles[0].wall_material = material
+	check_near(share_changed(await draw(), built_in, EXACT), 0.0, 0.01)
+	material.set_shader_parameter("highground_variation", 8.0)
+	check(share_changed(await draw(), built_in, EXACT) > 0.3)
+	check_eq(material.get_shader_parameter("highground_albedo"), null, "nothing is stored in it")
+
+
+func test_ground_and_rock_can_take_no_shadows():
+	var terrain := add_terrain([GREY])
+	terrain.set_cliff_level(area(0, 0, 4, 16), 2)
+	var sun := add_sun(Vector3(-0.5, -1, 0))
+	sun.light_energy = 0.5
+	var roof := MeshInstance3D.new()
+	roof.mesh = BoxMesh.new()
+	roof.mesh.size = Vector3(40, 1, 40)
+	roof.position = CENTRE + Vector3.UP * 6
+	roof.cast_shadow = GeometryInstance3D.SHADOW_CASTING_SETTING_SHADOWS_ONLY
+	viewport.add_child(roof)
+	sun.shadow_enabled = true
+	for receives in [true, false, true]:
+		terrain.receive_shadows = receives
+		await draw()
+		var dark := count_pixels(Color.BLACK, 0.05)
+		check(dark > 0.95 * SIDE * SIDE if receives else dark < 0.01 * SIDE * SIDE, str(dark))
+
+
+func test_an_exported_albedo_is_what_is_drawn():
+	var terrain := add_terrain([layer_of(ImageTexture.create_from_image(quarters())), BLUE], 33)
+	terrain.paint_layer(TerrainRegion.circle(Vector3(8, 0, 20), 5.0), 1)
+	var path := temp_path("albedo.png")
+	check_eq(TerrainExporter.new().export_albedo(path, terrain.data, terrain.palette), OK)
+	var exported := Image.load_from_file(path)
+	check_eq(exported.get_size(), Vector2i(SIDE, SIDE))
+	check_near(share_changed(await draw(), exported, 0.08), 0.0, 0.03)

@@ -1,18 +1,22 @@
 //! A map as images: the other way from [`crate::import`].
 
+use std::sync::Arc;
+
+use crate::bake::Palette;
 use crate::edit::lit_normals;
-use crate::error::Result;
-use crate::grid::{Area, Index, Samples, Texel};
+use crate::error::{Error, Result, within};
+use crate::grid::{Area, Index, Local, Samples, Texel};
 use crate::import::{Rows, Shape};
-use crate::map::{BaseNormals, Colors, Heights, Holes, Layer, Map, Paint};
-use crate::query;
+use crate::map::{BaseNormals, Colors, Heights, Holes, Layer, Layout, Map, Paint};
 use crate::surface::Steps;
+use crate::{query, workers};
 
 /// The rows that are worked out at once.
 const STRIP: usize = 32;
+const MAX_ALBEDO_SIDE: i32 = 16384;
 
 /// Heights are in metres, and everything else runs from 0 to 1.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub enum Subject {
     Heights {
         with_cliffs: bool,
@@ -34,6 +38,31 @@ pub enum Subject {
         with_slopes: bool,
         directx: bool,
     },
+    /// The ground's colour from above.
+    Albedo {
+        palette: Arc<Palette>,
+        pixels_per_cell: i32,
+    },
+}
+
+impl Subject {
+    /// `palette` is given the metres that a pixel covers.
+    pub fn albedo(
+        layout: &Layout,
+        pixels_per_cell: i64,
+        palette: impl FnOnce(f32) -> Palette,
+    ) -> Result<Self> {
+        let most = MAX_ALBEDO_SIDE / (layout.size().max_element() - 1);
+        if most == 0 {
+            let allowed = format_args!("at most {MAX_ALBEDO_SIDE} cells a side");
+            return Err(Error::invalid("the map", format_args!("{} samples", layout.size()), allowed));
+        }
+        let pixels_per_cell = within("pixels_per_cell", pixels_per_cell, 1..=most.into())? as i32;
+        Ok(Self::Albedo {
+            palette: Arc::new(palette(layout.cell_size() / pixels_per_cell as f32)),
+            pixels_per_cell,
+        })
+    }
 }
 
 pub struct Picture<'a> {
@@ -88,6 +117,12 @@ impl<'a> Picture<'a> {
                     .flat_map(|it| it.to_vec4().to_array().into_iter().take(3 + usize::from(with_alpha)))
                     .collect()
             }
+            Subject::Albedo { ref palette, pixels_per_cell } => {
+                let metres = f64::from(layout.cell_size()) / f64::from(pixels_per_cell);
+                let pixels =
+                    Vec::from_iter(area.iter().map(|pixel| Local((pixel.as_dvec2() + 0.5) * metres)));
+                workers::map(&pixels, |&at| palette.color_from_above(map, at).to_array()).into_flattened()
+            }
             Subject::Normals { with_slopes, directx } => {
                 let normals = match with_slopes {
                     true => lit_normals(map, area.cast())?,
@@ -114,6 +149,9 @@ impl Rows for Picture<'_> {
             Subject::Heights { .. } | Subject::Holes { by_sample: true } => (layout.samples().end, 1),
             Subject::Holes { by_sample: false } => (layout.cells().end.cast(), 1),
             Subject::Weights { layers, .. } => (layout.texels().end.cast(), layers.len()),
+            &Subject::Albedo { pixels_per_cell: pixels, .. } => {
+                (Index::new(layout.cells().end.x * pixels, layout.cells().end.z * pixels), 3)
+            }
             Subject::Colors { with_alpha: true } => (layout.texels().end.cast(), 4),
             Subject::Colors { .. } | Subject::Normals { .. } => (layout.texels().end.cast(), 3),
         };

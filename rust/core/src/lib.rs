@@ -38,6 +38,7 @@ pub mod props;
 pub mod query;
 pub mod resize;
 pub mod roads;
+mod sets;
 pub mod slots;
 pub mod solids;
 pub mod stream;

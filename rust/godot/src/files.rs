@@ -69,7 +69,12 @@ pub fn write_atomically(
     path: &str,
     write: impl FnOnce(&mut BufWriter<File>) -> io::Result<()>,
 ) -> Outcome<()> {
-    atomic::replace(&writable(path)?, write).map_err(|error| unwritten(path, &error))
+    atomic::replace(&writable(path)?, write).map_err(|error| failed(path, error))
+}
+
+/// A write that was cancelled, or that the core refused, holds the core's error.
+pub fn failed(path: &str, error: io::Error) -> Refusal {
+    error.downcast().map_or_else(|error| unwritten(path, &error), Refusal::Rule)
 }
 
 /// Where a path that is to be written lies on the disk.

@@ -62,6 +62,17 @@ pub struct TileTerrainLayer {
     #[export(enum = (Red, Green, Blue, Alpha, AlbedoAlpha, NormalAlpha))]
     #[var(set)]
     pub roughness_source: i64,
+
+    /// How much light it reflects, as `BaseMaterial3D.metallic_specular`: 0.5 suits most ground. A `tile_sheet` always has that.
+    #[export_group(name = "Specular")]
+    #[export(range = (0.0, 1.0, 0.01))]
+    #[var(set)]
+    #[init(val = 0.5)]
+    pub specular: f32,
+    /// Its red channel multiplies `specular`.
+    #[export]
+    #[var(set)]
+    pub specular_map: Option<Gd<Texture2D>>,
 }
 
 setters! { TileTerrainLayer;
@@ -74,6 +85,8 @@ setters! { TileTerrainLayer;
     set_normal_strength(normal_strength: f32) => within("normal_strength", normal_strength, 0.0..=16.0);
     set_roughness(roughness: f32) => within("roughness", roughness, 0.0..=1.0);
     set_roughness_map(roughness_map: Option<Gd<Texture2D>>) => Ok(roughness_map);
+    set_specular(specular: f32) => within("specular", specular, 0.0..=1.0);
+    set_specular_map(specular_map: Option<Gd<Texture2D>>) => Ok(specular_map);
     set_roughness_source(roughness_source: i64) => within(
         "roughness_source",
         roughness_source,

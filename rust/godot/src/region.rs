@@ -37,6 +37,13 @@ impl TerrainRegion {
         )
     }
 
+    /// Returns a band `width` metres wide, with round ends, along a line of 2 to 4096 points. Their `y` is ignored.
+    #[func]
+    fn path(points: PackedVector3Array, width: f64) -> Option<Gd<Self>> {
+        let points = points.as_slice().iter().map(|&point| dvec3(point).xz()).collect();
+        Self::wrap("TerrainRegion.path", Region::path(points, width))
+    }
+
     /// Returns all that the triangles of `node` and its descendants cover now, hidden or not: those of each `MeshInstance3D`, `MultiMeshInstance3D`, `TerrainRoad` and root CSG shape, or if there are none, of each `CollisionShape3D`.
     #[func]
     fn footprint(node: Option<Gd<Node3D>>) -> Option<Gd<Self>> {

@@ -1,3 +1,7 @@
+use highground_core::Result;
+use highground_core::error::within;
+use highground_core::map::LAYER_COUNT;
+
 /// Declares setters that store a checked value in the field of the same name and then call `changed`, or log
 /// why the value was refused.
 ///
@@ -20,3 +24,11 @@ macro_rules! setters {
     };
 }
 pub(crate) use setters;
+
+pub fn layer_or_none(name: &'static str, index: i64) -> Result<i64> {
+    within(name, index, -1..=LAYER_COUNT as i64 - 1)
+}
+
+pub fn bit_mask(bits: i64) -> Result<i64> {
+    within("the mask", bits, 0..=u32::MAX.into())
+}

@@ -45,6 +45,25 @@ func test_heights_go_out_and_come_back():
 	check_near(terrain.get_height(Vector3(24, 0, 20)), 2.0, 0.001)
 
 
+func test_the_ground_goes_out_as_it_is_shown():
+	await add_land()
+	var hole := TerrainHole.new()
+	hole.position = MIDDLE
+	terrain.add_child(hole)
+	await open_dialog("Export")
+	await pick("Export", "Hole mask")
+	check_eq(picture().get_pixel(32, 32), Color.BLACK)
+	await pick("Export", "Ground as painted")
+	check_report("256 × 256 pixels")
+	check(
+		picture().get_pixel(128, 128).b > 0.7 and picture().get_pixel(10, 240).b < 0.4,
+		"snow on grass"
+	)
+	await screenshot("editor_export_albedo")
+	await close_dialog()
+	hole.free()
+
+
 func test_each_kind_of_image_is_written():
 	await add_land()
 	terrain.data.set_color_block(Rect2i(128, 128, 1, 1), [Color.RED])

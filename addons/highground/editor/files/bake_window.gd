@@ -14,17 +14,17 @@ const PIXELS := {"min_value": 64, "max_value": 16384, "suffix": "px"}
 const OPTIONS: Dictionary[String, Dictionary] = {
 	"format": {"label": "Format", "choices": FORMATS, "tip": "A scene keeps the most."},
 	"path": {"label": "File", "path": true, "tip": "The file to write."},
-	"ground_enabled": {"label": "Ground", "tip": "The ground and its plain walls."},
-	"cliffs_enabled": {"label": "Cliffs", "tip": "The cliffs' rock and kit pieces."},
-	"roads_enabled": {"label": "Roads", "tip": "The roads' surfaces."},
-	"water_enabled": {"label": "Water", "tip": "The lakes' surfaces."},
-	"props_enabled": {"label": "Props", "tip": "The map's trees, rocks and houses."},
-	"collision_enabled": {"label": "Colliders", "tip": "The colliders that the terrain has."},
-	"navigation_enabled": {"label": "Navigation", "tip": "With the terrain's navigation settings."},
-	"materials_enabled": {"label": "Materials", "tip": "Off, no textures are written."},
+	"include_ground": {"label": "Ground", "tip": "The ground and its plain walls."},
+	"include_cliffs": {"label": "Cliffs", "tip": "The cliffs' rock and kit pieces."},
+	"include_roads": {"label": "Roads", "tip": "The roads' surfaces."},
+	"include_water": {"label": "Water", "tip": "The lakes' surfaces."},
+	"include_props": {"label": "Props", "tip": "The map's trees, rocks and houses."},
+	"include_collision": {"label": "Colliders", "tip": "The colliders that the terrain has."},
+	"include_navigation": {"label": "Navigation", "tip": "With the terrain's navigation settings."},
+	"include_materials": {"label": "Materials", "tip": "Off, no textures are written."},
 	"gltf_texture_size":
 	{"label": "Texture size", "number": PIXELS, "tip": "Pixels along the map's longer side."},
-	"uv2_enabled": {"label": "UV2 for lightmaps", "tip": "So that a LightmapGI can use it."},
+	"include_uv2": {"label": "UV2 for lightmaps", "tip": "So that a LightmapGI can use it."},
 	"lightmap_texel_size":
 	{"label": "Lightmap texel", "number": TEXEL, "tip": "What one texel of a lightmap covers."},
 }
@@ -61,13 +61,13 @@ func _on_changed(key: String) -> void:
 
 
 func _show_options() -> void:
-	var hidden := ["collision_enabled", "navigation_enabled"] if _is_gltf() else []
-	if not _is_gltf() or not _fields.value("materials_enabled"):
+	var hidden := ["include_collision", "include_navigation"] if _is_gltf() else []
+	if not _is_gltf() or not _fields.value("include_materials"):
 		hidden.append("gltf_texture_size")
-	if not _fields.value("uv2_enabled"):
+	if not _fields.value("include_uv2"):
 		hidden.append("lightmap_texel_size")
 	if terrain is CliffMap and not terrain.terrain:
-		hidden += ["roads_enabled", "water_enabled", "props_enabled"]
+		hidden += ["include_roads", "include_water", "include_props"]
 	_fields.show_only(OPTIONS.keys().filter(func(key: String) -> bool: return key not in hidden))
 	ok_button_text = "Replace" if FileAccess.file_exists(_path()) else "Bake"
 
@@ -80,7 +80,7 @@ func _start_preview() -> void:
 	var facts := ["%.0f × %.0f m, as stock nodes that need no addon." % [metres.x, metres.y]]
 	if _is_gltf():
 		facts = ["%.0f × %.0f m. glTF holds no colliders or navigation." % [metres.x, metres.y]]
-	elif _fields.value("materials_enabled"):
+	elif _fields.value("include_materials"):
 		facts.append("Its textures go into %s_textures." % _path().get_file().get_basename())
 	_show_text(facts, Destinations.notes(_path()), _problem())
 

@@ -10,13 +10,17 @@ static func of(terrain: TileTerrain) -> TileTerrainData:
 
 ## Gives `data` the map and the settings of `model`.
 static func make_like(data: TileTerrainData, model: TileTerrainData) -> void:
-	var holder := holding(data)
-	holder.restore(snapshot(model))
-	holder.free()
+	give_map(data, model)
 	for property: String in ["resource_name", "file_16_bit", "_layers"]:
 		data.set(property, model.get(property))
 	for key in data.get_meta_list() + model.get_meta_list():
 		data.set_meta(key, model.get_meta(key) if model.has_meta(key) else null)
+
+
+static func give_map(data: TileTerrainData, model: TileTerrainData) -> void:
+	var holder := holding(data)
+	holder.restore(snapshot(model))
+	holder.free()
 
 
 static func snapshot(data: TileTerrainData) -> TerrainSnapshot:

@@ -2,9 +2,10 @@
 ## What the export dialog offers.
 
 const IMAGES := ["png", "tga", "jpg", "dds", "psd"]
-## Heights in 16 bits, which span a range.
-const STEPPED := ["png", "raw", "r16"]
+## Heights as whole numbers, which span a range.
+const STEPPED := ["png", "raw", "r16", "psd", "dds", "tga", "jpg"]
 const METRES := {"min_value": -1e6, "max_value": 1e6, "step": 0.001, "suffix": "m"}
+const PIXELS := {"min_value": 1, "max_value": 64, "editing_integer": true}
 const SPAN := {"min_value": 0.001, "max_value": 2e6, "step": 0.001, "suffix": "m"}
 
 ## `method` is TerrainExporter's. `ending` goes into the file's name.
@@ -13,8 +14,19 @@ const KINDS: Array[Dictionary] = [
 		"title": "Heights",
 		"method": "export_heights",
 		"ending": "_heights",
-		"extensions": ["png", "raw", "r16", "exr", "r32"],
-		"formats": ["16-bit PNG", "16-bit RAW", "16-bit R16", "Float EXR", "Float R32"],
+		"extensions": ["png", "raw", "r16", "exr", "r32", "psd", "dds", "tga", "jpg"],
+		"formats":
+		[
+			"16-bit PNG",
+			"16-bit RAW",
+			"16-bit R16",
+			"Float EXR",
+			"Float R32",
+			"16-bit PSD",
+			"16-bit DDS",
+			"8-bit TGA",
+			"8-bit JPG"
+		],
 		"options": ["include_cliffs", "has_range", "write_range_file"],
 	},
 	{
@@ -37,6 +49,12 @@ const KINDS: Array[Dictionary] = [
 		"options": ["layers", "include_tiles"],
 	},
 	{"title": "Colour map", "method": "export_colors", "ending": "_colors", "options": []},
+	{
+		"title": "Ground as painted",
+		"method": "export_albedo",
+		"ending": "_albedo",
+		"options": ["pixels_per_cell"],
+	},
 	{
 		"title": "Normal map",
 		"method": "export_normals",
@@ -76,6 +94,19 @@ const OPTIONS: Dictionary[String, Dictionary] = {
 	{"label": "A pixel for each sample", "tip": "Instead of each cell, which loses nothing."},
 	"include_tiles":
 	{"label": "Include tiles", "value": true, "tip": "Otherwise only the soft paint is written."},
+	"pixels_per_cell":
+	{
+		"label": "Pixels per cell",
+		"number": PIXELS,
+		"value": 4,
+		"tip": "The picture may be 16384 pixels a side."
+	},
+	"is_as_shown":
+	{
+		"label": "As shown",
+		"value": true,
+		"tip": "With the cliffs of CliffMaps, and the stamps that are not yet applied."
+	},
 	"directx_normals": {"label": "DirectX normals", "tip": "Green points down."},
 	"file_16_bit": {"label": "16-bit heights", "tip": "Rounds heights, for a much smaller file."},
 	"has_layers":
@@ -100,6 +131,8 @@ static func formats(kind: Dictionary) -> Array:
 ## The keys of the options that apply.
 static func shown(kind: Dictionary, extension: String, has_range: bool) -> Array:
 	var keys: Array = ["kind", "format", "path"] + kind.options
+	if kind.method:
+		keys.append("is_as_shown")
 	if "has_range" in keys and has_range:
 		keys += ["height_offset", "height_scale"]
 	if extension in ["exr", "r32"]:

@@ -129,7 +129,13 @@ func _exporter() -> TerrainExporter:
 ## Takes a path, and returns an Error.
 func _export_call(exporter: TerrainExporter) -> Callable:
 	var values := _fields.shown_values()
-	var arguments: Array = [Copies.of(terrain)]
+	var data := Copies.of(terrain)
+	if values.is_as_shown:
+		Copies.give_map(data, terrain.get_shown_data())
+	var arguments: Array = [data]
+	if "pixels_per_cell" in values:
+		exporter.color_map_tint = terrain.color_map_tint
+		arguments += [terrain.palette, roundi(values.pixels_per_cell)]
 	if "layer" in values:
 		arguments.append(values.layer)
 	if "layers" in values:

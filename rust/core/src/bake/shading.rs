@@ -121,6 +121,16 @@ impl LayerLook {
 }
 
 impl Palette {
+    pub fn color_from_above(&self, map: &Map, at: Local) -> Vec3 {
+        let position = at.at_height(query::height_over_holes(map, at).unwrap_or_default()).as_vec3();
+        let normal = query::smooth_normal(map, at).map_or(Vec3::Y, |it| it.as_vec3());
+        self.ground(
+            map,
+            &Point { position, anchor: position, normal, facet: normal, uv2: Vec2::ZERO },
+            normal,
+        )
+    }
+
     pub(super) fn color(&self, map: &Map, point: &Point, shading: Shading) -> Vec3 {
         match shading {
             Shading::Ground => self.ground(map, point, point.normal),

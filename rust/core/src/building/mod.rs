@@ -10,7 +10,7 @@ mod sheets;
 
 pub use drape::Drape;
 pub use footprint::{BuildCell, BuildCells, Footprint, MAX_FOOTPRINT_SIDE, footprint_size};
-pub use occupancy::{is_occupied, occupy, release};
+pub use occupancy::{is_occupied, occupy, vacate};
 pub use placement::{Placement, Rules, any_blocked, is_blocked, is_one_flat_level};
 pub use plot::Plot;
 pub use sheets::{Cover, Scene, Sheet, Sheets};

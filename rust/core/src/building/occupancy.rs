@@ -27,7 +27,7 @@ pub fn occupy(map: &mut Map, plot: &Plot) -> Result<bool> {
 }
 
 /// Frees the plot, whatever stands on it.
-pub fn release(map: &mut Map, plot: &Plot) -> Result<()> {
+pub fn vacate(map: &mut Map, plot: &Plot) -> Result<()> {
     let layout = *map.layout();
     let cells = recordable(&layout, plot)?;
     map.update::<Occupied>(cells, |cell, taken| (bits(taken) & !parts(&layout, plot, cell)).to_le_bytes());

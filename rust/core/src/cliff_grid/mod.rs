@@ -5,6 +5,7 @@
 
 mod edit;
 mod pressing;
+mod regions;
 mod relief;
 mod rules;
 mod stamp;
@@ -13,6 +14,7 @@ mod underlay;
 pub use edit::{
     MAX_LEVEL, changed_cells, check, check_pages, create, load, set_level, set_ramp, shape_hash, with_limits,
 };
+pub(crate) use regions::{ramp_cells, set_level_in, set_look_in, set_ramp_in, why_no_ramp};
 pub use rules::{
     Shape, climb, has_wall, is_flagged, is_height_owned, level, level_beside, rise_at, rises, shape, uphill,
     walls,

@@ -3,6 +3,7 @@
 use std::collections::{BTreeSet, VecDeque};
 use std::sync::Arc;
 
+use crate::focus::cells_of;
 use crate::grid::{Area, Cells, Chunk, PageIndex, Pages};
 use crate::map::{ChannelId, Map, PAGE_SIDE};
 use crate::stream::{Feed, Solid};
@@ -25,7 +26,7 @@ impl<T: Send + 'static> Touchable<T> {
             Self { side, channel, solid: solid.clone(), feed: Feed::default(), arrived: VecDeque::new() };
         let pages = new.stocked_pages(map);
         pages.iter().for_each(|&page| new.feed.hold(page));
-        (new, pages.into_iter().flat_map(|page| page_cells(map, page).blocks(side).iter()).collect())
+        (new, pages.into_iter().flat_map(|page| cells_of(map.layout(), page).blocks(side).iter()).collect())
     }
 
     /// Returns whether `solid` is new. If so, the caller drops the chunks that this no longer [`Self::contains`].
@@ -55,7 +56,7 @@ impl<T: Send + 'static> Touchable<T> {
         let side = self.side;
         self.feed.start(|page| {
             let (map, build) = (map.clone(), job());
-            let chunks = page_cells(&map, page).blocks(side);
+            let chunks = cells_of(map.layout(), page).blocks(side);
             move || chunks.iter().filter_map(|chunk| Some((chunk, build(&map, chunk)?))).collect()
         });
     }
@@ -72,8 +73,10 @@ impl<T: Send + 'static> Touchable<T> {
     pub fn redo(&mut self, map: &Map, changed: &[Area<Cells>]) -> Vec<Chunk> {
         let mut chunks = BTreeSet::new();
         for &area in changed {
-            let parts =
-                self.pages_under(map, area).into_iter().map(|page| page_cells(map, page).intersection(area));
+            let parts = self
+                .pages_under(map, area)
+                .into_iter()
+                .map(|page| cells_of(map.layout(), page).intersection(area));
             chunks.extend(parts.flat_map(|part| part.blocks(self.side).iter()));
         }
         if !self.is_settled() {
@@ -100,7 +103,7 @@ impl<T: Send + 'static> Touchable<T> {
     fn stocked_pages(&self, map: &Map) -> Vec<PageIndex> {
         let holds = |cells: Area<Cells>| map.holds(self.channel, cells.grown(1));
         let pages = self.pages_under(map, map.layout().cells());
-        pages.into_iter().filter(|&page| holds(page_cells(map, page))).collect()
+        pages.into_iter().filter(|&page| holds(cells_of(map.layout(), page))).collect()
     }
 
     fn pages_under(&self, map: &Map, cells: Area<Cells>) -> Vec<PageIndex> {
@@ -113,8 +116,4 @@ impl<T: Send + 'static> Touchable<T> {
             Solid::Pages(pages) => pages.iter().copied().filter(|&page| under.contains(page)).collect(),
         }
     }
-}
-
-fn page_cells(map: &Map, page: PageIndex) -> Area<Cells> {
-    Area::of_block(page, PAGE_SIDE).intersection(map.layout().cells())
 }

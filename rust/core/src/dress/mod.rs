@@ -28,7 +28,7 @@ use crate::map::{Changes, Layout, Levels, Map};
 use crate::stream::{OffAreas, Viewer};
 
 /// Cells along the side of a chunk.
-pub const CHUNK_SIDE: i32 = 16;
+pub const CHUNK_SIDE: i32 = crate::surface::Chunking::DRESSING.side();
 const MOST_CHUNKS: usize = 512;
 
 /// How one cliff look is dressed.

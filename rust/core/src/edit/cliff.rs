@@ -4,7 +4,7 @@ use super::{Earthworks, Selection};
 use crate::error::Result;
 use crate::grid::{Local, Samples};
 use crate::map::{self, Looks, Map};
-use crate::query;
+use crate::{cliff_grid, query};
 
 /// Which way a cliff edit goes from the level where it starts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -15,6 +15,9 @@ pub enum Step {
 
 /// Brings every selected sample to one cliff level, as far as dams allow. With `look`, the cliffs take it.
 pub fn set_level(map: &mut Map, selection: &Selection, level: i16, look: Option<u8>) -> Result<()> {
+    if map.layout().is_cliff_grid() {
+        return cliff_grid::set_level_in(map, selection, level, look);
+    }
     let layout = *map.layout();
     let mut works = Earthworks::begin(map, selection.area(&layout)?);
     works.set_levels(|sample| selection.holds(&layout, sample).then_some(level))?;
@@ -24,6 +27,9 @@ pub fn set_level(map: &mut Map, selection: &Selection, level: i16, look: Option<
 
 /// Gives the cliffs that touch the selection another look.
 pub fn set_look(map: &mut Map, selection: &Selection, look: u8) -> Result<()> {
+    if map.layout().is_cliff_grid() {
+        return cliff_grid::set_look_in(map, selection, look);
+    }
     let layout = *map.layout();
     let area = selection.area::<Samples>(&layout)?;
     // A wall has the look of its upper side, which may be just outside.

@@ -22,7 +22,7 @@ pub use flags::{set_blocked, set_hole, set_sight_blocker};
 pub(crate) use height::{Aim, Shores, sculpt, smoothed};
 pub use height::{flatten, raise, shape, shape_inputs, smooth};
 pub use paint::{paint, paint_color};
-pub use ramp::{Placement, RampProblem, set_ramp};
+pub use ramp::{Placement, RampProblem, ramp_flags, set_ramp};
 pub use refine::refined;
 pub use region::{MAX_POLYGON_POINTS, Region};
 pub use selection::Selection;

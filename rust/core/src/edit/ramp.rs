@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use glam::DVec2;
 
 use super::{Region, Selection};
+use crate::cliff_grid;
 use crate::error::Result;
 use crate::grid::{Area, Cell, Cells, Local, Sample};
 use crate::map::{Holes, Levels, Map, Ramps};
@@ -40,7 +41,26 @@ pub struct Placement {
 
 /// Flags the selected samples, or clears them. Flags that make no slope do nothing.
 pub fn set_ramp(map: &mut Map, selection: &Selection, enabled: bool) -> Result<()> {
+    if map.layout().is_cliff_grid() {
+        return cliff_grid::set_ramp_in(map, selection, enabled);
+    }
     selection.update::<Ramps>(map, |_, _, _| enabled.into())
+}
+
+/// The samples to flag for a ramp at `at` on either kind of map, or why none fits.
+pub fn ramp_flags(map: &Map, at: Local, radius: f64) -> Result<std::result::Result<Vec<Sample>, String>> {
+    if !map.layout().is_cliff_grid() {
+        let corners = |ramp: Placement| ramp.cells().flat_map(Cell::corners).collect();
+        return Ok(Placement::find(map, at, radius).map(corners).map_err(|problem| problem.to_string()));
+    }
+    let aimed: Cell = map.layout().nearest(at);
+    let around = Selection::new(Region::circle(map.layout().position(aimed).0, radius)?, 0.0)?;
+    let flags = Vec::from_iter(cliff_grid::ramp_cells(map, &around)?.into_iter().map(Cell::cast));
+    let problem = || match map.layout().cells().contains(aimed) {
+        true => cliff_grid::why_no_ramp(map, aimed).into(),
+        false => RampProblem::NoCliff.to_string(),
+    };
+    Ok(Some(flags).filter(|it| !it.is_empty()).ok_or_else(problem))
 }
 
 impl Placement {

@@ -27,6 +27,11 @@ enum Outline {
     },
     /// Filled by the even-odd rule.
     Polygon(Vec<DVec2>),
+    /// A band with round ends along a line.
+    Path {
+        points: Vec<DVec2>,
+        half_width: f64,
+    },
     Footprint(Arc<TriangleTree>),
 }
 
@@ -55,6 +60,13 @@ impl Region {
         Ok(Self { centre: low.midpoint(high), outline: Outline::Polygon(points) })
     }
 
+    pub fn path(points: Vec<DVec2>, width: f64) -> Result<Self> {
+        within("the number of points", points.len(), 2..=MAX_POLYGON_POINTS)?;
+        points.iter().try_for_each(|&point| finite("a point", point).map(drop))?;
+        let ((low, high), half_width) = (bounds_of(&points), distance("width", width)? / 2.0);
+        Ok(Self { centre: low.midpoint(high), outline: Outline::Path { points, half_width } })
+    }
+
     /// All that some triangles cover.
     pub fn footprint(triangles: Vec<Triangle>) -> Result<Self> {
         let tree = TriangleTree::new(triangles)?;
@@ -77,6 +89,9 @@ impl Region {
         let place = |point: DVec2| frame.to_local(Local(point).at_height(0.0)).xz();
         let outline = match &self.outline {
             Outline::Polygon(points) => Outline::Polygon(points.iter().copied().map(place).collect()),
+            &Outline::Path { ref points, half_width } => {
+                Outline::Path { points: points.iter().copied().map(place).collect(), half_width }
+            }
             Outline::Footprint(tree) if *frame != Frame::IDENTITY => {
                 Outline::Footprint(Arc::new(tree.moved(|corner| frame.to_local(corner))))
             }
@@ -91,6 +106,10 @@ impl Region {
                 (self.centre - *reach, self.centre + *reach)
             }
             Outline::Polygon(points) => bounds_of(points),
+            Outline::Path { points, half_width } => {
+                let (low, high) = bounds_of(points);
+                (low - half_width, high + half_width)
+            }
             Outline::Footprint(tree) => tree.bounds().map(|corner| corner.xz()).into(),
         }
     }
@@ -101,6 +120,10 @@ impl Region {
             Outline::Circle { radius } => (point.distance(self.centre) - radius).max(0.0),
             Outline::Square { half_side } => ((point - self.centre).abs().max_element() - half_side).max(0.0),
             Outline::Polygon(points) => polygon_distance(points, point),
+            Outline::Path { points, half_width } => {
+                (distance_to(points.windows(2).map(|ends| (ends[0] - point, ends[1] - point))) - half_width)
+                    .max(0.0)
+            }
             Outline::Footprint(tree) => tree.distance(point, f64::INFINITY).unwrap_or(f64::INFINITY),
         }
     }
@@ -127,9 +150,14 @@ fn polygon_distance(points: &[DVec2], point: DVec2) -> f64 {
     if crossings.count() % 2 == 1 {
         return 0.0;
     }
+    distance_to(edges())
+}
+
+/// From the origin.
+fn distance_to(segments: impl Iterator<Item = (DVec2, DVec2)>) -> f64 {
     let squared_distance = |(a, b): (DVec2, DVec2)| {
         let along = (a.dot(a - b) / a.distance_squared(b).max(f64::MIN_POSITIVE)).clamp(0.0, 1.0);
         (a + (b - a) * along).length_squared()
     };
-    edges().map(squared_distance).fold(f64::INFINITY, f64::min).sqrt()
+    segments.map(squared_distance).fold(f64::INFINITY, f64::min).sqrt()
 }

@@ -83,11 +83,7 @@ pub fn colors<R: Rows>(
     premultiplied: R,
     linear: bool,
 ) -> Result<(), R::Error> {
-    let srgb = |part: f32| match part {
-        _ if !linear => part,
-        ..0.003_130_8 => part * 12.92,
-        _ => 1.055 * libm::powf(part, 1.0 / 2.4) - 0.055,
-    };
+    let srgb = |part: f32| if linear { srgb(part) } else { part };
     stretch::<Colors, R>(map, target, premultiplied, |pixel, _| {
         let color = Vec4::from_slice(pixel);
         Rgba::of((color.truncate() / color.w.max(1e-6)).map(srgb).extend(color.w))
@@ -161,4 +157,8 @@ pub(crate) fn lay<C: Channel, E>(
         });
     }
     Ok(())
+}
+
+pub fn srgb(linear: f32) -> f32 {
+    if linear < 0.003_130_8 { linear * 12.92 } else { 1.055 * libm::powf(linear, 1.0 / 2.4) - 0.055 }
 }

@@ -19,7 +19,7 @@ pub use cliffs::Cliffs;
 pub(crate) use cliffs::limit_steps;
 pub use heights::{Ground, Metres, Placed, Shaping};
 pub(crate) use images::lay;
-pub use images::{Target, colors, covered_share, holes, mask, normals};
+pub use images::{Target, colors, covered_share, holes, mask, normals, srgb};
 pub use plane::Plane;
 pub use preview::shaded;
 pub use resample::Resampled;

@@ -11,7 +11,6 @@ mod ground;
 mod landform;
 mod loss;
 mod node;
-mod node_set;
 mod occluder;
 mod plan;
 mod points;

@@ -2,7 +2,8 @@
 
 use std::collections::BinaryHeap;
 
-use super::node_set::NodeSet;
+use rustc_hash::FxHashSet;
+
 use super::{Measure, Node, Shape};
 use crate::map::Layout;
 use crate::stream::Viewer;
@@ -15,7 +16,7 @@ const SLACK: f64 = 0.8;
 pub(super) struct Plan {
     /// The nodes whose children are wanted, the most visible first. Each comes after those that it needs.
     pub order: Vec<Node>,
-    split: NodeSet,
+    split: FxHashSet<Node>,
 }
 
 /// A map's quadtree.

@@ -3,7 +3,8 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-use super::node_set::{NodeMap, NodeSet};
+use rustc_hash::{FxHashMap, FxHashSet};
+
 use super::plan::{Plan, Quadtree};
 use super::{Measure, Node, Shape};
 use crate::grid::{Area, Cells};
@@ -46,15 +47,15 @@ pub struct Tree<T> {
     /// What the plan was made for, unless something has been built since.
     planned_for: Option<(Vec<Viewer>, f64)>,
     has_planned: bool,
-    held: NodeMap<Measure>,
+    held: FxHashMap<Node, Measure>,
     /// Edited since their last build began.
-    stale: NodeSet,
+    stale: FxHashSet<Node>,
     is_just_edited: bool,
     /// How many frames in a row have had an edit.
     edited_frames: u32,
     waiting: VecDeque<Node>,
     running: Vec<Job<T>>,
-    shown: NodeSet,
+    shown: FxHashSet<Node>,
 }
 
 impl<T: Send + 'static> Tree<T> {
@@ -67,13 +68,13 @@ impl<T: Send + 'static> Tree<T> {
             plan: Plan::default(),
             planned_for: None,
             has_planned: false,
-            held: NodeMap::default(),
-            stale: NodeSet::default(),
+            held: FxHashMap::default(),
+            stale: FxHashSet::default(),
             is_just_edited: false,
             edited_frames: 0,
             waiting: [root].into(),
             running: Vec::new(),
-            shown: NodeSet::from_iter([root]),
+            shown: FxHashSet::from_iter([root]),
         }
     }
 
@@ -139,8 +140,8 @@ impl<T: Send + 'static> Tree<T> {
     }
 
     /// The finest part of the plan that has been built.
-    fn ready(&self) -> NodeSet {
-        let (mut open, mut shown) = (NodeSet::default(), NodeSet::default());
+    fn ready(&self) -> FxHashSet<Node> {
+        let (mut open, mut shown) = (FxHashSet::default(), FxHashSet::default());
         open.reserve(self.plan.order.len());
         shown.reserve(self.held.len());
         shown.insert(self.tree.root);

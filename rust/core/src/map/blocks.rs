@@ -108,6 +108,24 @@ impl Map {
         Ok(())
     }
 
+    /// Sets four layers' weights at once, so that none gives way to the next.
+    pub fn write_splats(
+        &mut self,
+        area: Area<Texels>,
+        layers: [Layer; 4],
+        weights: &[[f32; 4]],
+    ) -> Result<()> {
+        self.check_block(area, weights.len())?;
+        weights
+            .as_flattened()
+            .iter()
+            .try_for_each(|&weight| within("a weight", weight, 0.0..=1.0).map(drop))?;
+        self.update::<Paint>(area, |texel, splat| {
+            splat.with_weights(&layers, weights[area.position_of(texel)])
+        });
+        Ok(())
+    }
+
     /// Takes in what [`super::Block::bytes`] gave, and refuses bytes that no map could have given.
     pub fn load_block(&mut self, page: PageIndex, channel: ChannelId, bytes: &[u8]) -> Result<()> {
         if !self.layout.pages().contains(page) {

@@ -21,6 +21,12 @@ impl Layer {
         Ok(Self(within("layer", index, 0..=LAYER_COUNT as i64 - 1)? as u8))
     }
 
+    /// The layers of the splat map that starts at `first`.
+    pub fn four_from(first: i64) -> Result<[Self; 4]> {
+        let first = within("first_layer", first, 0..=LAYER_COUNT as i64 - 4)? as u8;
+        Ok([0, 1, 2, 3].map(|offset| Self(first + offset)))
+    }
+
     pub(super) fn checked(index: u8) -> Option<Self> {
         (usize::from(index) < LAYER_COUNT).then_some(Self(index))
     }
@@ -99,6 +105,19 @@ impl Splat {
         if weight > room {
             shares.set(layer.index(), weight);
         }
+        shares.strongest()
+    }
+
+    /// This texel with `layers` at `weights`, which are scaled to fit. Its other layers keep what room is left.
+    pub(super) fn with_weights(self, layers: &[Layer], weights: [f32; 4]) -> Self {
+        let mut given = weights.map(|weight| (weight * FULL as f32 + 0.5) as u32);
+        let total = given.iter().sum::<u32>().min(FULL);
+        rescale(&mut given, total);
+        let mut shares = Shares::of(self);
+        layers.iter().for_each(|layer| shares.0[layer.index()] = 0);
+        let others = &mut shares.0[..LAYER_COUNT];
+        rescale(others, others.iter().sum::<u32>().min(FULL - total));
+        layers.iter().zip(given).for_each(|(layer, weight)| shares.0[layer.index()] = weight);
         shares.strongest()
     }
 

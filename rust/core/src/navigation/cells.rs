@@ -1,9 +1,10 @@
 //! The way from cell to cell, for games with a pathfinder of their own.
 
 use super::survey::{Rules, Survey};
-use crate::error::Result;
-use crate::grid::{Area, Cell, Cells, Direction};
-use crate::map::Map;
+use crate::error::{Result, distance};
+use crate::grid::{Area, Cell, Cells, Direction, Local};
+use crate::map::{Map, affordable};
+use crate::query;
 
 /// Rows that are surveyed at a time, so that a whole map's heights are never held at once.
 const BAND: i32 = 64;
@@ -32,6 +33,30 @@ pub fn step_grid(map: &Map, rules: &Rules, cells: Area<Cells>) -> Result<Vec<u8>
     grid(map, rules, cells, |survey, cell| {
         Direction::ALL.into_iter().map(|side| u8::from(is_open(survey, cell, side)) << side as u8).sum()
     })
+}
+
+/// `at` if a unit can stand there, or else the centre of the nearest cell within `reach` that is walkable all over.
+pub fn nearest_walkable(map: &Map, rules: &Rules, at: Local, reach: f64) -> Result<Option<Local>> {
+    let (layout, reach) = (map.layout(), distance("max_distance", reach)?);
+    let within = |radius: f64| layout.between::<Cells>(Local(at.0 - radius), Local(at.0 + radius));
+    affordable(within(reach))?;
+    if query::is_walkable(map, &rules.kinds, rules.slopes, at) {
+        return Ok(Some(at));
+    }
+    // In growing circles, as the answer is mostly near.
+    let mut radius = f64::from(layout.cell_size());
+    loop {
+        radius = (4.0 * radius).min(reach);
+        let area = within(radius);
+        let walkable = if area.is_empty() { Vec::new() } else { walkable_grid(map, rules, area)? };
+        let places =
+            area.iter().zip(walkable).filter(|&(_, it)| it == 1).map(|(cell, _)| layout.position(cell));
+        let nearest = places.min_by(|a, b| a.0.distance_squared(at.0).total_cmp(&b.0.distance_squared(at.0)));
+        let found = nearest.filter(|it| it.0.distance(at.0) <= radius);
+        if found.is_some() || radius == reach {
+            return Ok(found);
+        }
+    }
 }
 
 fn is_open(survey: &Survey, cell: Cell, side: Direction) -> bool {

@@ -17,6 +17,7 @@ use crate::error::{Error, Result};
 use crate::grid::{Area, Chunk, Chunks, Direction, Local};
 use crate::map::{Map, affordable};
 use crate::query;
+use crate::sets::Sets;
 
 /// The sizes of agent whose islands are remembered.
 const REMEMBERED: usize = 16;
@@ -49,10 +50,6 @@ struct Pieces {
     /// Those of them that touch each side of the chunk.
     sides: [Vec<(Rectangle, usize)>; 4],
 }
-
-/// Disjoint sets of numbers, each of which points towards the one that stands for its set.
-#[derive(Default)]
-struct Sets(Vec<usize>);
 
 impl Islands {
     /// Whether an agent of this radius can walk from one place to the other.
@@ -205,16 +202,6 @@ impl Pieces {
             labelled.iter().copied().filter(touches).collect()
         });
         Self { labelled, sides }
-    }
-}
-
-impl Sets {
-    fn root(&mut self, mut number: usize) -> usize {
-        while self.0[number] != number {
-            self.0[number] = self.0[self.0[number]];
-            number = self.0[number];
-        }
-        number
     }
 }
 

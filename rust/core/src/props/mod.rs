@@ -10,7 +10,7 @@ pub use footing::settle;
 pub(crate) use footing::settle_under;
 pub(crate) use kinds::MAX_REACH;
 pub use kinds::{Blocking, Kind, Kinds};
-pub use placed::Placed;
+pub use placed::{Placed, Sorted, sorted};
 pub use scatter::Scatter;
 pub use tiers::{Block, CHUNK_SIDE, Stature, Tiers};
 

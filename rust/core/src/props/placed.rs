@@ -106,3 +106,16 @@ fn unsettled(cells: Area<Cells>, changes: &Changes) -> impl Iterator<Item = Area
     let changed = changes.cells.iter().chain(&changes.props);
     changed.map(move |area| area.grown(1).intersection(cells)).filter(|area| !area.is_empty())
 }
+
+/// Props by their kind.
+pub type Sorted = BTreeMap<usize, Vec<Placed>>;
+
+pub fn sorted(props: Vec<Placed>) -> Sorted {
+    let mut counts = vec![0; props.iter().map(|prop| prop.kind + 1).max().unwrap_or_default()];
+    props.iter().for_each(|prop| counts[prop.kind] += 1);
+    let mut sorted = Sorted::new();
+    for prop in props {
+        sorted.entry(prop.kind).or_insert_with(|| Vec::with_capacity(counts[prop.kind])).push(prop);
+    }
+    sorted
+}

@@ -7,9 +7,10 @@ use crate::detail::{Square, rank};
 use crate::grid::Chunk;
 use crate::map::{Layout, Map};
 use crate::stream::Viewer;
+use crate::surface::Chunking;
 
 /// Cells along the side of the chunks that blocks are made of.
-pub const CHUNK_SIDE: i32 = 32;
+pub const CHUNK_SIDE: i32 = Chunking::PROPS.side();
 const LARGEST_BLOCK: f64 = 256.0;
 /// A block is at least this many of its props wide, unless that is over this part of their view distance.
 const PROPS_ACROSS: f64 = 16.0;

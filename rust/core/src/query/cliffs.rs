@@ -3,12 +3,15 @@
 use super::{HoleRule, Spot};
 use crate::dress::Pattern;
 use crate::grid::Local;
-use crate::map::{Levels, Map};
+use crate::map::{Levels, Looks, Map};
 use crate::surface;
 
 /// The look that a cliff there has, or would have.
 pub fn look(map: &Map, at: Local) -> Option<u8> {
-    spot(map, at).map(|spot| surface::look(map, spot.cell, spot.tile.rises))
+    spot(map, at).map(|spot| match map.layout().is_cliff_grid() {
+        true => map.get::<Looks>(spot.cell.cast()),
+        false => surface::look(map, spot.cell, spot.tile.rises),
+    })
 }
 
 pub fn pattern(map: &Map, at: Local) -> Option<Pattern> {

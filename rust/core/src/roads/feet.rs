@@ -8,6 +8,7 @@ use std::collections::BTreeMap;
 use glam::{DVec3, Vec3Swizzles};
 use rustc_hash::FxHashMap;
 
+use crate::sets::Sets;
 use crate::solids::Triangle;
 use crate::triangle_tree::TriangleTree;
 
@@ -64,21 +65,13 @@ fn sheets(triangles: &[Triangle]) -> Vec<Option<usize>> {
         let normal = (b - a).cross(c - a);
         normal.y.abs() > WALL_COSINE * normal.length()
     };
-    let (mut parents, mut owners): (Vec<usize>, _) = ((0..triangles.len()).collect(), FxHashMap::default());
+    let (mut sets, mut owners) = (Sets((0..triangles.len()).collect()), FxHashMap::default());
     for number in (0..triangles.len()).filter(|&number| is_sheet(number)) {
         for corner in triangles[number] {
             let other = *owners.entry((corner * JOINS_PER_METRE).round().as_i64vec3()).or_insert(number);
-            let [a, b] = [number, other].map(|it| root(&mut parents, it));
-            parents[a.max(b)] = a.min(b);
+            let [a, b] = [number, other].map(|it| sets.root(it));
+            sets.0[a.max(b)] = a.min(b);
         }
     }
-    (0..triangles.len()).map(|number| is_sheet(number).then(|| root(&mut parents, number))).collect()
-}
-
-fn root(parents: &mut [usize], mut at: usize) -> usize {
-    while parents[at] != at {
-        parents[at] = parents[parents[at]];
-        at = parents[at];
-    }
-    at
+    (0..triangles.len()).map(|number| is_sheet(number).then(|| sets.root(number))).collect()
 }

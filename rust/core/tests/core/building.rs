@@ -263,13 +263,13 @@ proptest! {
         let mut as_one = Map::new(layout);
         building::occupy(&mut as_one, &round[0].with(whole)).unwrap();
         prop_assert_eq!(map.content_hash(), as_one.content_hash(), "there are no gaps");
-        round.iter().for_each(|plot| building::release(&mut map, plot).unwrap());
+        round.iter().for_each(|plot| building::vacate(&mut map, plot).unwrap());
         prop_assert_eq!(map.content_hash(), alone.content_hash());
         if grid.build_cell_size() > 0.18 * f64::from(cell_size) {
             prop_assert_eq!(building::occupy(&mut map, &moved(size - 1)), Ok(false), "one build cell overlaps");
             prop_assert_eq!(map.content_hash(), alone.content_hash());
         }
-        building::release(&mut map, &moved(IVec2::ZERO)).unwrap();
+        building::vacate(&mut map, &moved(IVec2::ZERO)).unwrap();
         prop_assert!(map.pages().is_empty());
     }
 

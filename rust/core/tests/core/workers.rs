@@ -13,6 +13,6 @@ fn an_errand_is_done_once_whichever_thread_does_it() {
             number
         })
     }));
-    assert!(errands.into_iter().rev().map(Errand::finish).eq((0..500).rev().map(Some)));
+    assert!(errands.into_iter().rev().map(Errand::finish).eq((0..500).rev()));
     assert_eq!(runs.load(Ordering::Relaxed), 500);
 }

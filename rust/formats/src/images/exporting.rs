@@ -5,7 +5,7 @@ use std::io::{self, Seek, SeekFrom, Write};
 
 use highground_core::export::{Picture, Subject};
 use highground_core::import::Rows;
-use highground_core::map::{ChannelId, HeightRange, LAYER_COUNT, Layer, MAX_HEIGHT, Map};
+use highground_core::map::{ChannelId, HeightRange, MAX_HEIGHT, Map};
 use highground_core::progress::Progress;
 use highground_core::{Error as Rule, error::within};
 use highground_rasters::{ByteOrder, Depth, Format, Hints, RawFormat};
@@ -61,16 +61,25 @@ impl<'a> Export<'a> {
         let extension = path.rsplit('.').next().unwrap_or_default().to_lowercase();
         let (format, depth) = match extension.as_str() {
             "png" => (Format::Png, Depth::U16),
+            "psd" => (Format::Psd, Depth::U16),
+            "dds" => (Format::Dds, Depth::U16),
+            "tga" => (Format::Tga, Depth::U8),
+            "jpg" | "jpeg" => (Format::Jpeg, Depth::U8),
             "raw" | "r16" => (Format::Raw, Depth::U16),
             "r32" => (Format::Raw, Depth::F32),
             "exr" => (Format::Exr, Depth::F32),
             _ => {
                 return Err(Error::in_file(
                     path,
-                    "heights must be written as .png, .raw, .r16, .r32 or .exr",
+                    "heights must be written as .png, .raw, .r16, .r32, .exr, .psd, .dds, .tga or .jpg",
                 ));
             }
         };
+        if depth == Depth::U8 {
+            (audience.note)(
+                "This format has only 256 heights, which show as steps. A PNG has 65,536.".into(),
+            );
+        }
         if let Some(Range { scale, offset }) = options.range {
             let most = 2.0 * f64::from(MAX_HEIGHT);
             within("height_scale", scale, -most..=most)?;
@@ -78,7 +87,9 @@ impl<'a> Export<'a> {
         }
         let holes_as_voids = options.holes_as_voids && depth == Depth::F32;
         if options.holes_as_voids && !holes_as_voids {
-            (audience.note)("Sixteen bits have no value for a void, so `holes_as_voids` did nothing.".into());
+            (audience.note)(
+                "Whole numbers have no value for a void, so `holes_as_voids` did nothing.".into(),
+            );
         }
         let subject = Subject::Heights { with_cliffs: options.with_cliffs, holes_as_voids };
         let (range, spent) = match depth {
@@ -121,12 +132,6 @@ impl<'a> Export<'a> {
             _ => {}
         }
         Ok(Self { map, subject, format, depth: Depth::U8, range: Range::METRES, progress: audience.progress })
-    }
-
-    /// The layers of the splat map that starts at `first`.
-    pub fn four_layers(first: i64) -> highground_core::Result<Vec<Layer>> {
-        within("first_layer", first, 0..=LAYER_COUNT as i64 - 4)?;
-        (first..first + 4).map(Layer::new).collect()
     }
 
     pub fn range_file(&self) -> RangeFile {

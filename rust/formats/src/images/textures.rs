@@ -1,6 +1,7 @@
 //! Ground textures, which are held whole.
 
 use highground_core::import::Rows;
+use highground_core::import::srgb;
 use highground_core::progress::Progress;
 use highground_rasters::Values;
 
@@ -21,7 +22,6 @@ impl ImageFile<'_> {
         let (shape, white) = (image.shape(), white(image.header()));
         let is_linear = is_color && image.header().values == Values::Float;
         let colours = if shape.channels < 3 { 1 } else { 3 };
-        let srgb = |it: f32| if it < 0.003_130_8 { 12.92 * it } else { 1.055 * it.powf(1.0 / 2.4) - 0.055 };
         let pixels = Pixels::gather([shape.width, shape.height], shape.channels, max_side, |row| {
             image.read(row).map(|()| {
                 row.iter_mut().for_each(|value| *value = fraction(*value, white));

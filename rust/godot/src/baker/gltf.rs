@@ -164,7 +164,7 @@ pub fn encode(stage: &Stage, to: &Destination, format: Format) -> Outcome<Vec<u8
     let binary = document.generate_buffer(&state);
     let (json, buffer) = chunks(binary.as_slice()).ok_or_else(failed)?;
     if buffer.is_empty() {
-        return Err(Refusal::State("there is no mesh to write; turn on `ground_enabled` or another part"));
+        return Err(Refusal::State("there is no mesh to write; turn on `include_ground` or another part"));
     }
     if format == Format::Glb {
         return as_binary(json, buffer).ok_or_else(failed);

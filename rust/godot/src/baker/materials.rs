@@ -9,7 +9,6 @@ use highground_core::dress::Finish;
 
 use super::palette;
 use crate::look::{BuiltIn, Look};
-use crate::palette::TileTerrainPalette;
 use crate::terrain::Seen;
 use crate::view::Cliffs;
 
@@ -45,7 +44,8 @@ pub enum Kind {
 impl Materials {
     pub fn of(seen: &Seen) -> Self {
         let mut look = Look::for_baking();
-        let palette = fresh_palette(seen);
+        let palette = palette::fresh(seen.palette.clone());
+        look.set_unshadowed(!seen.receives_shadows);
         look.update(&seen.map, None, Some(&palette), seen.material.as_ref());
         look.set_color_map_tint(seen.color_map_tint);
         let cliffs = Cliffs::with_styles(seen.cliff_styles.clone(), &mut look);
@@ -66,9 +66,10 @@ impl Materials {
         }
         let (material, is_rock) = self.cliffs.coating(finish, &mut self.look, self.has_own_ground);
         if let Some(Ok(mut rock)) = material.clone().filter(|_| is_rock).map(Gd::try_cast::<ShaderMaterial>) {
+            let code = rock.get_shader().map(|it| it.get_code()).unwrap_or_default();
             rock.set_shader(&*self.rock_shader.get_or_insert_with(|| {
                 let mut shader = Shader::new_gd();
-                shader.set_code(&BuiltIn::Cliff.shader().get_code().replace("UV2", "UV"));
+                shader.set_code(&code.replace("UV2", "UV"));
                 shader
             }));
         }
@@ -94,23 +95,9 @@ impl Materials {
     pub fn palette(&mut self, seen: &Seen, texel: f32) -> &Palette {
         self.palette.get_or_insert_with(|| {
             let painted = self.look.material().and_then(|it| it.try_cast::<ShaderMaterial>().ok());
-            let material = painted.unwrap_or_else(|| {
-                // The ground has a plain material, but a cliff's shader must be stood in for.
-                let mut palette = fresh_palette(seen);
-                let mut material = ShaderMaterial::new_gd();
-                palette
-                    .bind_mut()
-                    .uniforms()
-                    .iter()
-                    .for_each(|(name, it)| material.set_shader_parameter(*name, it));
-                material
-            });
-            palette::read(&material, seen, texel)
+            // With a plain material on the ground, a cliff's shader must still be stood in for.
+            let material = painted.unwrap_or_else(|| palette::material(seen.palette.clone()));
+            palette::read(&material, seen.map.layout(), seen.color_map_tint, texel)
         })
     }
-}
-
-/// A copy, because the arrays of the palette itself may have let go of their images.
-fn fresh_palette(seen: &Seen) -> Gd<TileTerrainPalette> {
-    seen.palette.clone().unwrap_or_else(TileTerrainPalette::load_default).duplicate_resource()
 }

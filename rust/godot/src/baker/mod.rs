@@ -7,7 +7,7 @@ mod job;
 mod materials;
 mod meshes;
 mod navigation;
-mod palette;
+pub mod palette;
 mod props;
 mod stage;
 mod subject;
@@ -44,39 +44,39 @@ pub struct TerrainBaker {
     /// Whether the meshes of the ground and its plain walls are baked.
     #[var]
     #[init(val = true)]
-    ground_enabled: bool,
+    include_ground: bool,
     /// Whether the cliffs' rock and kit pieces are baked.
     #[var]
     #[init(val = true)]
-    cliffs_enabled: bool,
+    include_cliffs: bool,
     /// Whether the surfaces of the `TerrainRoad`s on the terrain are baked. The ground is shaped by them either way.
     #[var]
     #[init(val = true)]
-    roads_enabled: bool,
+    include_roads: bool,
     /// Whether water is baked.
     #[var]
     #[init(val = true)]
-    water_enabled: bool,
+    include_water: bool,
     /// Whether props are baked.
     #[var]
     #[init(val = true)]
-    props_enabled: bool,
+    include_props: bool,
     /// If `false`, the ground, cliffs, roads and water get no materials, and no textures are written.
     #[var]
     #[init(val = true)]
-    materials_enabled: bool,
+    include_materials: bool,
     /// Whether the colliders that the terrain has are baked. glTF gets none.
     #[var]
     #[init(val = true)]
-    collision_enabled: bool,
+    include_collision: bool,
     /// Whether a `NavigationRegion3D` is baked, with the terrain's navigation settings, even if its own navigation is off. glTF gets none.
     #[var]
     #[init(val = true)]
-    navigation_enabled: bool,
+    include_navigation: bool,
     /// Whether the ground, cliffs and roads get a UV2 without overlaps, for `LightmapGI`.
     #[var]
     #[init(val = true)]
-    uv2_enabled: bool,
+    include_uv2: bool,
     /// The metres that one texel of a lightmap covers, from 0.01 to 64.
     #[var(set)]
     #[init(val = 0.5)]
@@ -220,15 +220,15 @@ impl TerrainBaker {
 
     fn options(&self) -> job::Options {
         job::Options {
-            has_ground: self.ground_enabled,
-            has_cliffs: self.cliffs_enabled,
-            has_roads: self.roads_enabled,
-            has_water: self.water_enabled,
-            has_props: self.props_enabled,
-            has_materials: self.materials_enabled,
-            has_colliders: self.collision_enabled,
-            has_navigation: self.navigation_enabled,
-            lightmap_texel: self.uv2_enabled.then_some(self.lightmap_texel_size),
+            has_ground: self.include_ground,
+            has_cliffs: self.include_cliffs,
+            has_roads: self.include_roads,
+            has_water: self.include_water,
+            has_props: self.include_props,
+            has_materials: self.include_materials,
+            has_colliders: self.include_collision,
+            has_navigation: self.include_navigation,
+            lightmap_texel: self.include_uv2.then_some(self.lightmap_texel_size),
             texture_size: self.gltf_texture_size as f32,
         }
     }

@@ -4,12 +4,25 @@ use glam::Vec3;
 use godot::classes::{Image, ShaderMaterial};
 use godot::prelude::*;
 use highground_core::bake::{LayerLook, Palette, Texture};
+use highground_core::map::Layout;
 
-use crate::terrain::Seen;
+use crate::palette::TileTerrainPalette;
 use crate::texture_array;
 
+/// A copy, because the arrays of the palette itself may have let go of their images.
+pub fn fresh(palette: Option<Gd<TileTerrainPalette>>) -> Gd<TileTerrainPalette> {
+    palette.unwrap_or_else(TileTerrainPalette::load_default).duplicate_resource()
+}
+
+/// A material with no shader, which holds a palette's uniforms.
+pub fn material(palette: Option<Gd<TileTerrainPalette>>) -> Gd<ShaderMaterial> {
+    let (uniforms, mut material) = (fresh(palette).bind_mut().uniforms(), ShaderMaterial::new_gd());
+    uniforms.iter().for_each(|(name, it)| material.set_shader_parameter(*name, it));
+    material
+}
+
 /// `texel` is the metres that a painted pixel covers.
-pub fn read(material: &Gd<ShaderMaterial>, seen: &Seen, texel: f32) -> Palette {
+pub fn read(material: &Gd<ShaderMaterial>, layout: &Layout, color_map_tint: f32, texel: f32) -> Palette {
     let uniform = |name: &str| material.get_shader_parameter(&format!("highground_{name}"));
     let [albedos, sheets] =
         ["albedo", "pieces"].map(|name| texture_array::images(&uniform(name)).unwrap_or_default());
@@ -20,7 +33,7 @@ pub fn read(material: &Gd<ShaderMaterial>, seen: &Seen, texel: f32) -> Palette {
         let (settings, color) =
             (settings.get(index).unwrap_or(Vector4::ONE), colors.get(index).unwrap_or(Vector4::ONE));
         let Vector2i { x: first, y: count } = pieces.get(index).unwrap_or_default().to_vector2i();
-        let piece = |at: i32| mipmap(sheets.get(at as usize), seen.map.layout().cell_size() / texel);
+        let piece = |at: i32| mipmap(sheets.get(at as usize), layout.cell_size() / texel);
         LayerLook {
             albedo: mipmap(albedos.get(color.w as usize), 1.0 / (settings.x * texel)),
             pieces: (first..first + count).map(piece).collect(),
@@ -33,7 +46,7 @@ pub fn read(material: &Gd<ShaderMaterial>, seen: &Seen, texel: f32) -> Palette {
         layers: std::array::from_fn(layer),
         cliff_layer: uniform("cliff_layer").try_to::<i64>().ok().and_then(|it| it.try_into().ok()),
         variation: uniform("variation").try_to().unwrap_or(1.0),
-        color_map_tint: seen.color_map_tint,
+        color_map_tint,
     }
 }
 

@@ -6,7 +6,7 @@ use godot::classes::geometry_instance_3d::GiMode;
 use godot::classes::packed_scene::GenEditState;
 use godot::classes::{MeshInstance3D, MultiMeshInstance3D, Os};
 use godot::prelude::*;
-use highground_core::props::{Kinds, Placed};
+use highground_core::props::{self, Kinds, Placed};
 
 use super::job::Block;
 use super::stage::Stage;
@@ -42,12 +42,8 @@ impl Props {
             let mut palette = palette.bind_mut();
             (palette.kinds().0, palette.entries())
         });
-        let mut by_kind: BTreeMap<usize, Vec<Placed>> = BTreeMap::new();
-        for placed in Placed::all_in(&seen.map, kinds, block.cells) {
-            by_kind.entry(placed.kind).or_default().push(placed);
-        }
         let mut shapes = Vec::new();
-        for (kind, placed) in by_kind {
+        for (kind, placed) in props::sorted(Placed::all_in(&seen.map, kinds, block.cells)) {
             let Some(Some(entry)) = entries.get(kind) else { continue };
             let stock = self.stock.entry(kind).or_insert_with(|| Stock::new(stage, entry));
             for prop in &placed {

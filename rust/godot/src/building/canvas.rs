@@ -3,7 +3,6 @@
 use std::collections::BTreeMap;
 
 use godot::classes::mesh::ArrayType;
-use godot::classes::rendering_server::ShadowCastingSetting;
 use godot::classes::{ArrayMesh, ShaderMaterial};
 use godot::prelude::*;
 use highground_core::building::Drape;
@@ -52,13 +51,8 @@ impl Canvas {
 
     /// In the world of `node`, on a map that stands at `frame`.
     pub fn place(&mut self, node: &Gd<Node3D>, frame: &Frame, layers: i64) {
-        let settings = InstanceSettings {
-            scenario: node.get_world_3d().map_or(Rid::Invalid, |world| world.get_scenario()),
-            transform: convert::transform(frame),
-            is_visible: true,
-            layers: layers as u32,
-            shadows: ShadowCastingSetting::OFF,
-        };
+        let scenario = node.get_world_3d().map_or(Rid::Invalid, |world| world.get_scenario());
+        let settings = InstanceSettings::of_overlay(scenario, convert::transform(frame), layers as u32);
         let old = self.settings.replace(settings);
         if old != self.settings {
             self.sheets.values().for_each(|sheet| sheet.configure(&settings, old));

@@ -7,8 +7,7 @@ use crate::any_terrain::AnyTerrain;
 use crate::convert;
 use crate::link::Link;
 use crate::report::{assign, attempt};
-use crate::setters::setters;
-use crate::terrain::bit_mask;
+use crate::setters::{bit_mask, setters};
 
 /// Finds a height for rings, markers and whatever else lies on the ground, with or without a terrain.
 ///

@@ -9,8 +9,7 @@ use crate::any_terrain::AnyTerrain;
 use crate::convert;
 use crate::region::TerrainRegion;
 use crate::report::{Outcome, assign};
-use crate::setters::setters;
-use crate::terrain::bit_mask;
+use crate::setters::{bit_mask, setters};
 
 /// The lines of the `WorldGrid`, lying on the ground, with the cells that cannot be built on tinted.
 ///

@@ -10,8 +10,7 @@ use super::{Canvas, DEFAULT_MAX_SLOPE, Follower, Site};
 use crate::any_terrain::AnyTerrain;
 use crate::convert;
 use crate::report::{Outcome, Refusal, assign, attempt};
-use crate::setters::setters;
-use crate::terrain::bit_mask;
+use crate::setters::{bit_mask, setters};
 
 /// Where a building would stand, lying on the ground: green for each build cell that allows it, and red for each that does not.
 ///

@@ -107,6 +107,11 @@ impl CliffKit {
                     "CliffKit: no piece was found in \"{path}\". Put four corner levels into each name, as in wall_1100, or one of cell_wall, ramp_rising and ramp_falling."
                 ));
             }
+            if found.iter().any(|(_, model)| model.needs_nodes) {
+                warn(&format!(
+                    "CliffKit: only the meshes and collision shapes of the pieces in \"{path}\" are used. Place lights, particles and scripted scenes as props."
+                ));
+            }
             for (shape, mut model) in found {
                 model.shapes.retain(|_| self.keep_colliders);
                 let size = match shape {

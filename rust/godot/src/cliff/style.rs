@@ -2,12 +2,11 @@ use godot::classes::{Material, Mesh};
 use godot::prelude::*;
 use highground_core::dress::{Pattern, Rock, Set, Slot, Style};
 use highground_core::error::within;
-use highground_core::map::LAYER_COUNT;
 
 use super::Pieces;
 use super::kit::CliffKit;
 use crate::convert;
-use crate::setters::setters;
+use crate::setters::{layer_or_none, setters};
 use crate::watch::Watch;
 
 /// One cliff look: what dresses the plain walls of a `TileTerrain` or a `CliffMap`.
@@ -70,7 +69,7 @@ pub struct CliffStyle {
     #[var(set)]
     #[init(val = 1.0)]
     pub uv_scale: f32,
-    /// Replaces `layer` and `color` on the faces, and on pieces that have no material of their own.
+    /// Replaces `layer` and `color` on the faces, and on pieces that have no material of their own. A `ShaderMaterial` whose shader includes `cliff.gdshaderinc` or `terrain.gdshaderinc` is given the palette and the paint, here and in `ground_material`.
     #[export]
     #[var(set, hint = RESOURCE_TYPE, hint_string = "BaseMaterial3D,ShaderMaterial")]
     pub wall_material: Option<Gd<Material>>,
@@ -88,7 +87,7 @@ setters! { CliffStyle;
     set_relief(relief: f32) => within("relief", relief, 0.0..=1.0);
     set_strata(strata: f32) => within("strata", strata, 0.0..=1.0);
     set_rim(rim: f32) => within("rim", rim, 0.0..=1.0);
-    set_layer(layer: i64) => within("layer", layer, -1..=LAYER_COUNT as i64 - 1);
+    set_layer(layer: i64) => layer_or_none("layer", layer);
     set_color(color: Color) => convert::color("color", color);
     set_uv_scale(uv_scale: f32) => within("uv_scale", uv_scale, 0.001..=1000.0);
     set_wall_material(wall_material: Option<Gd<Material>>) => Ok(wall_material);

@@ -86,6 +86,8 @@ impl CliffMap {
             ("auto_commit", self.auto_commit.to_variant()),
             ("render_layers", self.render_layers.to_variant()),
             ("cast_shadow", self.cast_shadow.to_variant()),
+            ("receive_shadows", self.receive_shadows.to_variant()),
+            ("gi_mode", self.gi_mode.to_variant()),
             ("collision_enabled", self.collision_enabled.to_variant()),
             ("collision_layer", self.collision_layer.to_variant()),
             ("collision_mask", self.collision_mask.to_variant()),

@@ -8,7 +8,7 @@ use godot::classes::notify::Node3DNotification;
 use godot::classes::{Material, PhysicsMaterial};
 use godot::prelude::*;
 use highground_core::error::{distance, within};
-use highground_core::map::{LAYER_COUNT, LOOK_COUNT, STEP_RANGE};
+use highground_core::map::{LOOK_COUNT, STEP_RANGE};
 use highground_core::navigation::{agent_radius, height_tolerance};
 use navigation::Requested;
 use stamping::Laid;
@@ -18,8 +18,8 @@ use crate::cliff_grid::CliffGrid;
 use crate::link::Link;
 use crate::palette::TileTerrainPalette;
 use crate::scene::crossing;
-use crate::setters::setters;
-use crate::terrain::{DEFAULT_HEIGHT_TOLERANCE, TileTerrain, bit_mask};
+use crate::setters::{bit_mask, layer_or_none, setters};
+use crate::terrain::{DEFAULT_HEIGHT_TOLERANCE, TileTerrain};
 use crate::watch::Watch;
 use crate::world_grid::WorldGrid;
 
@@ -117,6 +117,16 @@ pub struct CliffMap {
     #[var(set)]
     #[init(val = 1)]
     cast_shadow: i64,
+    /// If `false`, they take no shadows. It does not apply to materials of your own.
+    #[export]
+    #[var(set)]
+    #[init(val = true)]
+    receive_shadows: bool,
+    /// Its part in global illumination, as `GeometryInstance3D.gi_mode`. Choose Dynamic for ground that is reshaped in play under SDFGI, or to be lit by a lightmap's probes.
+    #[export(enum = (Disabled, Static, Dynamic))]
+    #[var(set)]
+    #[init(val = 1)]
+    gi_mode: i64,
 
     /// If `false`, it has no colliders of its own. Queries and `raycast` work without them.
     #[export_group(name = "Collision")]
@@ -199,7 +209,7 @@ setters! { CliffMap;
         within("the number of styles", cliff_styles.len(), 0..=LOOK_COUNT).map(|_| cliff_styles);
     set_auto_commit(auto_commit: bool) => Ok(auto_commit);
     set_terrain_mode(terrain_mode: i64) => within("terrain_mode", terrain_mode, 0..=1);
-    set_cliff_layer(cliff_layer: i64) => within("cliff_layer", cliff_layer, -1..=LAYER_COUNT as i64 - 1);
+    set_cliff_layer(cliff_layer: i64) => layer_or_none("cliff_layer", cliff_layer);
     set_slope_width(slope_width: f64) => distance("slope_width", slope_width);
     set_paint_padding(paint_padding: f64) => distance("paint_padding", paint_padding);
     set_ground_enabled(ground_enabled: bool) => Ok(ground_enabled);
@@ -207,6 +217,8 @@ setters! { CliffMap;
     set_material(material: Option<Gd<Material>>) => Ok(material);
     set_render_layers(render_layers: i64) => bit_mask(render_layers);
     set_cast_shadow(cast_shadow: i64) => within("cast_shadow", cast_shadow, 0..=3);
+    set_receive_shadows(receive_shadows: bool) => Ok(receive_shadows);
+    set_gi_mode(gi_mode: i64) => within("gi_mode", gi_mode, 0..=2);
     set_collision_enabled(collision_enabled: bool) => Ok(collision_enabled);
     set_collision_layer(collision_layer: i64) => bit_mask(collision_layer);
     set_collision_mask(collision_mask: i64) => bit_mask(collision_mask);

@@ -118,7 +118,7 @@ impl CliffMap {
             }
             let (data, layout) = (terrain.bind().own_data()?, *stamp.grid.layout());
             // A locked grid must refuse before the terrain changes.
-            CliffGrid::edit(&grid, |_| Ok(()))?;
+            grid.bind().data().bind().check_unlocked()?;
             TileTerrainData::edit(&data, |map| stamp.apply_all(map))?;
             CliffGrid::edit(&grid, |grid| {
                 cliff_grid::create(layout.size() - 1, layout.max_level().into()).map(|it| *grid = it)

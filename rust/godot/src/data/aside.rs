@@ -14,7 +14,7 @@ impl TileTerrainData {
     /// A snapshot.
     pub fn readable_map(this: &Gd<Self>) -> Outcome<Map> {
         let data = this.bind();
-        if data.is_unreadable() { Err(Refusal::Unreadable) } else { Ok(data.map.read().clone()) }
+        data.check_unlocked().map(|()| data.map.read().clone())
     }
 
     /// Runs `change` on a copy, and if it succeeds repeats it on the map, keeping what was edited meanwhile.

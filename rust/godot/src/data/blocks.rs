@@ -136,6 +136,31 @@ impl TileTerrainData {
         })
     }
 
+    /// Returns `get_paint_block` for four layers, from `first_layer` on, as red, green, blue and alpha.
+    #[func]
+    fn get_splat_block(&self, rect: Rect2i, #[opt(default = 0)] first_layer: i64) -> PackedColorArray {
+        let weights = attempt("TileTerrainData.get_splat_block", || {
+            let layers = Layer::four_from(first_layer)?;
+            let splats = self.map.read().read_block::<Paint>(area(rect))?;
+            Ok(packed(&splats, |splat| convert::to_color(layers.map(|layer| splat.weight(layer)).into())))
+        });
+        weights.unwrap_or_default()
+    }
+
+    /// Sets the weights of four layers at once, from `first_layer` on, so that none gives way to the next. Four that add up to more than 1 are scaled to fit, and other layers keep what room is left.
+    #[func(gd_self)]
+    fn set_splat_block(
+        this: Gd<Self>,
+        rect: Rect2i,
+        weights: PackedColorArray,
+        #[opt(default = 0)] first_layer: i64,
+    ) -> Code {
+        let weights = Vec::from_iter(weights.as_slice().iter().map(|it| [it.r, it.g, it.b, it.a]));
+        Self::write(&this, "TileTerrainData.set_splat_block", |map| {
+            map.write_splats(area(rect), Layer::four_from(first_layer)?, &weights)
+        })
+    }
+
     /// Returns the colour map's texels in `rect`, with their coverage as alpha. One that has no colour is `Color(0, 0, 0, 0)`.
     #[func]
     fn get_color_block(&self, rect: Rect2i) -> PackedColorArray {

@@ -46,9 +46,7 @@ pub struct ToSave(Map, Extras);
 
 impl TileTerrainData {
     pub fn to_save(&self) -> Outcome<ToSave> {
-        if self.is_unreadable() {
-            return Err(Refusal::Unreadable);
-        }
+        self.check_unlocked()?;
         let extras = Extras {
             is_16_bit: self.file_16_bit,
             layers: self.layer_settings()?,
@@ -64,11 +62,8 @@ impl ToSave {
     pub fn write(&self, path: &str, progress: Progress) -> Outcome<()> {
         let Self(map, extras) = self;
         match &*GString::from(path).get_extension().to_lower().to_string() {
-            "terrain" => {
-                terrain_file::save(&files::writable(path)?, map, extras, progress).map_err(|error| {
-                    error.downcast().map_or_else(|error| files::unwritten(path, &error), Refusal::Rule)
-                })
-            }
+            "terrain" => terrain_file::save(&files::writable(path)?, map, extras, progress)
+                .map_err(|error| files::failed(path, error)),
             "ron" => {
                 let cells = map.layout().cells().count();
                 within("the number of cells of a map in text", cells, 1..=map_text::MAX_CELLS)?;

@@ -224,6 +224,10 @@ impl TileTerrainData {
         self.unreadable.is_some()
     }
 
+    pub fn check_unlocked(&self) -> Outcome<()> {
+        if self.is_unreadable() { Err(Refusal::Unreadable) } else { Ok(()) }
+    }
+
     /// Every edit goes through here. Nothing is bound when `changed` is emitted, so handlers may call back.
     pub fn edit<T>(
         this: &Gd<Self>,
@@ -231,7 +235,7 @@ impl TileTerrainData {
     ) -> Outcome<T> {
         let map = {
             let data = this.bind();
-            data.unreadable.is_none().then(|| data.shared_map()).ok_or(Refusal::Unreadable)?
+            data.check_unlocked().map(|()| data.shared_map())?
         };
         let (value, changed) = map.edit(change)?;
         if changed {

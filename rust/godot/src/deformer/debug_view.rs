@@ -3,7 +3,6 @@
 use glam::{DVec3, Vec3};
 use godot::classes::base_material_3d::{CullMode, Flags, ShadingMode, Transparency};
 use godot::classes::mesh::{ArrayType, PrimitiveType};
-use godot::classes::rendering_server::ShadowCastingSetting;
 use godot::classes::{Engine, StandardMaterial3D};
 use godot::prelude::*;
 use highground_core::deform::{Contact, Path, Survey};
@@ -152,8 +151,7 @@ impl DebugView {
                 continue;
             }
             *instance = (!sketch.0.is_empty()).then(|| {
-                let (transform, shadows) = (Transform3D::IDENTITY, ShadowCastingSetting::OFF);
-                let settings = InstanceSettings { scenario, transform, is_visible: true, layers: 1, shadows };
+                let settings = InstanceSettings::of_overlay(scenario, Transform3D::IDENTITY, 1);
                 let surface = Surface::of(&sketch.0.iter().map(|(at, _)| *at).collect::<Vec<_>>())
                     .with(ArrayType::COLOR, packed(&sketch.0, |(_, colour)| *colour));
                 let mut instance = Instance::new(surface.mesh_of(kind).upcast(), false, Some(&settings));

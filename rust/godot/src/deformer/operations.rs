@@ -9,7 +9,6 @@ use highground_core::map::Map;
 use super::TerrainDeformer;
 use super::shapes::Shapes;
 use crate::convert::vector3;
-use crate::data::TileTerrainData;
 use crate::link::Link;
 use crate::report::{Outcome, Refusal, attempt};
 use crate::terrain::{self, Target, TileTerrain};
@@ -158,7 +157,7 @@ impl TerrainDeformer {
         this.bind_mut().limit_depth(&targets, &mut lands);
         let maps = deformation.apply(operation, &lands)?;
         // A locked map must refuse before any other changes.
-        targets.iter().try_for_each(|target| TileTerrainData::edit(&target.data, |_| Ok(())))?;
+        targets.iter().try_for_each(|target| target.data.bind().check_unlocked())?;
         let (defer_time, is_immediate) = (this.bind().defer_time, this.bind().commit_immediately);
         for (((mut terrain, target), land), map) in terrains.into_iter().zip(targets).zip(lands).zip(maps) {
             if map.is_same(&land.map) {

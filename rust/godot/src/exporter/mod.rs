@@ -5,13 +5,14 @@ use godot::prelude::*;
 pub use heights::remember_range;
 use highground_core::export::Subject;
 use highground_core::map::Layer;
-use highground_formats::atomic;
 use highground_formats::images::{Audience, Export};
 
 use crate::data::TileTerrainData;
-use crate::files;
 use crate::job::{Job, code};
-use crate::report::{Outcome, Refusal, required};
+use crate::palette::TileTerrainPalette;
+use crate::report::{Outcome, required};
+use crate::{baker, files};
+use highground_core::error::within;
 
 /// Writes a map's heights, holes, masks, colour and normals as images, or all of it as a map file.
 ///
@@ -52,6 +53,9 @@ pub struct TerrainExporter {
     /// Has green point down in normal maps, as for DirectX.
     #[var]
     directx_normals: bool,
+    /// For `export_albedo`, as `TileTerrain.color_map_tint`.
+    #[var]
+    color_map_tint: f32,
 }
 
 #[godot_api]
@@ -60,7 +64,7 @@ impl TerrainExporter {
     #[signal]
     fn progressed(ratio: f32);
 
-    /// Writes a pixel for each sample: 16 bits in `.png`, `.raw` or `.r16`, or floats in `.exr` or `.r32`. Raw files have the low byte first.
+    /// Writes a pixel for each sample: floats in `.exr` or `.r32`, 16 bits in `.png`, `.raw`, `.r16`, `.psd` or `.dds`, or 8 bits in `.tga` or `.jpg`. Raw files have the low byte first.
     #[func(gd_self)]
     fn export_heights(this: Gd<Self>, path: GString, data: Option<Gd<TileTerrainData>>) -> Code {
         Self::run(&this, "export_heights", |audience| {
@@ -93,7 +97,10 @@ impl TerrainExporter {
         #[opt(default = 0)] first_layer: i64,
     ) -> Code {
         Self::export_image(&this, "export_splat_map", &path, data, |it| {
-            Ok(Subject::Weights { layers: Export::four_layers(first_layer)?, with_tiles: it.include_tiles })
+            Ok(Subject::Weights {
+                layers: Layer::four_from(first_layer)?.into(),
+                with_tiles: it.include_tiles,
+            })
         })
     }
 
@@ -101,6 +108,24 @@ impl TerrainExporter {
     #[func(gd_self)]
     fn export_colors(this: Gd<Self>, path: GString, data: Option<Gd<TileTerrainData>>) -> Code {
         Self::export_image(&this, "export_colors", &path, data, |_| Ok(Subject::Colors { with_alpha: true }))
+    }
+
+    /// Writes the ground as `palette` colours it, seen from above with no light, props or water, at `pixels_per_cell`. `null` is the default palette. The picture may be 16384 pixels a side.
+    #[func(gd_self)]
+    fn export_albedo(
+        this: Gd<Self>,
+        path: GString,
+        data: Option<Gd<TileTerrainData>>,
+        palette: Option<Gd<TileTerrainPalette>>,
+        #[opt(default = 4)] pixels_per_cell: i64,
+    ) -> Code {
+        Self::export_image(&this, "export_albedo", &path, data.clone(), |it| {
+            let layout = *TileTerrainData::readable_map(&required("data", data)?)?.layout();
+            let tint = within("color_map_tint", it.color_map_tint, 0.0..=1.0)?;
+            Ok(Subject::albedo(&layout, pixels_per_cell, |texel| {
+                baker::palette::read(&baker::palette::material(palette), &layout, tint, texel)
+            })?)
+        })
     }
 
     /// Writes the normals that light the ground: its slopes, with the normal map if it has one.
@@ -167,6 +192,5 @@ impl TerrainExporter {
 }
 
 fn write(path: &str, export: &Export) -> Outcome<()> {
-    atomic::replace(&files::writable(path)?, |file| export.write(file))
-        .map_err(|error| error.downcast().map_or_else(|error| files::unwritten(path, &error), Refusal::Rule))
+    files::write_atomically(path, |file| export.write(file))
 }

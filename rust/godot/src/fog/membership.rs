@@ -29,6 +29,13 @@ pub fn announce(manager: &mut Gd<Node3D>, is_in_world: bool) {
     }
 }
 
+/// In tree order. `node` must be in the tree.
+pub fn in_world_of(node: &Gd<Node3D>) -> Vec<Gd<FogOfWarManager>> {
+    let (all, world) = (node.get_tree().get_nodes_in_group(MANAGERS), node.get_world_3d());
+    let managers = all.iter_shared().filter_map(|it| it.try_cast::<FogOfWarManager>().ok());
+    managers.filter(|it| it.bind().world() == world).collect()
+}
+
 impl Membership {
     pub fn cross(&mut self, node: &mut Gd<Node3D>, is_in_world: bool) {
         self.is_in_world = is_in_world;
@@ -44,11 +51,7 @@ impl Membership {
         let wanted: Vec<Gd<FogOfWarManager>> = match (self.is_in_world, self.chosen.is_set()) {
             (false, _) => Vec::new(),
             (true, true) => self.chosen.get().into_iter().filter(|it| it.bind().world().is_some()).collect(),
-            (true, false) => {
-                let (all, world) = (node.get_tree().get_nodes_in_group(MANAGERS), node.get_world_3d());
-                let managers = all.iter_shared().filter_map(|it| it.try_cast::<FogOfWarManager>().ok());
-                managers.filter(|it| it.bind().world() == world).collect()
-            }
+            (true, false) => in_world_of(node),
         };
         self.managers().filter(|it| !wanted.contains(it)).for_each(|mut it| tell(&mut it.bind_mut(), false));
         wanted.iter().cloned().for_each(|mut it| tell(&mut it.bind_mut(), true));

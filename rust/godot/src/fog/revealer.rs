@@ -39,7 +39,7 @@ pub struct FogRevealer {
     #[export]
     #[var(set)]
     #[init(val = true)]
-    persistent: bool,
+    explores: bool,
     /// If `true`, no cliff, sight blocker or hill stops its sight.
     #[export]
     #[var(set)]
@@ -73,7 +73,7 @@ impl INode3D for FogRevealer {
 setters! { FogRevealer;
     set_enabled(enabled: bool) => Ok(enabled);
     set_team(team: i64) => Team::new("team", team).map(|_| team);
-    set_persistent(persistent: bool) => Ok(persistent);
+    set_explores(explores: bool) => Ok(explores);
     set_flying(flying: bool) => Ok(flying);
     set_eye_levels(eye_levels: i64) => fog::eye_levels(eye_levels).map(i64::from);
     set_view_angle(view_angle: f64) => within("view_angle", view_angle, 1.0..=360.0);
@@ -117,7 +117,7 @@ impl FogRevealer {
 
     fn revealer(&self) -> Option<Revealer> {
         let viewer = Viewer {
-            explores: self.persistent,
+            explores: self.explores,
             is_flying: self.flying,
             eye_levels: self.eye_levels as i16,
             ..Viewer::new(Local::new(0.0, 0.0), self.radius, Team::new("team", self.team).ok()?)

@@ -1,10 +1,9 @@
 use godot::prelude::*;
 use highground_core::Result;
-use highground_core::error::within;
 use highground_core::generate::{Band, PaintRules};
-use highground_core::map::{LAYER_COUNT, Layer};
+use highground_core::map::Layer;
 
-use crate::setters::setters;
+use crate::setters::{layer_or_none, setters};
 
 /// Which layers `TileTerrain.paint_auto` lays where.
 ///
@@ -121,10 +120,6 @@ impl TerrainPaintRules {
 
 fn index(layer: Option<Layer>) -> i64 {
     layer.map_or(-1, |layer| layer.index() as i64)
-}
-
-fn layer_or_none(name: &'static str, index: i64) -> Result<i64> {
-    within(name, index, -1..=LAYER_COUNT as i64 - 1)
 }
 
 /// Passes `value` on if the core takes it for that rule.

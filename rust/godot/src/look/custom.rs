@@ -51,3 +51,7 @@ fn parameters(shader: Gd<Shader>) -> Vec<(StringName, Variant)> {
         uniforms.iter_shared().filter_map(|uniform| uniform.try_to::<VarDictionary>().ok()?.get("name"));
     names.map(|name| (StringName::from(&name.to_string()), Variant::nil())).collect()
 }
+
+pub fn has_uniform(material: &Gd<ShaderMaterial>, uniform: &str) -> bool {
+    material.get_shader().into_iter().flat_map(parameters).any(|(name, _)| name == uniform)
+}

@@ -19,7 +19,7 @@ use highground_core::map::{Changes, Layout, Map};
 use highground_core::minimap::Swatches;
 
 use crate::cliff::CliffStyle;
-use crate::palette::{TileTerrainPalette, Uniforms};
+use crate::palette::{TileTerrainPalette, UNIFORM_NAMES, Uniforms};
 use crate::view::Watching;
 use custom::Mirror;
 use pages::PagedPaint;
@@ -50,13 +50,34 @@ pub struct Look {
     /// The map's, if its meshes are placed from anchors.
     anchored: Option<Layout>,
     /// The cliffs' materials, which get the same uniforms as `own`.
-    rocks: Vec<Gd<ShaderMaterial>>,
+    rocks: Vec<Rock>,
+    is_unshadowed: bool,
     uniforms: BTreeMap<&'static str, Variant>,
     pub water: WaterLook,
     is_for_baking: bool,
 }
 
+struct Rock {
+    material: Gd<ShaderMaterial>,
+    /// Of the user's material, if it is one.
+    mirror: Option<Mirror>,
+}
+
 impl Look {
+    /// Called before each `update`.
+    pub fn set_unshadowed(&mut self, is_unshadowed: bool) {
+        if std::mem::replace(&mut self.is_unshadowed, is_unshadowed) == is_unshadowed {
+            return;
+        }
+        if let (Some(own), None) = (&mut self.own, &self.mirror) {
+            own.set_shader(&BuiltIn::Ground.variant(is_unshadowed));
+        }
+        let kind = self.rock_kind();
+        for rock in self.rocks.iter_mut().filter(|rock| rock.mirror.is_none()) {
+            rock.material.set_shader(&kind.variant(is_unshadowed));
+        }
+    }
+
     /// Called before each `update`.
     pub fn set_paged(&mut self, is_paged: bool) {
         self.is_paged = is_paged;
@@ -169,20 +190,48 @@ impl Look {
     /// A material for a style's rock, unless the ground's is one that takes no palette.
     pub fn rock_material(&mut self, style: &CliffStyle) -> Option<Gd<Material>> {
         self.own.as_ref()?;
-        let mut rock = if self.is_paged { BuiltIn::FadingCliff } else { BuiltIn::Cliff }.material();
+        let mut material = ShaderMaterial::new_gd();
+        material.set_shader(&self.rock_kind().variant(self.is_unshadowed));
+        Some(self.add_rock(style, Rock { material, mirror: None }))
+    }
+
+    /// What a style's own material is drawn as: a copy with the palette and the paint, if its shader takes those.
+    pub fn dressed(&mut self, style: &CliffStyle, theirs: Gd<Material>) -> Gd<Material> {
+        let source = theirs.clone().try_cast::<ShaderMaterial>().ok();
+        let Some(source) =
+            source.filter(|it| self.own.is_some() && custom::has_uniform(it, UNIFORM_NAMES[0]))
+        else {
+            return theirs;
+        };
+        let (mut material, mut mirror) = (ShaderMaterial::new_gd(), Mirror::new(source, is_set_by_terrain));
+        mirror.copy_to(&mut material);
+        self.add_rock(style, Rock { material, mirror: Some(mirror) })
+    }
+
+    pub fn mirrors_a_style(&self) -> bool {
+        self.rocks.iter().any(|rock| rock.mirror.is_some())
+    }
+
+    fn rock_kind(&self) -> BuiltIn {
+        if self.is_paged { BuiltIn::FadingCliff } else { BuiltIn::Cliff }
+    }
+
+    fn add_rock(&mut self, style: &CliffStyle, mut rock: Rock) -> Gd<Material> {
         let own = [
-            ("style_layer", style.layer.to_variant()),
-            ("style_color", style.color.to_variant()),
-            ("style_strata", style.strata.to_variant()),
-            ("style_uv_scale", style.uv_scale.to_variant()),
+            ("highground_style_layer", style.layer.to_variant()),
+            ("highground_style_color", style.color.to_variant()),
+            ("highground_style_strata", style.strata.to_variant()),
+            ("highground_style_uv_scale", style.uv_scale.to_variant()),
         ];
-        let depth =
-            self.anchored.map(|layout| ("style_hiding_depth", dress::hiding_depth(&layout).to_variant()));
+        let depth = self
+            .anchored
+            .map(|layout| ("highground_style_hiding_depth", dress::hiding_depth(&layout).to_variant()));
         for (name, value) in self.uniforms.clone().into_iter().chain(own).chain(depth) {
-            rock.set_shader_parameter(name, &value);
+            rock.material.set_shader_parameter(name, &value);
         }
-        self.rocks.push(rock.clone());
-        Some(rock.upcast())
+        let material = rock.material.clone().upcast();
+        self.rocks.push(rock);
+        material
     }
 
     pub fn forget_rock_materials(&mut self) {
@@ -196,7 +245,7 @@ impl Look {
             }
             self.own
                 .iter_mut()
-                .chain(&mut self.rocks)
+                .chain(self.rocks.iter_mut().map(|rock| &mut rock.material))
                 .for_each(|material| material.set_shader_parameter(name, &value));
             self.uniforms.insert(name, value);
         }
@@ -207,6 +256,9 @@ impl Look {
         if let (Some(mirror), Some(own)) = (&mut self.mirror, &mut self.own) {
             mirror.copy_to(own);
         }
+        for Rock { material, mirror } in &mut self.rocks {
+            mirror.iter_mut().for_each(|mirror| mirror.copy_to(material));
+        }
         self.water.follow_custom_material();
     }
 
@@ -214,8 +266,10 @@ impl Look {
         let mirror = custom.and_then(|custom| custom.clone().try_cast().ok());
         let mirror = mirror.map(|source| Mirror::new(source, is_set_by_terrain));
         let needs_own = (custom.is_none() || mirror.is_some()) && (self.is_for_baking || can_draw());
-        let own = needs_own
-            .then(|| if mirror.is_some() { ShaderMaterial::new_gd() } else { BuiltIn::Ground.material() });
+        let mut own = needs_own.then(ShaderMaterial::new_gd);
+        if let (Some(own), None) = (&mut own, &mirror) {
+            own.set_shader(&BuiltIn::Ground.variant(self.is_unshadowed));
+        }
         if own.is_some() || custom != self.custom.as_ref() {
             *self = Self {
                 own,
@@ -225,6 +279,7 @@ impl Look {
                 water: std::mem::take(&mut self.water),
                 is_for_baking: self.is_for_baking,
                 is_paged: self.is_paged,
+                is_unshadowed: self.is_unshadowed,
                 transform: self.transform,
                 ..Self::default()
             };
@@ -261,5 +316,7 @@ pub fn can_draw() -> bool {
 }
 
 fn is_set_by_terrain(uniform: &str) -> bool {
-    crate::palette::UNIFORM_NAMES.contains(&uniform) || uniforms::is_from_map(uniform)
+    UNIFORM_NAMES.contains(&uniform)
+        || uniform.starts_with("highground_style_")
+        || uniforms::is_from_map(uniform)
 }

@@ -4,7 +4,8 @@ use godot::classes::{Shader, ShaderMaterial};
 use godot::prelude::*;
 
 /// Each comes before those that it includes.
-const INCLUDES: [(&str, &str); 4] = [
+const INCLUDES: [(&str, &str); 5] = [
+    ("cliff.gdshaderinc", include_str!("../../../../shaders/cliff.gdshaderinc")),
     ("drape.gdshaderinc", include_str!("../../../../shaders/drape.gdshaderinc")),
     ("terrain.gdshaderinc", include_str!("../../../../shaders/terrain.gdshaderinc")),
     ("terrain_pages.gdshaderinc", include_str!("../../../../shaders/terrain_pages.gdshaderinc")),
@@ -31,13 +32,19 @@ impl BuiltIn {
         material
     }
 
-    /// Terrains share it while any of them lives.
     pub fn shader(self) -> Gd<Shader> {
-        static SHARED: Mutex<[Option<InstanceId>; 7]> = Mutex::new([None; 7]);
-        let shared = &mut SHARED.lock().unwrap_or_else(PoisonError::into_inner)[self as usize];
+        self.variant(false)
+    }
+
+    /// Terrains share it while any of them lives.
+    pub fn variant(self, is_unshadowed: bool) -> Gd<Shader> {
+        static SHARED: Mutex<[[Option<InstanceId>; 2]; 7]> = Mutex::new([[None; 2]; 7]);
+        let mut all = SHARED.lock().unwrap_or_else(PoisonError::into_inner);
+        let shared = &mut all[self as usize][usize::from(is_unshadowed)];
         shared.and_then(|id| Gd::try_from_instance_id(id).ok()).unwrap_or_else(|| {
             let mut shader = Shader::new_gd();
-            shader.set_code(&self.code());
+            let modes = if is_unshadowed { "render_mode shadows_disabled, " } else { "render_mode " };
+            shader.set_code(&self.code().replacen("render_mode ", modes, 1));
             *shared = Some(shader.instance_id());
             shader
         })

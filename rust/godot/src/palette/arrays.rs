@@ -4,7 +4,7 @@ use godot::classes::image::Format;
 use godot::classes::{Texture2D, Texture2DArray};
 use godot::prelude::*;
 
-use super::pixels::{mipmapped, plain, rgba, with_alpha};
+use super::pixels::{mipmapped, plain, rgba, with_alpha, with_dullness};
 use super::sheets::Sheets;
 use crate::layer::TileTerrainLayer;
 
@@ -16,6 +16,7 @@ struct Textures {
     albedo: Option<Gd<Texture2D>>,
     normal: Option<Gd<Texture2D>>,
     roughness: Option<(Gd<Texture2D>, usize)>,
+    specular: Option<Gd<Texture2D>>,
     sheet: Option<Gd<Texture2D>>,
 }
 
@@ -32,6 +33,7 @@ impl Sources {
             albedo: layer.albedo.clone(),
             normal: layer.normal_map.clone(),
             roughness: layer.roughness_channel(),
+            specular: layer.specular_map.clone(),
             sheet: layer.tile_sheet.clone(),
         };
         let layers = layers
@@ -46,7 +48,8 @@ impl Sources {
 
     fn repeating(&self) -> impl Iterator<Item = &Gd<Texture2D>> {
         self.layers.iter().flat_map(|layer| {
-            layer.albedo.iter().chain(&layer.normal).chain(layer.roughness.iter().map(|(texture, _)| texture))
+            let roughness = layer.roughness.iter().map(|(texture, _)| texture);
+            layer.albedo.iter().chain(&layer.normal).chain(roughness).chain(&layer.specular)
         })
     }
 
@@ -62,6 +65,7 @@ pub struct Slice {
     pub index: usize,
     pub has_albedo: bool,
     pub has_normals: bool,
+    pub has_specular: bool,
 }
 
 pub struct Arrays {
@@ -80,7 +84,9 @@ pub struct Arrays {
 impl Arrays {
     pub fn pack(sources: Sources) -> Self {
         let size = sources.common_size();
-        let normal_size = if sources.layers.iter().any(|layer| layer.normal.is_some()) { size } else { 1 };
+        let has_specular = sources.layers.iter().any(|layer| layer.specular.is_some());
+        let normal_size =
+            if has_specular || sources.layers.iter().any(|layer| layer.normal.is_some()) { size } else { 1 };
         let (mut albedos, mut normals, mut slices, mut problems) =
             (Array::new(), Array::new(), Vec::new(), Vec::new());
         for (index, layer) in sources.layers.iter().chain([&Textures::default()]).enumerate() {
@@ -104,11 +110,21 @@ impl Arrays {
                 };
                 Some((image?.get_data(), *channel))
             });
-            slices.push(Slice { index, has_albedo: albedo.is_some(), has_normals: normal.is_some() });
+            let specular = layer.specular.as_ref().and_then(|texture| read(texture, "specular"));
+            slices.push(Slice {
+                index,
+                has_albedo: albedo.is_some(),
+                has_normals: normal.is_some(),
+                has_specular: specular.is_some(),
+            });
 
             let albedo = albedo.unwrap_or_else(|| plain(size, Color::WHITE));
             albedos.push(&mipmapped(with_alpha(albedo, roughness), Format::RGBA8));
-            normals.push(&mipmapped(normal.unwrap_or_else(|| plain(normal_size, FLAT_NORMAL)), Format::RG8));
+            let normal = normal.unwrap_or_else(|| plain(normal_size, FLAT_NORMAL));
+            normals.push(&match has_specular {
+                true => mipmapped(with_dullness(normal, specular), Format::RGBA8),
+                false => mipmapped(normal, Format::RG8),
+            });
         }
         let [albedo, normals] = [albedos, normals].map(|images| {
             let mut array = Texture2DArray::new_gd();

@@ -17,6 +17,7 @@ pub use uniforms::{UNIFORM_NAMES, Uniforms};
 use crate::convert;
 use crate::layer::TileTerrainLayer;
 use crate::report::{assign, warn};
+use crate::setters::layer_or_none;
 use crate::shipped;
 use crate::watch::Watch;
 use arrays::Arrays;
@@ -94,7 +95,7 @@ impl TileTerrainPalette {
 
     #[func]
     fn set_cliff_layer(&mut self, layer: i64) {
-        let layer = within("cliff_layer", layer, -1..=LAYER_COUNT as i64 - 1);
+        let layer = layer_or_none("cliff_layer", layer);
         if assign("TileTerrainPalette.cliff_layer", &mut self.cliff_layer, layer) {
             self._on_layer_changed();
         }

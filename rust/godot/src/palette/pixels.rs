@@ -4,6 +4,7 @@ use godot::classes::image::{Format, Interpolation};
 use godot::classes::{Image, Texture2D};
 use godot::global::Error as Code;
 use godot::prelude::*;
+use highground_core::import::srgb;
 
 /// A copy of the texture's pixels as RGBA8, `size` a side.
 pub fn rgba(texture: &Gd<Texture2D>, size: i32, is_color: bool) -> Option<Gd<Image>> {
@@ -28,13 +29,10 @@ pub fn unscaled_rgba(texture: &Gd<Texture2D>, is_color: bool) -> Option<Gd<Image
 
 /// `Image.linear_to_srgb` takes only bytes, which have too few dark shades while they are linear.
 fn encode_srgb(image: &mut Gd<Image>) {
-    let curve = |linear: f32| {
-        if linear < 0.003_130_8 { 12.92 * linear } else { 1.055 * linear.powf(1.0 / 2.4) - 0.055 }
-    };
     image.convert(Format::RGBAF);
     let floats = image.get_data().to_float32_array();
     let pixels = floats.as_slice().chunks_exact(4);
-    let encoded = pixels.flat_map(|pixel| [curve(pixel[0]), curve(pixel[1]), curve(pixel[2]), pixel[3]]);
+    let encoded = pixels.flat_map(|pixel| [srgb(pixel[0]), srgb(pixel[1]), srgb(pixel[2]), pixel[3]]);
     let bytes: Vec<u8> = encoded.map(|value| (value * 255.0).round() as u8).collect();
     let size = image.get_size();
     image.set_data(size.x, size.y, false, Format::RGBA8, &bytes.into());
@@ -73,14 +71,29 @@ pub fn plain(size: i32, color: Color) -> Gd<Image> {
 }
 
 /// Replaces the alpha of an RGBA8 image with one channel of another's pixels, or makes it opaque.
-pub fn with_alpha(mut image: Gd<Image>, source: Option<(PackedByteArray, usize)>) -> Gd<Image> {
+pub fn with_alpha(image: Gd<Image>, source: Option<(PackedByteArray, usize)>) -> Gd<Image> {
+    with_channel(image, 3, source, |value| value)
+}
+
+/// Replaces the blue of an RGBA8 image with the inverse of a specular map. With none it is 0, as RG8 reads.
+pub fn with_dullness(image: Gd<Image>, specular: Option<Gd<Image>>) -> Gd<Image> {
+    with_channel(image, 2, specular.map(|it| (it.get_data(), 0)), |value| u8::MAX - value)
+}
+
+/// No source counts as white.
+fn with_channel(
+    mut image: Gd<Image>,
+    channel: usize,
+    source: Option<(PackedByteArray, usize)>,
+    change: impl Fn(u8) -> u8,
+) -> Gd<Image> {
     let mut data = image.get_data();
-    let alphas = data.as_mut_slice().iter_mut().skip(3).step_by(4);
+    let values = data.as_mut_slice().iter_mut().skip(channel).step_by(4);
     match source {
-        Some((pixels, channel)) => {
-            alphas.zip(pixels.as_slice()[channel..].iter().step_by(4)).for_each(|(to, from)| *to = *from)
-        }
-        None => alphas.for_each(|alpha| *alpha = u8::MAX),
+        Some((pixels, first)) => values
+            .zip(pixels.as_slice()[first..].iter().step_by(4))
+            .for_each(|(to, from)| *to = change(*from)),
+        None => values.for_each(|value| *value = change(u8::MAX)),
     }
     let size = image.get_size();
     image.set_data(size.x, size.y, false, Format::RGBA8, &data);

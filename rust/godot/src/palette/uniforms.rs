@@ -8,7 +8,7 @@ use crate::layer::TileTerrainLayer;
 
 pub type Uniforms = Vec<(&'static str, Variant)>;
 
-pub const UNIFORM_NAMES: [&str; 8] = [
+pub const UNIFORM_NAMES: [&str; 9] = [
     "highground_albedo",
     "highground_normals",
     "highground_layer_settings",
@@ -17,6 +17,7 @@ pub const UNIFORM_NAMES: [&str; 8] = [
     "highground_pieces",
     "highground_layer_pieces",
     "highground_far_tint",
+    "highground_layer_speculars",
 ];
 
 /// What a layer that is missing, or has nothing to show, is drawn in.
@@ -34,6 +35,8 @@ pub fn of(
             None => (Vector4::new(1.0, 1.0, 0.0, 0.0), MISSING),
             Some(layer) => {
                 let normal_strength = if slice.has_normals { layer.normal_strength } else { 0.0 };
+                // At 0 the shader would not read the slice, which holds the specular map too.
+                let normal_strength = normal_strength.max(if slice.has_specular { 1e-6 } else { 0.0 });
                 let settings = Vector4::new(
                     1.0 / layer.tiling,
                     layer.roughness,
@@ -52,6 +55,8 @@ pub fn of(
     let (settings, colors): (Vec<_>, Vec<_>) = (0..LAYER_COUNT).map(describe).unzip();
     let pieces = (0..LAYER_COUNT).map(|layer| arrays.sheets.slices(layer));
     let pieces = pieces.map(|slices| Vector2::new(slices.start as f32, slices.len() as f32));
+    let specular =
+        |index: usize| layers.get(index).and_then(Option::as_ref).map_or(0.5, |it| it.bind().specular);
     let values = [
         arrays.albedo.to_variant(),
         arrays.normals.to_variant(),
@@ -61,6 +66,7 @@ pub fn of(
         arrays.sheets.pieces.to_variant(),
         pieces.collect::<PackedVector2Array>().to_variant(),
         Vector3::new(tint.r, tint.g, tint.b).to_variant(),
+        (0..LAYER_COUNT).map(specular).collect::<PackedFloat32Array>().to_variant(),
     ];
     UNIFORM_NAMES.into_iter().zip(values).collect()
 }

@@ -170,14 +170,14 @@ macro_rules! building_methods {
 
             /// Frees whatever is occupied in a footprint. Give it what `occupy` was given.
             #[func(gd_self)]
-            fn release(
+            fn vacate(
                 this: Gd<Self>,
                 center: Vector3,
                 size: Vector2i,
                 #[opt(default = 0)] quarter_turns: i64,
             ) {
-                attempt(concat!(stringify!($class), ".release"), || {
-                    Site::of(&this)?.edit(center, size, quarter_turns, building::release)
+                attempt(concat!(stringify!($class), ".vacate"), || {
+                    Site::of(&this)?.edit(center, size, quarter_turns, building::vacate)
                 });
             }
 

@@ -1,9 +1,10 @@
 //! Queries in global coordinates, which see an edit at once, and snapshots.
 
+use godot::classes::Camera3D;
 use godot::prelude::*;
 use highground_core::Error;
 use highground_core::map::Map;
-use highground_core::query;
+use highground_core::query::{self, HoleRule};
 
 use crate::cliff_map::CliffMap;
 use crate::data::TileTerrainData;
@@ -23,6 +24,80 @@ macro_rules! ground_methods {
                 let (method, mut heights) = (concat!(stringify!($class), ".get_heights"), PackedArray::new());
                 ask(&this, method, |_, ground| ground.heights(&points, &mut heights));
                 heights
+            }
+
+            /// Returns the normal that the ground under `at` is lit with, which turns without jumps, or `Vector3.ZERO` off the map or in a hole.
+            #[func(gd_self)]
+            fn get_smooth_normal(this: Gd<Self>, at: Vector3) -> Vector3 {
+                ask(&this, concat!(stringify!($class), ".get_smooth_normal"), |_, ground| {
+                    ground.smooth_normal(at)
+                })
+                .unwrap_or_default()
+            }
+
+            /// Returns the palette layer that shows most under `at`, or -1 off the map or in a hole.
+            #[func(gd_self)]
+            fn get_layer(this: Gd<Self>, at: Vector3) -> i64 {
+                ask(&this, concat!(stringify!($class), ".get_layer"), |_, ground| ground.layer(at))
+                    .unwrap_or(-1)
+            }
+
+            /// Returns how much of each of the 16 layers shows under `at`, summing to 1, or an empty array off the map or in a hole.
+            #[func(gd_self)]
+            fn get_layer_weights(this: Gd<Self>, at: Vector3) -> PackedFloat32Array {
+                ask(&this, concat!(stringify!($class), ".get_layer_weights"), |_, ground| {
+                    ground.layer_weights(at)
+                })
+                .unwrap_or_default()
+            }
+
+            /// Returns the global heights of the lowest and the highest sample, cliff levels included.
+            #[func(gd_self)]
+            fn get_height_range(this: Gd<Self>) -> Vector2 {
+                ask(&this, concat!(stringify!($class), ".get_height_range"), |_, ground| {
+                    Ok(ground.height_range())
+                })
+                .unwrap_or(Vector2::splat(f32::NAN))
+            }
+
+            /// Returns the width and depth of its own map or grid in metres, along that one's X and Z.
+            #[func(gd_self)]
+            fn get_extent(this: Gd<Self>) -> Vector2 {
+                let extent = || Self::keeper(&this)?.bind().with_ground(|ground| Ok(ground.extent()));
+                attempt(concat!(stringify!($class), ".get_extent"), extent).unwrap_or_default()
+            }
+
+            /// Returns the global box round the ground, from its lowest to its highest sample.
+            #[func(gd_self)]
+            fn get_aabb(this: Gd<Self>) -> Aabb {
+                let bounds = ask(&this, concat!(stringify!($class), ".get_aabb"), |_, ground| {
+                    let heights = ground.map.height_range();
+                    Ok(ground.bounds(ground.map.layout().cells(), heights.low, heights.high))
+                });
+                bounds.unwrap_or_default()
+            }
+
+            /// Returns `raycast` for the ray through `pixel` of `camera`'s viewport, such as a mouse event's `position`.
+            #[func(gd_self)]
+            fn raycast_from_camera(
+                this: Gd<Self>,
+                camera: Option<Gd<Camera3D>>,
+                pixel: Vector2,
+            ) -> VarDictionary {
+                let hit = attempt(concat!(stringify!($class), ".raycast_from_camera"), || {
+                    let [from, direction] = camera_ray(camera, pixel)?;
+                    let cast =
+                        |ground: &Ground| ground.raycast(from, direction, f64::INFINITY, HoleRule::Open);
+                    Self::carrier(&this)?.bind().with_ground(cast)
+                });
+                hit.unwrap_or_default()
+            }
+
+            /// Returns one of this class in the world of `node`: that under `node` if there is one, or else the first in the tree. It is `null` if there is none with a map or grid, or outside the tree.
+            #[func]
+            fn find(node: Option<Gd<Node3D>>) -> Option<Gd<Self>> {
+                let node = attempt(concat!(stringify!($class), ".find"), || required("node", node))?;
+                crate::terrain::find(&node)
             }
 
             /// Returns `true` if `at` is over a ramp. The foot of a `TileTerrain`'s ramp counts.
@@ -89,6 +164,17 @@ pub(super) fn ask<N: GroundNode, T>(
         let terrain = terrain.bind();
         terrain.with_ground(|ground| query(&terrain, ground))
     })
+}
+
+fn camera_ray(camera: Option<Gd<Camera3D>>, pixel: Vector2) -> Outcome<[Vector3; 2]> {
+    let camera = required("camera", camera)?;
+    if !camera.is_inside_tree() {
+        return Err(Error::invalid("camera", "outside the tree", "in a viewport").into());
+    }
+    if !pixel.is_finite() {
+        return Err(Error::invalid("pixel", pixel, "finite").into());
+    }
+    Ok([camera.project_ray_origin(pixel), camera.project_ray_normal(pixel)])
 }
 
 fn snapshot(terrain: &Gd<TileTerrain>) -> Outcome<Gd<TerrainSnapshot>> {

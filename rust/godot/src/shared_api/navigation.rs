@@ -63,17 +63,36 @@ macro_rules! navigation_methods {
                 attempt(method, || Ok(Self::carrier(&this)?.bind().navigation_meshes())).unwrap_or_default()
             }
 
-            /// Returns `true` if `a` and `b` are walkable and an agent of this radius can get from one to the other. It sees an edit at once, works with navigation off, and is far quicker than finding a path.
+            /// Returns `true` if `a` and `b` are walkable and an agent of this radius can get from one to the other. At -1 the radius is `navigation_agent_radius`. It sees an edit at once, works with navigation off, and is far quicker than finding a path.
             #[func(gd_self)]
             fn is_same_island(
                 this: Gd<Self>,
                 a: Vector3,
                 b: Vector3,
-                #[opt(default = 0.0)] agent_radius: f64,
+                #[opt(default = -1.0)] agent_radius: f64,
             ) -> bool {
+                let own = || this.get("navigation_agent_radius").to();
+                let agent_radius = if agent_radius == -1.0 { own() } else { agent_radius };
                 let method = concat!(stringify!($class), ".is_same_island");
                 ask(&this, method, |terrain, ground| terrain.are_joined(ground, agent_radius, [a, b]))
                     .unwrap_or(false)
+            }
+
+            /// Returns the place on the ground nearest to `at` where a unit can stand: under `at` itself, or else the centre of a ground cell that is walkable all over. It is `Vector3.INF` if there is none within `max_distance`. It sees an edit at once, and works with navigation off.
+            #[func(gd_self)]
+            fn get_nearest_walkable(
+                this: Gd<Self>,
+                at: Vector3,
+                #[opt(default = 32.0)] max_distance: f64,
+            ) -> Vector3 {
+                let method = concat!(stringify!($class), ".get_nearest_walkable");
+                let found = ask(&this, method, |terrain, ground| {
+                    let (map, rules) = (ground.map, terrain.walking_rules()?);
+                    let place = navigation::nearest_walkable(map, &rules, ground.under(at)?, max_distance)?;
+                    Ok(place
+                        .and_then(|it| Some(ground.frame.to_global(it.at_height(query::height(map, it)?)))))
+                });
+                found.flatten().map_or(Vector3::INF, convert::vector3)
             }
 
             /// Returns `true` if a unit can walk from a ground cell to one of its eight neighbours: both are walkable all over, no wall parts them, and a diagonal step cuts no corner.

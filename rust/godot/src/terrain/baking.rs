@@ -9,6 +9,7 @@ use highground_core::map::Map;
 use super::TileTerrain;
 use crate::cliff::CliffStyle;
 use crate::convert;
+use crate::data::TileTerrainData;
 use crate::palette::TileTerrainPalette;
 use crate::prop::TerrainPropPalette;
 use crate::report::Outcome;
@@ -29,11 +30,22 @@ pub struct Seen {
     pub prop_palette: Box<dyn Fn() -> Gd<TerrainPropPalette>>,
     pub render_layers: u32,
     pub shadows: ShadowCastingSetting,
+    pub receives_shadows: bool,
     pub has_colliders: bool,
     pub collision_layer: u32,
     pub prop_collision_layer: u32,
     pub collision_mask: u32,
     pub physics_material: Option<Gd<PhysicsMaterial>>,
+}
+
+#[godot_api(secondary)]
+impl TileTerrain {
+    /// Returns a copy of the map as it is shown: with the cliffs of the `CliffMap`s over it, and the stamps that are only previewed. Give it to a `TerrainExporter` to export what you see.
+    #[func]
+    fn get_shown_data(&self) -> Option<Gd<TileTerrainData>> {
+        self.ask("TileTerrain.get_shown_data", |ground| Ok(ground.map.with_square_looks(0)))
+            .map(TileTerrainData::holding)
+    }
 }
 
 impl TileTerrain {
@@ -53,6 +65,7 @@ impl TileTerrain {
             prop_palette: Box::new(self.prop_palette_in_use()),
             render_layers: self.render_layers as u32,
             shadows: ShadowCastingSetting::from_ord(self.cast_shadow as i32),
+            receives_shadows: self.receive_shadows,
             has_colliders: self.collision_enabled,
             collision_layer: self.collision_layer as u32,
             prop_collision_layer: self.prop_collision_layer as u32,

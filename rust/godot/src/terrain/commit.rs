@@ -172,6 +172,7 @@ impl TileTerrain {
             palette: self.palette.clone(),
             material: self.material.clone(),
             color_map_tint: self.color_map_tint,
+            receives_shadows: self.receive_shadows,
             water_material: self.water_material.clone(),
             cliff_styles,
             cliff_revision: self.cliff_revision,

@@ -21,13 +21,29 @@ pub fn any_without_map(node: &Gd<Node3D>) -> bool {
     members(node).iter().any(|it| it.bind().map.is_none())
 }
 
+/// The terrain or cliff map under the node, or else the first in its world.
+pub fn find<T: Inherits<Object>>(node: &Gd<Node3D>) -> Option<Gd<T>> {
+    let shown = |terrain: &Gd<TileTerrain>| {
+        Gd::try_from_instance_id(terrain.bind().host.map_or(terrain.instance_id(), |host| host.node)).ok()
+    };
+    let mut terrains = in_group::<TileTerrain>(node, GROUP);
+    terrains.retain(|it| it.bind().map.is_some() && shown(it).is_some());
+    let place = Aabb::new(crate::scene::global_transform(node).origin, Vector3::ZERO);
+    shown(under(&terrains, place).first().or(terrains.first())?)
+}
+
 fn members(node: &Gd<Node3D>) -> Vec<Gd<TileTerrain>> {
+    in_group::<TileTerrain>(node, GROUP).into_iter().filter(|it| it.bind().host.is_none()).collect()
+}
+
+/// The members of `group` in the node's world.
+pub(super) fn in_group<T: Inherits<Node3D> + Inherits<Node>>(node: &Gd<Node3D>, group: &str) -> Vec<Gd<T>> {
     if !node.is_inside_tree() {
         return Vec::new();
     }
-    let (world, members) = (node.get_world_3d(), node.get_tree().get_nodes_in_group(GROUP));
-    let terrains = members.iter_shared().filter_map(|it| it.try_cast::<TileTerrain>().ok());
-    terrains.filter(|it| it.bind().host.is_none() && it.get_world_3d() == world).collect()
+    let (world, all) = (node.get_world_3d(), node.get_tree().get_nodes_in_group(group));
+    let of_class = all.iter_shared().filter_map(|it| it.try_cast::<T>().ok());
+    of_class.filter(|it| it.clone().upcast::<Node3D>().get_world_3d() == world).collect()
 }
 
 /// Those of `terrains` that lie under or over a global box. Of several that are stacked at its centre, only the

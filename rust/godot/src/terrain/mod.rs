@@ -1,5 +1,4 @@
 mod baking;
-mod cliffs;
 mod colors;
 mod commit;
 mod conforming;
@@ -15,6 +14,7 @@ mod placement;
 mod props;
 mod queries;
 mod streaming;
+mod target;
 mod tiles;
 mod warnings;
 mod water;
@@ -24,8 +24,7 @@ use std::sync::{Arc, OnceLock};
 
 pub use baking::Seen;
 pub use conforming::fit;
-pub use edits::Target;
-pub use finding::{any_without_map, in_world_of, under};
+pub use finding::{any_without_map, find, in_world_of, under};
 use godot::classes::notify::Node3DNotification;
 use godot::classes::{ArrayMesh, Material, MultiMesh, PhysicsMaterial};
 use godot::prelude::*;
@@ -38,13 +37,14 @@ pub use hosting::{Host, Role};
 pub use listing::with_listed_ground;
 use navigation::NavigationState;
 pub use navigation::{DEFAULT_HEIGHT_TOLERANCE, NavigationRequest};
+pub use target::Target;
 
 use crate::cliff::CliffStyle;
 use crate::data::{SharedMap, TileTerrainData};
 use crate::link::Link;
 use crate::palette::TileTerrainPalette;
 use crate::prop::TerrainPropPalette;
-use crate::setters::setters;
+use crate::setters::{bit_mask, setters};
 use crate::view::View;
 use crate::watch::Watch;
 use crate::world_grid::WorldGrid;
@@ -151,6 +151,16 @@ pub struct TileTerrain {
     #[var(set)]
     #[init(val = 1)]
     cast_shadow: i64,
+    /// If `false`, the ground and its cliffs take no shadows. It does not apply to materials of your own.
+    #[export]
+    #[var(set)]
+    #[init(val = true)]
+    receive_shadows: bool,
+    /// Its part in global illumination, as `GeometryInstance3D.gi_mode`. Choose Dynamic for ground that is reshaped in play under SDFGI, or to be lit by a lightmap's probes.
+    #[export(enum = (Disabled, Static, Dynamic))]
+    #[var(set)]
+    #[init(val = 1)]
+    gi_mode: i64,
     /// If `true`, hills hide what is behind them from the renderer. It needs the project setting `rendering/occlusion_culling/use_occlusion_culling`.
     #[export]
     #[var(set)]
@@ -271,6 +281,8 @@ setters! { TileTerrain;
     set_chunk_size(chunk_size: i64) => within("chunk_size", chunk_size, 8..=256);
     set_render_layers(render_layers: i64) => bit_mask(render_layers);
     set_cast_shadow(cast_shadow: i64) => within("cast_shadow", cast_shadow, 0..=3);
+    set_receive_shadows(receive_shadows: bool) => Ok(receive_shadows);
+    set_gi_mode(gi_mode: i64) => within("gi_mode", gi_mode, 0..=2);
     set_occluders_enabled(occluders_enabled: bool) => Ok(occluders_enabled);
     set_lod_mode(lod_mode: i64) => within("lod_mode", lod_mode, 0..=2);
     set_lod_pixel_error(lod_pixel_error: f64) => within("lod_pixel_error", lod_pixel_error, 0.5..=32.0);
@@ -299,16 +311,22 @@ setters! { TileTerrain;
         #[signal]
         fn area_ready(area: Rect2i);
 
+        /// Levels of detail on maps larger than 1025 x 1025.
         #[constant]
         const LOD_AUTO: i64 = 0;
+        /// Levels of detail on any map.
         #[constant]
         const LOD_ON: i64 = 1;
+        /// Full detail everywhere, unless the map is larger than 4097 x 4097.
         #[constant]
         const LOD_OFF: i64 = 2;
+        /// Colliders everywhere on maps of up to 2049 x 2049, and round each focus on larger ones.
         #[constant]
         const COLLISION_AUTO: i64 = 0;
+        /// Colliders all over the map.
         #[constant]
         const COLLISION_EVERYWHERE: i64 = 1;
+        /// Colliders only within `collision_distance` of a focus, and in requested areas.
         #[constant]
         const COLLISION_AROUND_FOCUS: i64 = 2;
 
@@ -386,8 +404,4 @@ impl TileTerrain {
     fn _get_multimeshes(&self) -> Array<Gd<MultiMesh>> {
         self.view.props.multimeshes().collect()
     }
-}
-
-pub fn bit_mask(bits: i64) -> highground_core::Result<i64> {
-    within("the mask", bits, 0..=u32::MAX.into())
 }

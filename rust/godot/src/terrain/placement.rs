@@ -1,5 +1,6 @@
 //! Where the terrain stands, and the settings that its meshes and bodies share.
 
+use godot::classes::geometry_instance_3d::GiMode;
 use godot::classes::rendering_server::ShadowCastingSetting;
 use godot::prelude::*;
 use highground_core::grid::Frame;
@@ -33,6 +34,7 @@ impl TileTerrain {
             is_visible: self.base().is_visible_in_tree(),
             layers: self.render_layers as u32,
             shadows: ShadowCastingSetting::from_ord(self.cast_shadow as i32),
+            gi_mode: GiMode::from_ord(self.gi_mode as i32),
         };
         // The physics server reads a negative friction as rough, and a negative bounce as absorbent.
         let signed = |value: f32, is_negative: bool| if is_negative { -value } else { value };

@@ -10,22 +10,13 @@ use crate::report::{Outcome, Refusal, attempt};
 
 #[godot_api(secondary)]
 impl TileTerrain {
-    /// Returns the normal that the ground under `at` is lit with, which turns without jumps, or `Vector3.ZERO` off the map or in a hole.
+    /// Returns the levels of the corners of the cliff tile under `at`, above the lowest and clockwise from the north-west, such as `"1100"`. It is empty where there is no wall, or one of more than two levels.
     #[func]
-    fn get_smooth_normal(&self, at: Vector3) -> Vector3 {
-        self.ask("TileTerrain.get_smooth_normal", |ground| ground.smooth_normal(at)).unwrap_or_default()
-    }
-
-    /// Returns the palette layer that shows most under `at`, or -1 off the map or in a hole.
-    #[func]
-    fn get_layer(&self, at: Vector3) -> i64 {
-        self.ask("TileTerrain.get_layer", |ground| ground.layer(at)).unwrap_or(-1)
-    }
-
-    /// Returns how much of each of the 16 layers shows under `at`, summing to 1, or an empty array off the map or in a hole.
-    #[func]
-    fn get_layer_weights(&self, at: Vector3) -> PackedFloat32Array {
-        self.ask("TileTerrain.get_layer_weights", |ground| ground.layer_weights(at)).unwrap_or_default()
+    fn get_cliff_pattern(&self, at: Vector3) -> GString {
+        let found = self.ask("TileTerrain.get_cliff_pattern", |ground| {
+            Ok(query::cliffs::pattern(ground.map, ground.under(at)?))
+        });
+        found.flatten().map(|pattern| GString::from(&pattern.to_string())).unwrap_or_default()
     }
 
     /// Returns `true` if `set_sight_blocker` has been called on the sample nearest to `at`. For props, see `get_prop_blocking`.
@@ -35,19 +26,6 @@ impl TileTerrain {
         let blocks =
             |ground: &Ground| Ok(sample(ground)?.is_some_and(|it| ground.map.get::<SightBlockers>(it) != 0));
         self.ask("TileTerrain.is_sight_blocker", blocks).unwrap_or_default()
-    }
-
-    /// Returns the global heights of the lowest and the highest sample, cliff levels included.
-    #[func]
-    fn get_height_range(&self) -> Vector2 {
-        self.ask("TileTerrain.get_height_range", |ground| Ok(ground.height_range()))
-            .unwrap_or(Vector2::splat(f32::NAN))
-    }
-
-    /// Returns the map's width and depth in metres, along the terrain's own X and Z.
-    #[func]
-    fn get_extent(&self) -> Vector2 {
-        self.ask("TileTerrain.get_extent", |ground| Ok(ground.extent())).unwrap_or_default()
     }
 }
 

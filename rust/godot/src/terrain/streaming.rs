@@ -53,7 +53,9 @@ impl TileTerrain {
     /// A terrain with nothing to follow takes no time in a frame.
     pub(super) fn follow_frames(&mut self) {
         let mut materials = self.material.iter().chain(&self.water_material).cloned();
-        let is_needed = self.view.has_lod() || materials.any(|it| it.try_cast::<ShaderMaterial>().is_ok());
+        let is_needed = self.view.has_lod()
+            || self.view.look.mirrors_a_style()
+            || materials.any(|it| it.try_cast::<ShaderMaterial>().is_ok());
         self.base_mut().set_process_internal(is_needed);
     }
 

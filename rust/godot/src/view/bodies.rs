@@ -187,7 +187,7 @@ impl Body {
     }
 }
 
-fn is_jolt() -> bool {
+pub fn is_jolt() -> bool {
     static IS_JOLT: LazyLock<bool> = LazyLock::new(|| {
         let engine = ProjectSettings::singleton().get_setting_with_override("physics/3d/physics_engine");
         engine.to_string().contains("Jolt")

@@ -13,7 +13,8 @@ use highground_core::map::{Changes, Layout, Map};
 use highground_core::stream::OffAreas;
 use highground_core::surface::{Chunking, Mesh, MeshRows, PackedMesh, PackedVertices, Unwrap};
 
-use super::instances::{Meshes, Surface};
+use super::Surface;
+use super::instances::Meshes;
 use super::lod::{Built, Lod};
 use super::packed::{Uploaded, upload};
 use super::{Build, Parts, Watching};

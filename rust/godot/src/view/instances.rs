@@ -3,14 +3,14 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::time::Instant;
 
-use godot::classes::mesh::{ArrayType, PrimitiveType};
-use godot::classes::rendering_server::ShadowCastingSetting;
+use godot::classes::geometry_instance_3d::GiMode;
+use godot::classes::rendering_server::{InstanceFlags, ShadowCastingSetting};
 use godot::classes::{ArrayMesh, ArrayOccluder3D, Material, RenderingServer};
-use godot::obj::IndexEnum;
 use godot::prelude::*;
 use highground_core::lod::Node;
 
-use crate::convert::{anchored, packed, packed_vectors};
+use super::Surface;
+use crate::convert::anchored;
 
 #[derive(Clone, Copy, PartialEq)]
 pub struct InstanceSettings {
@@ -19,6 +19,15 @@ pub struct InstanceSettings {
     pub is_visible: bool,
     pub layers: u32,
     pub shadows: ShadowCastingSetting,
+    pub gi_mode: GiMode,
+}
+
+impl InstanceSettings {
+    /// For what is drawn over the world, and takes no part in its light.
+    pub fn of_overlay(scenario: Rid, transform: Transform3D, layers: u32) -> Self {
+        let (shadows, gi_mode) = (ShadowCastingSetting::OFF, GiMode::DISABLED);
+        Self { scenario, transform, is_visible: true, layers, shadows, gi_mode }
+    }
 }
 
 /// A mesh, multimesh or occluder in the world.
@@ -58,6 +67,13 @@ impl Instance {
         server.instance_set_layer_mask(self.rid, settings.layers);
         let shadows = if self.casts_shadow { settings.shadows } else { ShadowCastingSetting::OFF };
         server.instance_geometry_set_cast_shadows_setting(self.rid, shadows);
+        let flags = [
+            (InstanceFlags::USE_BAKED_LIGHT, GiMode::STATIC),
+            (InstanceFlags::USE_DYNAMIC_GI, GiMode::DYNAMIC),
+        ];
+        for (flag, mode) in flags {
+            server.instance_geometry_set_flag(self.rid, flag, settings.gi_mode == mode);
+        }
     }
 
     fn is_visible(&self, settings: &InstanceSettings) -> bool {
@@ -96,52 +112,6 @@ impl Drop for Instance {
         if godot::init::is_singleton_available::<RenderingServer>() {
             RenderingServer::singleton().free_rid(self.rid);
         }
-    }
-}
-
-/// The arrays of one surface of a mesh.
-pub struct Surface {
-    arrays: VarArray,
-    pub material: Option<Gd<Material>>,
-}
-
-impl Surface {
-    pub fn new(positions: &[glam::Vec3], normals: &[glam::Vec3], indices: &[u32]) -> Self {
-        Self::of(positions)
-            .with(ArrayType::NORMAL, packed_vectors(normals))
-            .with(ArrayType::INDEX, packed(indices, |&index| index as i32))
-    }
-
-    pub fn of(positions: &[glam::Vec3]) -> Self {
-        let mut arrays = VarArray::new();
-        arrays.resize(ArrayType::ENUMERATOR_COUNT, &Variant::nil());
-        Self { arrays, material: None }.with(ArrayType::VERTEX, packed_vectors(positions))
-    }
-
-    /// A mesh of this surface alone, which casts no shadow.
-    pub fn instance(&self, settings: Option<&InstanceSettings>) -> Instance {
-        Instance::new(self.mesh().upcast(), false, settings)
-    }
-
-    pub fn mesh(&self) -> Gd<ArrayMesh> {
-        self.mesh_of(PrimitiveType::TRIANGLES)
-    }
-
-    pub fn mesh_of(&self, kind: PrimitiveType) -> Gd<ArrayMesh> {
-        let mut mesh = ArrayMesh::new_gd();
-        mesh.add_surface_from_arrays(kind, &self.arrays);
-        mesh
-    }
-
-    pub fn add_to(&self, mesh: &mut Gd<ArrayMesh>) {
-        let index = mesh.get_surface_count();
-        mesh.add_surface_from_arrays(PrimitiveType::TRIANGLES, &self.arrays);
-        self.material.as_ref().inspect(|material| mesh.surface_set_material(index, *material));
-    }
-
-    pub fn with(mut self, kind: ArrayType, array: impl ToGodot) -> Self {
-        self.arrays.set(kind.to_index(), &array.to_variant());
-        self
     }
 }
 

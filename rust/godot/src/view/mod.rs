@@ -12,11 +12,12 @@ mod packed;
 mod props;
 mod shapes;
 mod streaming;
+mod surface;
 mod viewers;
 mod waking;
 mod water;
 
-pub use bodies::BodySettings;
+pub use bodies::{BodySettings, is_jolt};
 pub use cliffs::{Cliffs, solid_shape};
 pub use colliders::{collider, field_placement, triangles};
 use godot::classes::Material;
@@ -25,9 +26,10 @@ use highground_core::cliff_grid::Underlay;
 use highground_core::grid::{Area, Cells, Frame};
 use highground_core::map::{Changes, HeightRange, Layout, Map};
 use highground_core::stream::{OffAreas, Solid};
-pub use instances::{Instance, InstanceSettings, Surface};
+pub use instances::{Instance, InstanceSettings};
 pub use props::{fill_multimesh, new_multimesh};
 pub use streaming::Watching;
+pub use surface::Surface;
 pub use viewers::viewers;
 pub use water::surface as water_surface;
 
@@ -73,6 +75,7 @@ pub struct Build<'a> {
     pub palette: Option<Gd<TileTerrainPalette>>,
     pub material: Option<Gd<Material>>,
     pub color_map_tint: f32,
+    pub receives_shadows: bool,
     pub water_material: Option<Gd<Material>>,
     pub cliff_styles: Vec<Option<Gd<CliffStyle>>>,
     /// Differs whenever a style does.
@@ -168,6 +171,7 @@ impl View {
         self.parts = drawn.map_or(Parts::None, |_| build.parts);
         if let Some(map) = drawn {
             self.look.set_paged(build.has_lod);
+            self.look.set_unshadowed(!build.receives_shadows);
             self.look.update(map, changes, build.palette.as_ref(), build.material.as_ref());
             self.look.set_color_map_tint(build.color_map_tint);
             self.ground.meshes.set_material(self.look.material());

@@ -9,7 +9,8 @@ use highground_core::lod::{self, Maker, Node, WATER};
 use highground_core::map::{Changes, ChannelId, Map};
 use highground_core::surface::{Chunking, WaterMesh};
 
-use super::instances::{Meshes, Surface};
+use super::Surface;
+use super::instances::Meshes;
 use super::lod::{Built, Lod};
 use super::{Build, Watching};
 use crate::convert::packed;

@@ -64,6 +64,7 @@ impl FogOfWarManager {
         Some(Drawing {
             scenario: world.get_scenario(),
             layers: self.render_layers as u32,
+            priority: self.render_priority as i32,
             bounds: AnyTerrain::keeper_of(&self.terrain_link)
                 .ok()?
                 .with_ground(|it| Ok(Grid::bounds(it.map.layout())))

@@ -50,20 +50,20 @@ impl FogOfWarManager {
         });
     }
 
-    /// Makes the fog cells whose centres are in `region`, or else the one under its middle, visible to `team`, whatever is in the way, for `duration` seconds from the next update. At 0 it lasts one update, and at `INF` until `cancel_reveal`. Unless it is `persistent` it leaves nothing explored. Returns its id, or -1 if it is refused.
+    /// Makes the fog cells whose centres are in `region`, or else the one under its middle, visible to `team`, whatever is in the way, for `duration` seconds from the next update. At 0 it lasts one update, and at `INF` until `cancel_reveal`. Unless it `explores` it leaves nothing explored. Returns its id, or -1 if it is refused.
     #[func]
     fn reveal(
         &mut self,
         region: Option<Gd<TerrainRegion>>,
         duration: f64,
         #[opt(default = 0)] team: i64,
-        #[opt(default = true)] persistent: bool,
+        #[opt(default = true)] explores: bool,
     ) -> i64 {
         let id = attempt("FogOfWarManager.reveal", || {
             let (region, team) = (required("region", region)?, Team::new("team", team)?);
             let selection = Selection::new(region.bind().region.to_local(&self.fit()?), 0.0)?;
             AnyTerrain::keeper_of(&self.terrain_link)?.with_ground(|ground| {
-                self.fog.reveal(ground.map.layout(), &selection, team, duration, persistent)
+                self.fog.reveal(ground.map.layout(), &selection, team, duration, explores)
             })
         });
         id.unwrap_or(-1)

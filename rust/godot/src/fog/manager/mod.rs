@@ -25,7 +25,7 @@ use crate::convert;
 use crate::link::Link;
 use crate::report::assign;
 use crate::scene::crossing;
-use crate::setters::setters;
+use crate::setters::{bit_mask, setters};
 
 /// Fog of war over a terrain, for up to 32 teams: high ground sees down, and low ground does not see up.
 ///
@@ -122,6 +122,11 @@ pub struct FogOfWarManager {
     #[var(set)]
     #[init(val = 1)]
     render_layers: i64,
+    /// When the fog is drawn, as `Material.render_priority`. A transparent material with a lower one takes the fog of whatever opaque thing is behind it, with no change to its shader: at 1, that is all ordinary particles and glass. One with a higher priority, such as a health bar, is drawn over the fog.
+    #[export(range = (-128.0, 127.0, 1.0))]
+    #[var(set)]
+    #[init(val = -128)]
+    render_priority: i64,
     /// Transparent materials to fog, whose shaders include `fog_of_war.gdshaderinc`. Opaque things and the terrain's water need not be listed. Nothing is stored in the materials.
     #[export]
     #[var(set)]
@@ -182,7 +187,8 @@ setters! { FogOfWarManager;
     set_beyond_edge(beyond_edge: i64) =>
         convert::choice("beyond_edge", beyond_edge, &BeyondEdge::ALL).map(|_| beyond_edge);
     set_render_layers(render_layers: i64) =>
-        within("the mask", render_layers, 0..=u32::MAX.into()).map(|layers| layers & ALL_LAYERS);
+        bit_mask(render_layers).map(|layers| layers & ALL_LAYERS);
+    set_render_priority(render_priority: i64) => within("render_priority", render_priority, -128..=127);
     set_materials(materials: Array<Option<Gd<ShaderMaterial>>>) => Ok(materials);
     {
         /// The place has never been seen, or only by flashlights.

@@ -11,6 +11,13 @@ use crate::report::attempt;
 
 #[godot_api(secondary)]
 impl FogOfWarManager {
+    /// Returns the first manager in the world of `node`, or `null` if there is none or `node` is outside the tree.
+    #[func]
+    fn find(node: Option<Gd<Node3D>>) -> Option<Gd<Self>> {
+        let node = attempt("FogOfWarManager.find", || crate::report::required("node", node))?;
+        node.is_inside_tree().then(|| crate::fog::membership::in_world_of(&node).into_iter().next())?
+    }
+
     /// Returns what `team` knows of the fog cell under `at`, as one of the `STATE_` constants. Off the map it is hidden.
     #[func]
     fn get_state(&self, at: Vector3, #[opt(default = 0)] team: i64) -> i64 {

@@ -50,7 +50,7 @@ impl FogOfWarManager {
     const VIEWER_FLYING: i32 = 1;
     /// In the `flags` of `set_viewers`: it lights, but does not explore.
     #[constant]
-    const VIEWER_FLASHLIGHT: i32 = 2;
+    const VIEWER_NOT_EXPLORING: i32 = 2;
 
     /// Gives `team` a viewer at each global position, with the radius in metres at the same index, from the next update on. They replace those of the last call for that team, and stay until the next; `FogRevealer` nodes are apart from them. `flags`, each a sum of the `VIEWER_` constants, and `eye_levels` have one item for each viewer too, or none.
     #[func]
@@ -132,7 +132,7 @@ impl Army {
         {
             return Err(Error::invalid(name, length, format_args!("{count}, one for each position")));
         }
-        let all_flags = FogOfWarManager::VIEWER_FLYING | FogOfWarManager::VIEWER_FLASHLIGHT;
+        let all_flags = FogOfWarManager::VIEWER_FLYING | FogOfWarManager::VIEWER_NOT_EXPLORING;
         self.positions.as_slice().iter().try_for_each(|&at| convert::place("a position", at).map(drop))?;
         self.flags.as_slice().iter().try_for_each(|&it| within("a flag", it, 0..=all_flags).map(drop))?;
         self.eye_levels.as_slice().iter().try_for_each(|&it| fog::eye_levels(it.into()).map(drop))?;
@@ -146,7 +146,7 @@ impl Army {
         let stances = viewers.map(|(index, (&at, &radius))| {
             let flags = flags.get(index).copied().unwrap_or_default();
             let viewer = Viewer {
-                explores: flags & FogOfWarManager::VIEWER_FLASHLIGHT == 0,
+                explores: flags & FogOfWarManager::VIEWER_NOT_EXPLORING == 0,
                 is_flying: flags & FogOfWarManager::VIEWER_FLYING != 0,
                 eye_levels: eye_levels.get(index).map_or(0, |&levels| levels as i16),
                 ..Viewer::new(frame.under(dvec3(at)), radius.into(), team)

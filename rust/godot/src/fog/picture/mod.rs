@@ -40,6 +40,7 @@ impl BeyondEdge {
 pub struct Drawing {
     pub scenario: Rid,
     pub layers: u32,
+    pub priority: i32,
     /// The map's corners in the fog's local metres.
     pub bounds: [DVec2; 2],
     pub blur: f64,
@@ -79,9 +80,14 @@ impl Picture {
         };
         let pass = self.pass.get_or_insert_with(Pass::new);
         pass.place(drawing.scenario, drawing.layers);
+        if pass.material.get_render_priority() != drawing.priority {
+            pass.material.set_render_priority(drawing.priority);
+        }
         let uniforms =
             Uniforms { mask: pages.texture.get_rid(), settings: settings(&shown, pages, &drawing) };
-        self.materials.update(drawing.materials.into_iter().chain([pass.material.clone()]), uniforms);
+        // The pass fogs those that are drawn before it.
+        let later = drawing.materials.into_iter().filter(|it| it.get_render_priority() >= drawing.priority);
+        self.materials.update(later.chain([pass.material.clone()]), uniforms);
     }
 
     pub fn texture(&self) -> Option<Gd<Texture2DArray>> {

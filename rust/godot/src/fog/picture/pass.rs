@@ -1,7 +1,7 @@
 //! The triangle over the whole screen that fogs everything opaque.
 
-use godot::classes::rendering_server::{InstanceFlags, ShadowCastingSetting};
-use godot::classes::{Material, RenderingServer, ShaderMaterial};
+use godot::classes::rendering_server::InstanceFlags;
+use godot::classes::{RenderingServer, ShaderMaterial};
 use godot::prelude::*;
 
 use crate::look::BuiltIn;
@@ -18,8 +18,7 @@ pub struct Pass {
 
 impl Pass {
     pub fn new() -> Self {
-        let mut material = BuiltIn::FogOfWar.material();
-        material.set_render_priority(Material::RENDER_PRIORITY_MIN);
+        let material = BuiltIn::FogOfWar.material();
         let corners = [(-1.0, -1.0), (3.0, -1.0), (-1.0, 3.0)].map(|(x, y)| glam::Vec3::new(x, y, 0.0));
         let mut instance = Surface::of(&corners).instance(None);
         instance.set_material(Some(&material.clone().upcast()));
@@ -27,18 +26,11 @@ impl Pass {
         let everywhere = Aabb::new(Vector3::splat(-REACH), Vector3::splat(2.0 * REACH));
         server.instance_set_custom_aabb(instance.rid, everywhere);
         server.instance_geometry_set_flag(instance.rid, InstanceFlags::IGNORE_OCCLUSION_CULLING, true);
-        server.instance_geometry_set_flag(instance.rid, InstanceFlags::USE_BAKED_LIGHT, false);
         Self { instance, material, settings: None }
     }
 
     pub fn place(&mut self, scenario: Rid, layers: u32) {
-        let settings = InstanceSettings {
-            scenario,
-            transform: Transform3D::IDENTITY,
-            is_visible: true,
-            layers,
-            shadows: ShadowCastingSetting::OFF,
-        };
+        let settings = InstanceSettings::of_overlay(scenario, Transform3D::IDENTITY, layers);
         if self.settings.replace(settings) != Some(settings) {
             self.instance.configure(&settings, None);
         }

@@ -47,7 +47,9 @@ setters! { TerrainFocus;
 impl TerrainFocus {
     /// The enabled ones in a node's world, each with its `distance`.
     pub(super) fn in_world_of(node: &Gd<Node3D>) -> impl Iterator<Item = (InstanceId, f64)> + use<> {
-        members::<Self>(node, GROUP).into_iter().filter_map(|it| Some((it.instance_id(), it.bind().reach()?)))
+        finding::in_group::<Self>(node, GROUP)
+            .into_iter()
+            .filter_map(|it| Some((it.instance_id(), it.bind().reach()?)))
     }
 
     fn reach(&self) -> Option<f64> {
@@ -63,14 +65,8 @@ impl TerrainFocus {
     fn report(&mut self) {
         let (node, reach) = (self.base().clone(), self.reach());
         let _base = self.base_mut();
-        for mut terrain in members::<TileTerrain>(&node, finding::GROUP) {
+        for mut terrain in finding::in_group::<TileTerrain>(&node, finding::GROUP) {
             terrain.bind_mut().set_focus_node(node.instance_id(), reach);
         }
     }
-}
-
-fn members<T: Inherits<Node3D> + Inherits<Node>>(node: &Gd<Node3D>, group: &str) -> Vec<Gd<T>> {
-    let (world, all) = (node.get_world_3d(), node.get_tree().get_nodes_in_group(group));
-    let of_class = all.iter_shared().filter_map(|it| it.try_cast::<T>().ok());
-    of_class.filter(|it| it.clone().upcast::<Node3D>().get_world_3d() == world).collect()
 }

@@ -18,8 +18,9 @@ use highground_core::stream;
 use highground_core::surface::{Chunking, PackedMesh};
 use highground_core::workers::Errand;
 
+use super::Surface;
 use super::bodies::Bodies;
-use super::instances::{Meshes, Surface};
+use super::instances::Meshes;
 use super::shapes::Handle;
 use super::{Build, packed};
 use crate::cliff::{CliffStyle, Pieces};
@@ -244,15 +245,21 @@ impl Cliffs {
 
     pub fn coating(&mut self, finish: Finish, look: &mut Look, has_own_ground: bool) -> Coating {
         let ground = |look: &Look| (look.material(), !has_own_ground);
-        let theirs = |material: Gd<Material>| (Some(material), false);
         match finish {
             Finish::Own(name) => (self.pieces.materials.get(&name).cloned(), false),
-            Finish::Rim(style) => (self.resources[style].bind().ground_material.clone(), false),
-            Finish::Wall(style) => {
+            Finish::Rim(style) | Finish::Wall(style) => {
                 let style = self.resources[style].bind();
-                let ours =
-                    || look.rock_material(&style).map_or_else(|| ground(look), |rock| (Some(rock), true));
-                let choose = || style.wall_material.clone().map_or_else(ours, theirs);
+                let theirs = if matches!(finish, Finish::Rim(_)) {
+                    &style.ground_material
+                } else {
+                    &style.wall_material
+                };
+                let choose = || match theirs.clone() {
+                    Some(theirs) => (Some(look.dressed(&style, theirs)), false),
+                    None => {
+                        look.rock_material(&style).map_or_else(|| ground(look), |rock| (Some(rock), true))
+                    }
+                };
                 self.coatings.entry(finish).or_insert_with(choose).clone()
             }
         }

@@ -178,5 +178,10 @@ fn project_cell_size() -> f64 {
 }
 
 fn project_setting(name: &StringName) -> Option<f64> {
-    ProjectSettings::singleton().get(name).try_to().ok()
+    let settings = ProjectSettings::singleton();
+    settings
+        .has_setting(&GString::from(name))
+        .then(|| settings.get_setting_with_override(name))?
+        .try_to()
+        .ok()
 }

@@ -7,9 +7,9 @@ use godot::classes::multi_mesh::TransformFormat;
 use godot::classes::rendering_server::VisibilityRangeFadeMode;
 use godot::classes::{MultiMesh, RenderingServer};
 use godot::prelude::*;
-use highground_core::props::{Block, Placed};
+use highground_core::props::{Block, Placed, Sorted};
 
-use super::stock::{Sorted, Stock};
+use super::stock::Stock;
 use crate::convert::placement;
 use crate::prop::Drawing;
 use crate::scene::Part;

@@ -13,11 +13,11 @@ use godot::prelude::*;
 use highground_core::detail::{self, Nearby, Touchable};
 use highground_core::grid::Chunk;
 use highground_core::map::{Changes, ChannelId, Layout, Map};
-use highground_core::props::{Block, Placed};
+use highground_core::props::{Block, Placed, Sorted, sorted};
 use highground_core::stream::Solid;
 use highground_core::surface::Chunking;
 use nodes::{Keeper, PropNodes};
-use stock::{Sorted, Stock, sorted};
+use stock::Stock;
 
 use super::Build;
 use super::instances::InstanceSettings;

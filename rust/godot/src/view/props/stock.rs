@@ -7,7 +7,7 @@ use glam::{Affine3A, Vec3};
 use godot::prelude::*;
 use highground_core::grid::Chunk;
 use highground_core::map::{Layout, Map};
-use highground_core::props::{Block, Kinds, Placed, Stature, Tiers};
+use highground_core::props::{Block, Kinds, Placed, Sorted, Stature, Tiers, sorted};
 use highground_core::stream::OffAreas;
 
 use super::nodes::Wanted;
@@ -15,9 +15,6 @@ use crate::convert::placement;
 use crate::prop::{Drawing, TerrainPropPalette};
 use crate::view::Build;
 use crate::view::shapes::{Handle, Shape};
-
-/// Props by their kind.
-pub type Sorted = BTreeMap<usize, Vec<Placed>>;
 
 pub struct Stock {
     palette: Gd<TerrainPropPalette>,
@@ -110,14 +107,4 @@ impl Sorting {
             self.is_tangible.get(kind) == Some(&true)
         }))
     }
-}
-
-pub fn sorted(props: Vec<Placed>) -> Sorted {
-    let mut counts = vec![0; props.iter().map(|prop| prop.kind + 1).max().unwrap_or_default()];
-    props.iter().for_each(|prop| counts[prop.kind] += 1);
-    let mut sorted = Sorted::new();
-    for prop in props {
-        sorted.entry(prop.kind).or_insert_with(|| Vec::with_capacity(counts[prop.kind])).push(prop);
-    }
-    sorted
 }

@@ -5,11 +5,11 @@ use std::time::Instant;
 use highground_core::detail::{self, Nearby, Touchable};
 use highground_core::grid::{Area, Cells, Chunk};
 use highground_core::map::{Changes, ChannelId, Layout, Map};
-use highground_core::props::{Block, CHUNK_SIDE};
+use highground_core::props::{Block, CHUNK_SIDE, Sorted};
 
 use super::Props;
 use super::nodes::Keeper;
-use super::stock::{Sorted, Sorting, Stock};
+use super::stock::{Sorting, Stock};
 use crate::view::{Build, Watching};
 
 /// They take about 50 MB.
