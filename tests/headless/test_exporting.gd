@@ -240,3 +240,9 @@ func pixels(path: String) -> PackedByteArray:
 	var image := Image.load_from_file(path)
 	image.convert(Image.FORMAT_RGB8)
 	return image.get_data()
+
+
+func test_the_frozen_range_file_is_read():
+	var data := importer.import_file("res://headless/frozen/range_v1.raw")
+	check_eq([data.get_size(), data.cell_size], [Vector2i(3, 2), 2.0])
+	check_eq(Array(heights(data)), [-20.0, 100.0, 220.0, 340.0, 460.0, 580.0])

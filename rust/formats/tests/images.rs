@@ -223,10 +223,11 @@ fn an_imported_range_gives_way_once_it_is_too_coarse_or_too_small() {
 
 #[test]
 fn a_range_file_reads_the_same_however_it_was_saved() {
-    const FROZEN: &str = "height_scale = 600.5\nheight_offset = -20\ncell_size = 2\n\
+    const FROZEN: &str = "version = 1\nheight_scale = 600.5\nheight_offset = -20\ncell_size = 2\n\
                           raw_size = 257 x 129\nraw_format = uint16\nbyte_order = little\n";
     let read = |text: &str| RangeFile::read(text.as_bytes(), "a.range");
     let plain = read(FROZEN).unwrap();
+
     assert_eq!((plain.range, plain.cell_size), (Range { scale: 600.5, offset: -20.0 }, Some(2.0)));
     assert!(plain.hints.raw_size == Some([257, 129]) && plain.to_string().ends_with(FROZEN));
     let changes = [("\n", "\r\n"), ("\n", "\r"), ("\n", " # note\n\n \t"), (" ", ""), (" ", " \t ")];
@@ -235,10 +236,11 @@ fn a_range_file_reads_the_same_however_it_was_saved() {
         assert_eq!(read(&text).unwrap(), plain);
     }
     let mistakes = [
-        ("600.5", "600,5", "line 1"),
-        ("-20", "nan", "line 2"),
+        ("600.5", "600,5", "line 2"),
+        ("-20", "nan", "line 3"),
         ("cell_size", "height_scale", "repeats"),
         ("cell_", "sell_", "not a known"),
+        ("version = 1", "version = 2", "newer Highground"),
         ("height_offset = -20", "", "no height_offset"),
     ];
     for (from, to, expected) in mistakes {

@@ -9,6 +9,7 @@ use highground_rasters::{ByteOrder, Hints, RawFormat};
 use super::{Error, Range, Result, Settings};
 
 const MAX_BYTES: u64 = 1 << 16;
+const VERSION: &str = "1";
 const FORMATS: [RawFormat; 4] = [RawFormat::U8, RawFormat::U16, RawFormat::I16, RawFormat::F32];
 const ORDERS: [ByteOrder; 2] = [ByteOrder::Little, ByteOrder::Big];
 
@@ -48,6 +49,8 @@ impl RangeFile {
                 line.split_once('=').map_or((line, ""), |(key, value)| (key.trim(), value.trim()));
             let metres = value.parse().ok().filter(|it: &f64| it.abs() <= 2.0 * f64::from(MAX_HEIGHT));
             let outcome = match key {
+                "version" if value == VERSION => Ok(()),
+                "version" => Err(format!("must be {VERSION}; a later one needs a newer Highground")),
                 "height_scale" => set(&mut scale, metres, "a number of metres, such as 12.5"),
                 "height_offset" => set(&mut offset, metres, "a number of metres, such as -12.5"),
                 "cell_size" => {
@@ -110,6 +113,7 @@ impl RangeFile {
 impl fmt::Display for RangeFile {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(f, "# metres = value * height_scale + height_offset, where 16-bit values run from 0 to 1")?;
+        writeln!(f, "version = {VERSION}")?;
         writeln!(f, "height_scale = {}\nheight_offset = {}", self.range.scale, self.range.offset)?;
         self.cell_size.iter().try_for_each(|size| writeln!(f, "cell_size = {size}"))?;
         self.hints
