@@ -21,7 +21,7 @@ func test_navigation_reaches_every_plateau():
 
 func test_a_seed_gives_the_same_map_in_every_release():
 	var data := TileTerrainData.from_plateaus(Vector2i(65, 65), TerrainPlateaus.new(), 2.0)
-	check_eq(data.get_content_hash(), 0)
+	check_eq(data.get_content_hash(), 6525362880490977539)
 
 
 func test_bad_settings_are_refused():
