@@ -2,6 +2,7 @@
 //
 // The mesh is the ground's own, and UV counts cells. COLOR's red is 1 on a blocked cell, its green 1 on one with a
 // ramp flag, and its blue counts quarters: 0 for no ramp, then up to the north, east, south and west.
+// Its alpha counts 255ths, as an index into SHADES.
 shader_type spatial;
 render_mode unshaded, depth_draw_never, shadows_disabled, fog_disabled;
 
@@ -12,13 +13,31 @@ const vec4 BRUSHED = vec4(1.0, 1.0, 1.0, 0.3);
 const vec4 BLOCKED = vec4(0.9, 0.04, 0.03, 0.33);
 const vec4 RAMP = vec4(0.03, 0.35, 1.0, 0.55);
 const vec4 IDLE = vec4(1.0, 0.45, 0.0, 0.95);
+// None, allowed, forbidden, cut off, a barrier, and then the levels from 0.
+const vec4 SHADES[13] = {
+	vec4(0.0),
+	vec4(0.05, 0.8, 0.25, 0.22),
+	vec4(0.95, 0.04, 0.03, 0.55),
+	vec4(1.0, 0.03, 0.75, 0.55),
+	vec4(0.0, 0.0, 0.0, 0.55),
+	vec4(0.1, 0.75, 0.15, 0.45),
+	vec4(1.0, 0.85, 0.05, 0.45),
+	vec4(1.0, 0.3, 0.02, 0.45),
+	vec4(0.9, 0.03, 0.2, 0.45),
+	vec4(0.95, 0.5, 0.9, 0.45),
+	vec4(0.35, 0.08, 0.9, 0.45),
+	vec4(0.02, 0.15, 1.0, 0.45),
+	vec4(0.02, 0.75, 0.9, 0.45)
+};
 
 // The cell that the brush is on.
 uniform vec2 pointer = vec2(0.0);
 // These are in cells. Below 0 nothing is shown.
 uniform float line_reach = -1.0;
 uniform float radius = -1.0;
-uniform bool is_square = false;
+// A circle, a square or a diamond.
+uniform int shape = 0;
+uniform bool has_grid = false;
 
 void vertex() {
 	POSITION = over_the_ground((MODELVIEW_MATRIX * vec4(VERTEX, 1.0)).xyz, PROJECTION_MATRIX);
@@ -34,7 +53,7 @@ void fragment() {
 	float pixel = max(per_pixel.x, per_pixel.y);
 	vec2 within = fract(UV) - 0.5;
 	vec2 away = abs(floor(UV) - pointer);
-	vec4 color = vec4(0.0);
+	vec4 color = over(vec4(0.0), SHADES[clamp(int(round(COLOR.a * 255.0)), 0, 12)], 1.0);
 
 	float quarters = round(COLOR.b * 4.0);
 	if (quarters > 0.5) {
@@ -52,9 +71,10 @@ void fragment() {
 		color = over(color, BLOCKED, 1.0);
 		color = over(color, BLOCKED, stroke(fract(2.0 * (UV.x + UV.y)) - 0.5, 0.2, 3.0 * pixel));
 	}
-	color = over(color, BRUSHED, float((is_square ? max(away.x, away.y) : length(away)) <= radius));
+	float out_from_brush = shape == 0 ? length(away) : shape == 1 ? max(away.x, away.y) : away.x + away.y;
+	color = over(color, BRUSHED, float(out_from_brush <= radius));
 	float nearness = 1.0 - smoothstep(0.65, 1.0, distance(UV, pointer + 0.5) / max(line_reach, 1e-3));
-	color = over(color, LINE, lines(UV, per_pixel, 1.2) * nearness);
+	color = over(color, LINE, lines(UV, per_pixel, 1.2) * max(nearness, float(has_grid)));
 
 	ALBEDO = color.rgb / max(color.a, 1e-4);
 	ALPHA = color.a;

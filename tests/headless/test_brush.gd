@@ -8,6 +8,7 @@ const LANES := {
 	TerrainBrush.TOOL_RAMP_ADD: [70, 70],
 	TerrainBrush.TOOL_RAMP_REMOVE: [70, 70],
 	TerrainBrush.TOOL_TILE_SMUDGE: [50, 60],
+	TerrainBrush.TOOL_HEIGHT_SLOPE: [8, 17],
 }
 
 var brush := TerrainBrush.new()
@@ -28,7 +29,7 @@ func test_every_tool_makes_one_exact_undo_step():
 	brush.layer = 2
 	brush.target_level = 2
 	brush.target_height = -1
-	for tool in TerrainBrush.TOOL_COLOR_ERASE + 1:
+	for tool in TerrainBrush.TOOL_HEIGHT_SLOPE + 1:
 		brush.cliff_look = tool % 3
 		var lane: Array = LANES.get(tool, [8 + tool, 9 + tool] if tool < 12 else [50, 51])
 		var stroke := drag(terrain, tool, Vector3(8, 0, lane[0]), Vector3(20, 0, lane[1]))

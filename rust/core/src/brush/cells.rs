@@ -2,7 +2,8 @@
 
 use glam::DVec2;
 
-use super::{Brush, Load, Tool};
+use super::touch::Touch;
+use super::{Brush, Load, Symmetry, Tool};
 use crate::cliff_grid::{self, climb, level, level_beside};
 use crate::edit::{self, Selection};
 use crate::error::Result;
@@ -33,7 +34,7 @@ impl Brush {
                 return edit::set_blocked(grid, selection, self.tool == Tool::Block);
             }
             Tool::Ramp => cliff_grid::set_ramp(grid, area, |cell, flag| {
-                flag || holds(cell) && climb(&before, cell).is_some()
+                flag || holds(cell) && self.fits_ramp(&before, cell)
             }),
             Tool::RemoveRamp | Tool::CliffErase => {
                 cliff_grid::set_ramp(grid, area, |cell, flag| flag && !holds(cell));
@@ -60,13 +61,20 @@ impl Brush {
         Ok(())
     }
 
+    /// A cell that could climb two ways takes the first, and its copy might take the other.
+    fn fits_ramp(&self, grid: &Map, cell: Cell) -> bool {
+        let step = |side: Direction| level_beside(grid, cell, side) - level(grid, cell);
+        let ways = Direction::ALL.into_iter().filter(|&side| step(side) == 1 && step(side.opposite()) == 0);
+        climb(grid, cell).is_some() && (self.symmetry == Symmetry::None || ways.count() == 1)
+    }
+
     /// The cells that a dab at `at` would make ramps of, or why it would do nothing.
     pub(super) fn preview_cells(&self, grid: &Map, at: Local) -> std::result::Result<Vec<Cell>, String> {
         if !self.tool.works_on_cliff_grid() {
             return Err("A CliffMap takes only the cliff, ramp and block tools.".into());
         }
         let (layout, text) = (grid.layout(), |error: crate::Error| error.to_string());
-        let selection = self.selection(grid, at).map_err(text)?;
+        let selection = Touch::dab(self, grid, at).and_then(|it| it.selection()).map_err(text)?;
         let area: Area<Cells> = selection.area(layout).map_err(text)?;
         let cells = || area.iter().filter(|&cell| selection.holds(layout, cell));
         let all_on = |limit: i16| cells().all(|cell| level(grid, cell) == limit);
@@ -77,7 +85,7 @@ impl Brush {
             }
             Tool::CliffDown if all_on(0) => Err("A CliffMap goes no lower than level 0.".into()),
             Tool::Ramp => {
-                let fitting: Vec<Cell> = cells().filter(|&cell| climb(grid, cell).is_some()).collect();
+                let fitting: Vec<Cell> = cells().filter(|&cell| self.fits_ramp(grid, cell)).collect();
                 let reason = || why_no_ramp(grid, layout.cells().clamp(self.aimed_cell(grid, at))).into();
                 Some(fitting).filter(|cells| !cells.is_empty()).ok_or_else(reason)
             }
@@ -88,7 +96,9 @@ impl Brush {
 
 fn why_no_ramp(grid: &Map, cell: Cell) -> &'static str {
     let steps = Direction::ALL.map(|side| level_beside(grid, cell, side) - level(grid, cell));
-    if steps.contains(&1) {
+    if climb(grid, cell).is_some() {
+        "A ramp in this corner could climb two ways, so its copies might differ."
+    } else if steps.contains(&1) {
         "A ramp needs a cell on its own level behind it."
     } else if steps.iter().any(|&step| step > 1) {
         "This cliff is more than one level high."

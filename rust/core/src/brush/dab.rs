@@ -1,5 +1,6 @@
 //! One touch of the sculpting brush, measured in metres instead of by time and strength.
 
+use super::touch::Touch;
 use super::{Brush, smoothing_passes};
 use crate::edit::{self, Aim};
 use crate::error::{Error, Result, distance, within};
@@ -36,7 +37,7 @@ impl Dab {
             hardness: within("hardness", self.hardness, 0.0..=1.0)?,
             ..Brush::default()
         };
-        let selection = brush.selection(seen, self.at)?;
+        let selection = Touch::dab(&brush, seen, self.at)?.selection()?;
         let approach = |map: &mut Map, most: f64, goal: &dyn Fn(Sample) -> f64| {
             edit::sculpt(map, &selection, 1.0, |sample, height| {
                 goal(sample).clamp(height - most, height + most)

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use super::lens::{Lens, Search, Shade, Theme};
 use crate::building::{Drape, Footprint, Plot};
 use crate::cliff_grid;
 use crate::grid::{Area, BuildGrid, Cell, Cells, Chunk, Chunks, Direction, Frame, Local};
@@ -22,6 +23,7 @@ pub struct Marks {
     pub is_flagged: bool,
     /// Where a flag makes a ramp.
     pub uphill: Option<Direction>,
+    pub shade: Shade,
 }
 
 impl Marks {
@@ -31,6 +33,7 @@ impl Marks {
             is_blocked: map.get::<Blocked>(cell) != 0,
             is_flagged,
             uphill: is_flagged.then(|| cliff_grid::uphill(map, cell)).flatten(),
+            shade: Shade::Clear,
         }
     }
 }
@@ -81,11 +84,42 @@ pub struct MarkSheet {
 #[derive(Default)]
 pub struct MarkSheets {
     drawn: Option<Layers>,
+    lens: Option<Lens>,
+    search: Option<Search>,
     /// What each shows, or `None` if that is out of date.
     sheets: BTreeMap<Chunk, Option<Detail>>,
 }
 
 impl MarkSheets {
+    pub fn set_lens(&mut self, lens: Lens) {
+        if self.lens.as_ref() != Some(&lens) {
+            (self.lens, self.search) = (Some(lens), None);
+            self.sheets.clear();
+        }
+    }
+
+    /// Looks for unreachable ground round `pointer`, if the lens shows that and anything has changed. It takes too
+    /// long for every frame of a stroke.
+    pub fn search(&mut self, layers: &Layers, pointer: Cell) -> crate::Result<()> {
+        let Some(lens) = self.lens.as_ref().filter(|it| it.theme == Theme::Unreachable) else {
+            return Ok(());
+        };
+        let (ground, layout) = (&layers.ground.map, layers.ground.map.layout());
+        let around = layout.cells().clamp(layout.nearest(layers.plot(Area::single(pointer)).centre()));
+        if self.search.as_ref().is_some_and(|it| it.is_current(ground, around)) {
+            return Ok(());
+        }
+        let search = Search::new(ground, &lens.walking, around)?;
+        for (&index, detail) in &mut self.sheets {
+            let cells = layers.plot(Area::of_block(index, layers.sheet_side())).cells(layout);
+            if !self.search.as_ref().is_some_and(|old| old.agrees_with(&search, cells)) {
+                *detail = None;
+            }
+        }
+        self.search = Some(search);
+        Ok(())
+    }
+
     /// Some of the sheets that are new or different, the nearest to `pointer` first. Every cell within `reach`
     /// cells of it is draped, and further off only the marked ones. Those that it no longer [`Self::has`] are gone.
     pub fn update(&mut self, layers: Layers, pointer: Cell, reach: i32) -> Vec<MarkSheet> {
@@ -96,7 +130,8 @@ impl MarkSheets {
         let middle: Chunk = pointer.block(side);
         let around = |sheets: i32| Area::single(middle).grown(sheets);
         let lined = Area::single(pointer).grown(reach.min(layers.line_reach())).blocks::<Chunks>(side);
-        let wanted = |index: Chunk| match lined.contains(index) && reach > 0 {
+        let (lens, search) = (self.lens.as_ref().filter(|it| it.covers_every_cell()), self.search.as_ref());
+        let wanted = |index: Chunk| match lens.is_some() || lined.contains(index) && reach > 0 {
             true => Some(Detail::EveryCell),
             false => layers.may_have_marks(Area::of_block(index, side)).then_some(Detail::Marked),
         };
@@ -115,8 +150,11 @@ impl MarkSheets {
         self.sheets.extend(due.iter().map(|&(index, detail)| (index, Some(detail))));
         workers::map(&due, |&(index, detail)| {
             let area = Area::<Cells>::of_block(index, side).intersection(cells);
-            let drape = Drape::over(&layers.ground.map, &layers.plot(area), |own| {
-                let marks = Marks::of(&layers.cells.map, area.start.offset(own.x, own.z));
+            let plot = layers.plot(area);
+            let shader = lens.map(|lens| lens.shader(&layers.ground.map, &plot, search));
+            let drape = Drape::over(&layers.ground.map, &plot, |own| {
+                let shade = shader.as_ref().map(|shader| shader(plot.own_cell(own))).unwrap_or_default();
+                let marks = Marks { shade, ..Marks::of(&layers.cells.map, area.start.offset(own.x, own.z)) };
                 (detail == Detail::EveryCell || marks != Marks::default()).then_some(marks)
             });
             MarkSheet { index, first_cell: area.start, drape }
@@ -130,7 +168,10 @@ impl MarkSheets {
     fn forget_changes(&mut self, now: &Layers) {
         let changed = |now: &Placed, earlier: &Placed| {
             let changes = (now.frame == earlier.frame).then(|| now.map.changes_since(&earlier.map))??;
-            Some([changes.cells, changes.water, changes.uses].concat())
+            let kinds = self.lens.as_ref().filter(|it| it.theme != Theme::None).map(|it| &it.walking.kinds);
+            let shadowed = |cells| Some(kinds?.blocking_reach(now.map.layout(), cells));
+            let by_props = changes.props.into_iter().filter_map(shadowed).collect();
+            Some([changes.cells, changes.water, changes.uses, by_props].concat())
         };
         let changes = self.drawn.as_ref().and_then(|earlier| {
             Some((changed(&now.cells, &earlier.cells)?, changed(&now.ground, &earlier.ground)?))

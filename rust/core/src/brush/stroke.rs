@@ -1,10 +1,11 @@
 use glam::DVec2;
 
-use super::{Brush, Load, Tool};
+use super::twins::Carried;
+use super::{Brush, Load, Tool, incline};
 use crate::edit::{self, Step};
 use crate::error::{Error, Result, distance};
 use crate::grid::{Local, Samples};
-use crate::map::{Looks, Map, Pose, Prop, PropId, Tiles};
+use crate::map::{Looks, Map, Tiles};
 use crate::props;
 use crate::query::clip;
 
@@ -21,8 +22,9 @@ const LONGEST_STEP_SECONDS: f64 = 0.5;
 pub struct Stroke {
     brush: Brush,
     load: Load,
-    /// The prop that is being dragged, and the way to it from the pointer.
-    carried: Option<(PropId, DVec2)>,
+    carried: Option<Carried>,
+    /// Where the slope tool began, and the map at the start with its last incline on it.
+    incline: Option<(Local, Map)>,
     at: Local,
     metres_since_dab: f64,
     seconds_since_dab: f64,
@@ -32,6 +34,7 @@ impl Stroke {
     /// Starts with a dab at `at`. `seen` is the map under its overlay.
     pub fn begin(brush: Brush, map: &mut Map, seen: &Map, at: Local) -> Result<Self> {
         let layout = *map.layout();
+        brush.symmetry.check(&layout)?;
         let (at, sample) = if layout.is_cliff_grid() {
             if !brush.tool.works_on_cliff_grid() {
                 let allowed = "one of the cliff, ramp and block tools on a CliffMap";
@@ -65,40 +68,37 @@ impl Stroke {
         if matches!(brush.tool, Tool::PlaceProp | Tool::ScatterProps) {
             brush.scatter.check_for(&brush.kinds)?;
         }
+        let motions = brush.symmetry.motions();
         let carried = match brush.tool {
             Tool::PlaceProp => {
                 let at = Local(at.0.clamp(DVec2::ZERO, layout.extent()));
-                Some((map.add_prop(brush.scatter.draw_prop(&layout, at)?)?, DVec2::ZERO))
+                Some(Carried::place(map, brush.scatter.draw_prop(&layout, at)?, motions, &brush.kinds)?)
             }
-            Tool::MoveProp => {
-                brush.prop_under(map, at).map(|prop| (prop.id(), prop.pose(&layout).at.0 - at.0))
-            }
+            Tool::MoveProp => brush.prop_under(map, at).map(|prop| Carried::lift(map, prop, motions, at)),
             _ => None,
         };
-        let stroke = Self { brush, load, carried, at, metres_since_dab: 0.0, seconds_since_dab: 0.0 };
+        let incline = (brush.tool == Tool::Slope).then(|| (at, map.clone()));
+        let stroke =
+            Self { brush, load, carried, incline, at, metres_since_dab: 0.0, seconds_since_dab: 0.0 };
         stroke.dab(map, seen, vec![at]).map(|()| stroke)
     }
 
-    /// Takes over another brush's size, strength and hardness, as pen pressure needs.
+    /// Takes over another brush's size, strength, hardness and pressure.
     pub fn follow(&mut self, brush: &Brush) {
-        (self.brush.radius, self.brush.strength, self.brush.hardness) =
-            (brush.radius, brush.strength, brush.hardness);
+        (self.brush.radius, self.brush.strength, self.brush.hardness, self.brush.pen) =
+            (brush.radius, brush.strength, brush.hardness, brush.pen);
     }
 
-    /// Puts down the prop that is carried. Only now does it level its ground, or it would plough a track.
+    /// Puts down the props that are carried.
     pub fn finish(&self, map: &mut Map) -> Result<()> {
-        let prop = self.carried.and_then(|(id, _)| map.prop(id));
-        prop.map_or(Ok(()), |prop| props::settle_under(map, prop, &self.brush.kinds))
+        self.carried.as_ref().map_or(Ok(()), |carried| carried.put_down(map, &self.brush.kinds))
     }
 
     /// Drags the brush to `to`, `seconds` after the last call.
     pub fn advance(&mut self, map: &mut Map, seen: &Map, to: Local, seconds: f64) -> Result<()> {
         let seconds = distance("delta", seconds)?.min(LONGEST_STEP_SECONDS);
-        if let Some((prop, offset)) = self.carried.and_then(|(id, offset)| Some((map.prop(id)?, offset))) {
-            let layout = *map.layout();
-            let pose =
-                Pose { at: Local((to.0 + offset).clamp(DVec2::ZERO, layout.extent())), ..prop.pose(&layout) };
-            return map.replace_prop(prop.id(), Prop::new(&layout, prop.kind() as i64, pose)?);
+        if self.carried.is_some() || self.incline.is_some() {
+            return if to == self.at { Ok(()) } else { self.pull(map, seen, to) };
         }
         let mut dabs = self.dabs_on_the_way(map, to);
         self.seconds_since_dab = if dabs.is_empty() { self.seconds_since_dab + seconds } else { 0.0 };
@@ -110,6 +110,22 @@ impl Stroke {
             dabs.extend(std::iter::repeat_n(to, due as usize));
         }
         self.dab(map, seen, dabs)
+    }
+
+    /// Moves what the stroke has hold of.
+    fn pull(&mut self, map: &mut Map, seen: &Map, to: Local) -> Result<()> {
+        if let Some(carried) = &mut self.carried {
+            let mut moved = map.clone();
+            carried.follow(&mut moved, to, &self.brush.kinds)?;
+            *map = moved;
+        }
+        if let Some((from, last)) = &mut self.incline {
+            let next = incline::laid(&self.brush, &self.load.start, seen, [*from, to])?;
+            map.replay(last, &next)?;
+            *last = next;
+        }
+        self.at = to;
+        Ok(())
     }
 
     fn dab(&self, map: &mut Map, seen: &Map, places: Vec<Local>) -> Result<()> {

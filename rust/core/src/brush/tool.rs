@@ -31,6 +31,7 @@ pub enum Tool {
     Unblock,
     PaintColor,
     EraseColor,
+    Slope,
 }
 
 /// What a tool leaves its mark on.
@@ -45,7 +46,7 @@ pub(super) enum Mark {
 
 impl Tool {
     /// In the order of their numbers in scripts, so new ones go last.
-    pub const ALL: [Self; 31] = {
+    pub const ALL: [Self; 32] = {
         use Tool::*;
         [
             Raise,
@@ -79,13 +80,14 @@ impl Tool {
             Unblock,
             PaintColor,
             EraseColor,
+            Slope,
         ]
     };
 
     pub(super) fn mark(self) -> Mark {
         use Tool::*;
         match self {
-            Raise | Lower | TargetHeight | Smooth | Noise => Mark::Heights,
+            Raise | Lower | TargetHeight | Smooth | Noise | Slope => Mark::Heights,
             Paint | ErasePaint | PaintColor | EraseColor => Mark::Paint,
             Hole | FillHole | Block | Unblock => Mark::Cells,
             Ramp | PlaceProp | ScatterProps | MoveProp | EraseProps => Mark::Free,

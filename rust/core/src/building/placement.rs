@@ -78,7 +78,7 @@ impl Rules {
         Drape::over(map, plot, |cell| Some(is_to_blame(plot.own_cell(cell))))
     }
 
-    pub(super) fn judge(&self, map: &Map, plot: &Plot) -> Placement {
+    pub(crate) fn judge(&self, map: &Map, plot: &Plot) -> Placement {
         if !is_on_ground(map, plot) {
             return Placement::OffMap;
         }

@@ -26,6 +26,6 @@ pub use ramp::{Placement, RampProblem, ramp_flags, set_ramp};
 pub use refine::refined;
 pub use region::{MAX_POLYGON_POINTS, Region};
 pub use selection::Selection;
-pub(crate) use selection::smoothstep;
+pub(crate) use selection::{Weights, smoothstep};
 pub use tiles::{erase_tile, paint_tile, set_tiles};
 pub use water::{Depth, add_water, lake_at, remove_water};

@@ -21,10 +21,6 @@ enum Outline {
     Circle {
         radius: f64,
     },
-    /// Unlike a polygon's, its falloff keeps square corners.
-    Square {
-        half_side: f64,
-    },
     /// Filled by the even-odd rule.
     Polygon(Vec<DVec2>),
     /// A band with round ends along a line.
@@ -74,11 +70,6 @@ impl Region {
         Ok(Self { centre: low.midpoint(high).xz(), outline: Outline::Footprint(Arc::new(tree)) })
     }
 
-    /// A square along the map's axes, for brushes.
-    pub(crate) fn square(centre: DVec2, half_side: f64) -> Result<Self> {
-        Ok(Self { outline: Outline::Square { half_side }, ..Self::circle(centre, half_side)? })
-    }
-
     /// A circle's centre, or the middle of the box round any other shape.
     pub fn centre(&self) -> DVec2 {
         self.centre
@@ -102,9 +93,7 @@ impl Region {
 
     pub fn bounds(&self) -> (DVec2, DVec2) {
         match &self.outline {
-            Outline::Circle { radius: reach } | Outline::Square { half_side: reach } => {
-                (self.centre - *reach, self.centre + *reach)
-            }
+            Outline::Circle { radius } => (self.centre - *radius, self.centre + *radius),
             Outline::Polygon(points) => bounds_of(points),
             Outline::Path { points, half_width } => {
                 let (low, high) = bounds_of(points);
@@ -118,7 +107,6 @@ impl Region {
     pub fn distance(&self, point: DVec2) -> f64 {
         match &self.outline {
             Outline::Circle { radius } => (point.distance(self.centre) - radius).max(0.0),
-            Outline::Square { half_side } => ((point - self.centre).abs().max_element() - half_side).max(0.0),
             Outline::Polygon(points) => polygon_distance(points, point),
             Outline::Path { points, half_width } => {
                 (distance_to(points.windows(2).map(|ends| (ends[0] - point, ends[1] - point))) - half_width)

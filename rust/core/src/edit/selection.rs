@@ -1,3 +1,5 @@
+use std::sync::Arc;
+
 use super::Region;
 use crate::error::{Result, distance};
 use crate::grid::{Area, EDGE_TOLERANCE, Index, Local};
@@ -8,11 +10,22 @@ use crate::map::{Channel, Lattice, Layout, Map, affordable};
 pub struct Selection {
     region: Region,
     falloff: f64,
+    weights: Option<Arc<dyn Weights>>,
+}
+
+/// How much of an edit each place takes, from 0 to 1.
+pub(crate) trait Weights: std::fmt::Debug + Send + Sync {
+    fn at(&self, at: Local) -> f64;
 }
 
 impl Selection {
     pub fn new(region: Region, falloff: f64) -> Result<Self> {
-        Ok(Self { region, falloff: distance("falloff", falloff)? })
+        Ok(Self { region, falloff: distance("falloff", falloff)?, weights: None })
+    }
+
+    /// Any shape at all. `weights` must be 0 outside `bounds`.
+    pub(crate) fn weighted(bounds: Region, weights: Arc<dyn Weights>) -> Self {
+        Self { region: bounds, falloff: 0.0, weights: Some(weights) }
     }
 
     pub fn centre(&self) -> Local {
@@ -37,6 +50,9 @@ impl Selection {
     }
 
     pub(crate) fn weight_at(&self, layout: &Layout, at: Local) -> f64 {
+        if let Some(weights) = &self.weights {
+            return weights.at(at);
+        }
         match self.region.distance(at.0) {
             outside if outside <= tolerance(layout) => 1.0,
             outside if outside >= self.falloff => 0.0,

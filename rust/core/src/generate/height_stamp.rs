@@ -8,7 +8,7 @@ use crate::grid::{Frame, Local};
 use crate::map::{self, MAX_CALL_AREA, Map};
 
 /// Values and their opacities, as rows from the north.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct HeightImage {
     size: IVec2,
     /// Each value times its opacity, so that what is masked out does not bleed in; and the opacity.
@@ -43,7 +43,7 @@ impl HeightImage {
     }
 
     /// The value and the opacity at a share of the way from the first pixel's centre to the last one's.
-    fn at(&self, share: DVec2) -> (f64, f64) {
+    pub(crate) fn at(&self, share: DVec2) -> (f64, f64) {
         let last = self.size - 1;
         let at = share.clamp(DVec2::ZERO, DVec2::ONE) * last.as_dvec2();
         let near = at.as_ivec2();

@@ -12,8 +12,8 @@ use crate::query::water::held_back;
 /// The samples under a prop, and under any others that share samples with it.
 struct Footing {
     samples: BTreeSet<Sample>,
-    /// The one that the prop stands nearest to.
-    centre: Sample,
+    /// The one that each of those props stands nearest to.
+    centres: Vec<Sample>,
 }
 
 /// Ends an edit that led from `before` to `map`: a footing that it moved in part follows as a whole, and a
@@ -22,9 +22,10 @@ pub fn settle(map: &mut Map, before: &Map, kinds: &Kinds) -> Result<()> {
     settle_rounds(map, before, kinds, Vec::new())
 }
 
-/// Levels the ground under one prop, if it is of a kind that does.
-pub(crate) fn settle_under(map: &mut Map, prop: Prop, kinds: &Kinds) -> Result<()> {
-    settle_rounds(map, &map.clone(), kinds, vec![Area::single(prop.cell(map.layout()))])
+/// Levels the ground under those of `props` that are of a kind that does.
+pub(crate) fn settle_under(map: &mut Map, props: &[Prop], kinds: &Kinds) -> Result<()> {
+    let cells = props.iter().map(|prop| Area::single(prop.cell(map.layout()))).collect();
+    settle_rounds(map, &map.clone(), kinds, cells)
 }
 
 fn settle_rounds(map: &mut Map, before: &Map, kinds: &Kinds, extra: Vec<Area<Cells>>) -> Result<()> {
@@ -35,9 +36,13 @@ fn settle_rounds(map: &mut Map, before: &Map, kinds: &Kinds, extra: Vec<Area<Cel
         let changes = map.changes_since(before).unwrap_or_default();
         footings(map, kinds, &[changes.cells, changes.props, extra.clone()].concat())
     };
+    // Each follows its sample that moved furthest, which is the same whichever way the map is turned.
+    let edited = map.clone();
     for footing in touched(map) {
-        let moved = footing.samples.iter().find(|&&at| map.get::<Levels>(at) != before.get::<Levels>(at));
-        footing.bring_to(map, map.get::<Levels>(*moved.unwrap_or(&footing.centre)))?;
+        let levels = footing.samples.iter().map(|&at| (edited.get::<Levels>(at), before.get::<Levels>(at)));
+        let moved = levels.map(|(now, then)| (now.abs_diff(then), now)).max().filter(|it| it.0 > 0);
+        let standing = footing.centres.iter().map(|&centre| edited.get::<Levels>(centre)).max();
+        footing.bring_to(map, moved.map(|it| it.1).or(standing).unwrap_or_default())?;
     }
     // A dam or another footing may have held part of one up. From here on ground only rises, so this ends.
     loop {
@@ -64,17 +69,19 @@ fn footings(map: &Map, kinds: &Kinds, areas: &[Area<Cells>]) -> Vec<Footing> {
         if !samples.iter().any(|&sample| area.corners().contains(sample)) || !seen.insert(first.id()) {
             continue;
         }
-        let mut open = vec![bounds(&samples)];
+        let centre = |prop: &Prop| layout.nearest(prop.pose(layout).at);
+        let (mut open, mut centres) = (vec![bounds(&samples)], vec![centre(&first)]);
         while let Some(around) = open.pop() {
             for prop in kinds.levellers(map, around.cast()) {
                 let more = under(&prop);
                 if !more.is_disjoint(&samples) && seen.insert(prop.id()) {
                     open.push(bounds(&more));
+                    centres.push(centre(&prop));
                     samples.extend(more);
                 }
             }
         }
-        footings.push(Footing { samples, centre: layout.nearest(first.pose(layout).at) });
+        footings.push(Footing { samples, centres });
     }
     footings
 }

@@ -53,6 +53,17 @@ impl Scatter {
     /// Strews props over the selection, thinning out over its falloff. Cliffs, ramps, holes and the radii of
     /// other props stay clear.
     pub fn strew(&self, map: &mut Map, selection: &Selection, kinds: &Kinds) -> Result<Vec<PropId>> {
+        self.strew_copies(map, selection, kinds, |prop| Ok(vec![prop]))
+    }
+
+    /// As [`Self::strew`], with what `copies` makes of each prop. All of them find room, or none is placed.
+    pub(crate) fn strew_copies(
+        &self,
+        map: &mut Map,
+        selection: &Selection,
+        kinds: &Kinds,
+        copies: impl Fn(Prop) -> Result<Vec<Prop>>,
+    ) -> Result<Vec<PropId>> {
         let (layout, slopes) = (*map.layout(), self.check()?);
         let side = 10.0 / self.density.sqrt();
         let [low, high] = selection
@@ -67,17 +78,24 @@ impl Scatter {
             let draw = |what: i64| random([square[0], square[1], what], self.seed);
             let at =
                 Local((DVec2::from(square.map(|index| index as f64)) + DVec2::new(draw(0), draw(1))) * side);
-            let is_free = || {
-                super::near(&strewn, at, self.spacing.max(side * 1e-3 + f64::from(layout.cell_size()) * 1e-4))
-                    .next()
-                    .is_none()
+            let spacing = self.spacing.max(side * 1e-3 + f64::from(layout.cell_size()) * 1e-4);
+            let has_room = |at: Local| {
+                self.suits(map, slopes, at)
+                    && super::near(&strewn, at, spacing).next().is_none()
+                    && !kinds.is_taken(&strewn, at)
             };
-            if draw(2) < selection.weight_at(&layout, at)
-                && self.suits(map, slopes, at)
-                && is_free()
-                && !kinds.is_taken(&strewn, at)
-            {
-                ids.push(strewn.add_prop(self.draw_prop(&layout, at)?)?);
+            if draw(2) >= selection.weight_at(&layout, at) || !has_room(at) {
+                continue;
+            }
+            let props = copies(self.draw_prop(&layout, at)?)?;
+            let is_apart = |copy: &Prop| {
+                let gap = (spacing / f64::from(layout.cell_size())).max(kinds.reach(&layout, copy));
+                copy.in_cells().distance(props[0].in_cells()) > gap
+            };
+            if props.iter().skip(1).all(|copy| is_apart(copy) && has_room(copy.pose(&layout).at)) {
+                for prop in props {
+                    ids.push(strewn.add_prop(prop)?);
+                }
             }
         }
         *map = strewn;

@@ -73,7 +73,7 @@ impl Conform {
         let layout = *map.layout();
         let samples = Area::<Samples>::of_block(page, PAGE_SIDE);
         let [low, high] = [samples.start, samples.last()].map(|it| layout.position(it).0);
-        let selection = Selection::new(Region::square(low.midpoint(high), (high.x - low.x) / 2.0)?, 0.0)?;
+        let selection = Selection::new(Region::rect(low, high - low)?, 0.0)?;
         let aim = Aim::new(map, seen, &selection)?;
         let samples = samples.intersection(layout.samples());
         let (mut goals, mut ceilings) = (Bed::goals(self, seen, samples), vec![None; samples.count()]);

@@ -1,6 +1,7 @@
 //! The core's tests, as one program so that it is linked once.
 
 mod baking;
+mod brush_shapes;
 mod brushes;
 mod building;
 mod cliff_grid;
@@ -37,11 +38,13 @@ mod real_maps;
 mod refining;
 mod resize;
 mod roads;
+mod shading;
 mod slots;
 mod stamps;
 mod streaming;
 mod strokes;
 mod surface;
+mod symmetry;
 mod tiles;
 mod water;
 mod workers;

@@ -158,7 +158,7 @@ impl TerrainBrush {
             keeps_tiles_over: self.keep_tiles_over,
             scatter: scatter.map(|scatter| scatter.bind().rules()).unwrap_or_default(),
             kinds: target.kinds.clone(),
-            ..self.brush
+            ..self.brush.clone()
         };
         Ok((brush, target))
     }
@@ -211,7 +211,7 @@ fn as_seen<T>(
 }
 
 /// Global positions for points on the painted map, on the real ground wherever there is any.
-fn on_ground(Layers { cells, ground }: &Layers, points: &[DVec3]) -> PackedVector3Array {
+pub(super) fn on_ground(Layers { cells, ground }: &Layers, points: &[DVec3]) -> PackedVector3Array {
     convert::packed(points, |&point| {
         let global = cells.frame.to_global(point);
         let height = query::height_over_holes(&ground.map, ground.frame.under(global));

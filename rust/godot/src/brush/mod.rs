@@ -1,25 +1,29 @@
 mod dragging;
 mod overlay;
 mod subject;
+mod symmetry;
+mod tools;
 
+use std::sync::Arc;
+
+use godot::classes::Image;
 use godot::prelude::*;
-use highground_core::brush::{Brush, Tip, Tool};
+use highground_core::brush::{Brush, Symmetry, Theme, Tip, Tool};
 use highground_core::error::within;
 use highground_core::map::{self, Layer};
 
+use crate::building::DEFAULT_MAX_SLOPE;
 use crate::convert::{choice, optional, rgba, to_color};
+use crate::generate::height_image;
 use crate::prop::TerrainScatter;
-use crate::report::assign;
+use crate::report::{assign, attempt};
 use dragging::Drag;
 use overlay::Overlay;
 use subject::Subject;
 
-/// In the order of the `SHAPE_` constants.
-const TIPS: [Tip; 2] = [Tip::Circle, Tip::Square];
-
 /// The brush that the editor paints a `TileTerrain` or a `CliffMap` with. A running game can use it too.
 ///
-/// Find the ground under the pointer with `pick`, then call `begin_stroke`, `continue_stroke` every frame, and `end_stroke`, which returns the step to undo. `radius`, `strength` and `hardness` may change during a stroke; the other properties count from the next one.
+/// Find the ground under the pointer with `pick`, then call `begin_stroke`, `continue_stroke` every frame, and `end_stroke`, which returns the step to undo. `radius`, `strength`, `hardness` and `pressure` may change during a stroke; the other properties count from the next one.
 ///
 /// A `CliffMap` takes the cliff, ramp and block tools. There they change the cells whose centres are under the brush, and levels stay between 0 and `CliffGrid.max_level`.
 #[derive(GodotClass)]
@@ -29,6 +33,8 @@ pub struct TerrainBrush {
     brush: Brush,
     drag: Option<Drag>,
     overlay: Option<Overlay>,
+    #[init(val = Theme::None)]
+    theme: Theme,
 
     /// What the brush does, as one of the `TOOL_` constants.
     #[var(get, set)]
@@ -36,6 +42,43 @@ pub struct TerrainBrush {
     /// The brush's outline, as one of the `SHAPE_` constants.
     #[var(get, set)]
     shape: PhantomVar<i64>,
+    /// The picture that `SHAPE_IMAGE` paints with. It spans twice `radius`, with its top to the north. A pixel's effect is its red times its alpha, and tools with no `strength` work where that is a half or more. It is read when it is assigned.
+    #[var(set)]
+    image: Option<Gd<Image>>,
+    /// How far `image` is turned about Y, in radians.
+    #[var(get, set)]
+    image_rotation: PhantomVar<f64>,
+    /// If `true`, each dab turns `image` further by chance, so that a drag leaves no streaks.
+    #[var(get, set)]
+    image_random_rotation: PhantomVar<bool>,
+    /// The copies that every tool makes about the middle of the map, as one of the `SYMMETRY_` constants. A map that has this symmetry keeps it, also where the copies overlap. Those with a diagonal or a quarter turn need a square map.
+    #[var(get, set)]
+    symmetry: PhantomVar<i64>,
+    /// How hard a pen is pressed, from 0 to 1. Leave it at 1 for a mouse.
+    #[var(get, set)]
+    pressure: PhantomVar<f64>,
+    /// If `true`, `pressure` multiplies `strength`.
+    #[var(get, set)]
+    pressure_scales_strength: PhantomVar<bool>,
+    /// If `true`, `pressure` multiplies `radius`.
+    #[var(get, set)]
+    pressure_scales_radius: PhantomVar<bool>,
+    /// The height, texture and colour tools leave ground alone that was gentler than this many degrees when the stroke began. Their effect fades over 3 degrees more.
+    #[var(get, set)]
+    min_slope: PhantomVar<f64>,
+    /// The height, texture and colour tools leave ground alone that was steeper than this many degrees when the stroke began. Their effect fades over 3 degrees more.
+    #[var(get, set)]
+    max_slope: PhantomVar<f64>,
+    /// What `show_overlay` tints the ground by, as one of the `OVERLAY_` constants.
+    #[var(get, set)]
+    overlay_mode: PhantomVar<i64>,
+    /// If `true`, `show_overlay` draws the lines between cells all over, not only round the brush.
+    #[var]
+    overlay_grid: bool,
+    /// The steepest ground that `OVERLAY_BUILDABLE` allows, in degrees.
+    #[var(set)]
+    #[init(val = DEFAULT_MAX_SLOPE)]
+    overlay_max_slope: f64,
     /// Metres from the centre to the rim. However small it is, the brush still reaches the nearest sample, cell or texel.
     #[var(get, set)]
     radius: PhantomVar<f64>,
@@ -57,7 +100,7 @@ pub struct TerrainBrush {
     /// The cliff level that `TOOL_CLIFF_TARGET` sets.
     #[var(get, set)]
     target_level: PhantomVar<i64>,
-    /// Chooses the pattern of `TOOL_HEIGHT_NOISE`.
+    /// Chooses the pattern of `TOOL_HEIGHT_NOISE`, and the turns of `image_random_rotation`.
     #[var(get, set)]
     noise_seed: PhantomVar<i64>,
     /// The look that the cliff tools give, as an index into the terrain's `cliff_styles`. At -1 cliffs keep theirs.
@@ -77,106 +120,6 @@ pub struct TerrainBrush {
 
 #[godot_api]
 impl TerrainBrush {
-    /// Raises the ground for as long as it is held.
-    #[constant]
-    const TOOL_HEIGHT_RAISE: i64 = 0;
-    /// Lowers the ground for as long as it is held.
-    #[constant]
-    const TOOL_HEIGHT_LOWER: i64 = 1;
-    /// Brings the ground towards `target_height`.
-    #[constant]
-    const TOOL_HEIGHT_TARGET: i64 = 2;
-    /// Evens out the sculpted ground, and leaves cliffs sharp.
-    #[constant]
-    const TOOL_HEIGHT_SMOOTH: i64 = 3;
-    /// Adds bumps about half the radius across.
-    #[constant]
-    const TOOL_HEIGHT_NOISE: i64 = 4;
-    /// Paints `layer`.
-    #[constant]
-    const TOOL_TEXTURE_PAINT: i64 = 5;
-    /// Wears the paint off.
-    #[constant]
-    const TOOL_TEXTURE_ERASE: i64 = 6;
-    /// Sets the cliff level one above that where the stroke began.
-    #[constant]
-    const TOOL_CLIFF_UP: i64 = 7;
-    /// Sets the cliff level one below that where the stroke began.
-    #[constant]
-    const TOOL_CLIFF_DOWN: i64 = 8;
-    /// Sets the cliff level `target_level`.
-    #[constant]
-    const TOOL_CLIFF_TARGET: i64 = 9;
-    /// Cuts holes.
-    #[constant]
-    const TOOL_HOLE_CUT: i64 = 10;
-    /// Closes holes.
-    #[constant]
-    const TOOL_HOLE_FILL: i64 = 11;
-    /// Drags along the cliff level and look from where the stroke began.
-    #[constant]
-    const TOOL_CLIFF_SMUDGE: i64 = 12;
-    /// Sets the cliff level 0. On a `CliffMap` it clears ramp flags too.
-    #[constant]
-    const TOOL_CLIFF_ERASE: i64 = 13;
-    /// Gives cliffs `cliff_look`, and changes no level.
-    #[constant]
-    const TOOL_CLIFF_LOOK: i64 = 14;
-    /// Makes a ramp over the nearest cliff, as wide as the brush; on a `CliffMap`, of each cell under the brush that can be one. `get_problem` says why if none fits.
-    #[constant]
-    const TOOL_RAMP_ADD: i64 = 15;
-    /// Turns ramps back into cliffs.
-    #[constant]
-    const TOOL_RAMP_REMOVE: i64 = 16;
-    /// Digs water that can be waded, with banks on the level where the stroke began.
-    #[constant]
-    const TOOL_WATER_SHALLOW: i64 = 17;
-    /// Digs water that is a level deeper.
-    #[constant]
-    const TOOL_WATER_DEEP: i64 = 18;
-    /// Fills water in, up to its banks.
-    #[constant]
-    const TOOL_WATER_REMOVE: i64 = 19;
-    /// Lays `layer` as a ground tile.
-    #[constant]
-    const TOOL_TILE_PAINT: i64 = 20;
-    /// Drags along the tiles from where the stroke began.
-    #[constant]
-    const TOOL_TILE_SMUDGE: i64 = 21;
-    /// Takes the tiles off.
-    #[constant]
-    const TOOL_TILE_ERASE: i64 = 22;
-    /// Places one prop from `scatter`, which follows the pointer until the stroke ends.
-    #[constant]
-    const TOOL_PROP_PLACE: i64 = 23;
-    /// Strews props as `scatter` says.
-    #[constant]
-    const TOOL_PROP_SCATTER: i64 = 24;
-    /// Drags the nearest prop within `radius`.
-    #[constant]
-    const TOOL_PROP_MOVE: i64 = 25;
-    /// Removes props.
-    #[constant]
-    const TOOL_PROP_ERASE: i64 = 26;
-    /// Blocks cells, so that nothing walks or is built on them.
-    #[constant]
-    const TOOL_BLOCK_ADD: i64 = 27;
-    /// Opens blocked cells.
-    #[constant]
-    const TOOL_BLOCK_REMOVE: i64 = 28;
-    /// Paints `color` on the colour map, under the layers. See `TileTerrain.color_map_tint`.
-    #[constant]
-    const TOOL_COLOR_PAINT: i64 = 29;
-    /// Wears the colour map off.
-    #[constant]
-    const TOOL_COLOR_ERASE: i64 = 30;
-    /// A round brush.
-    #[constant]
-    const SHAPE_CIRCLE: i64 = 0;
-    /// A square brush, along the terrain's grid.
-    #[constant]
-    const SHAPE_SQUARE: i64 = 1;
-
     #[func]
     fn get_tool(&self) -> i64 {
         constant_for(self.brush.tool, &Tool::ALL)
@@ -189,12 +132,12 @@ impl TerrainBrush {
 
     #[func]
     fn get_shape(&self) -> i64 {
-        constant_for(self.brush.tip, &TIPS)
+        constant_for(self.brush.tip, &Tip::ALL)
     }
 
     #[func]
     fn set_shape(&mut self, shape: i64) {
-        assign("TerrainBrush.shape", &mut self.brush.tip, choice("shape", shape, &TIPS));
+        assign("TerrainBrush.shape", &mut self.brush.tip, choice("shape", shape, &Tip::ALL));
     }
 
     #[func]
@@ -289,6 +232,121 @@ impl TerrainBrush {
     #[func]
     fn set_noise_seed(&mut self, seed: i64) {
         self.brush.seed = seed as u64;
+    }
+
+    #[func]
+    fn set_image(&mut self, image: Option<Gd<Image>>) {
+        if let Some(pixels) = attempt("TerrainBrush.image", || image.clone().map(height_image).transpose()) {
+            (self.image, self.brush.stencil.image) = (image, pixels.map(Arc::new));
+        }
+    }
+
+    #[func]
+    fn get_image_rotation(&self) -> f64 {
+        self.brush.stencil.turn
+    }
+
+    #[func]
+    fn set_image_rotation(&mut self, radians: f64) {
+        assign(
+            "TerrainBrush.image_rotation",
+            &mut self.brush.stencil.turn,
+            within("image_rotation", radians, -1e6..=1e6),
+        );
+    }
+
+    #[func]
+    fn get_image_random_rotation(&self) -> bool {
+        self.brush.stencil.spins
+    }
+
+    #[func]
+    fn set_image_random_rotation(&mut self, enabled: bool) {
+        self.brush.stencil.spins = enabled;
+    }
+
+    #[func]
+    fn get_pressure(&self) -> f64 {
+        self.brush.pen.pressure
+    }
+
+    #[func]
+    fn set_pressure(&mut self, pressure: f64) {
+        assign(
+            "TerrainBrush.pressure",
+            &mut self.brush.pen.pressure,
+            within("pressure", pressure, 0.0..=1.0),
+        );
+    }
+
+    #[func]
+    fn get_pressure_scales_strength(&self) -> bool {
+        self.brush.pen.scales_strength
+    }
+
+    #[func]
+    fn set_pressure_scales_strength(&mut self, enabled: bool) {
+        self.brush.pen.scales_strength = enabled;
+    }
+
+    #[func]
+    fn get_pressure_scales_radius(&self) -> bool {
+        self.brush.pen.scales_radius
+    }
+
+    #[func]
+    fn set_pressure_scales_radius(&mut self, enabled: bool) {
+        self.brush.pen.scales_radius = enabled;
+    }
+
+    #[func]
+    fn get_min_slope(&self) -> f64 {
+        self.brush.slopes[0]
+    }
+
+    #[func]
+    fn set_min_slope(&mut self, degrees: f64) {
+        assign("TerrainBrush.min_slope", &mut self.brush.slopes[0], within("min_slope", degrees, 0.0..=90.0));
+    }
+
+    #[func]
+    fn get_max_slope(&self) -> f64 {
+        self.brush.slopes[1]
+    }
+
+    #[func]
+    fn set_max_slope(&mut self, degrees: f64) {
+        assign("TerrainBrush.max_slope", &mut self.brush.slopes[1], within("max_slope", degrees, 0.0..=90.0));
+    }
+
+    #[func]
+    fn get_symmetry(&self) -> i64 {
+        constant_for(self.brush.symmetry, &Symmetry::ALL)
+    }
+
+    #[func]
+    fn set_symmetry(&mut self, symmetry: i64) {
+        assign(
+            "TerrainBrush.symmetry",
+            &mut self.brush.symmetry,
+            choice("symmetry", symmetry, &Symmetry::ALL),
+        );
+    }
+
+    #[func]
+    fn get_overlay_mode(&self) -> i64 {
+        constant_for(self.theme, &Theme::ALL)
+    }
+
+    #[func]
+    fn set_overlay_mode(&mut self, mode: i64) {
+        assign("TerrainBrush.overlay_mode", &mut self.theme, choice("overlay_mode", mode, &Theme::ALL));
+    }
+
+    #[func]
+    fn set_overlay_max_slope(&mut self, degrees: f64) {
+        let degrees = within("overlay_max_slope", degrees, 0.0..=90.0);
+        assign("TerrainBrush.overlay_max_slope", &mut self.overlay_max_slope, degrees);
     }
 }
 

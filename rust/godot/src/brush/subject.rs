@@ -2,6 +2,8 @@
 
 use godot::prelude::*;
 use highground_core::brush::{Layers, Placed};
+use highground_core::query::Slopes;
+use highground_core::{building, navigation};
 
 use crate::any_terrain::AnyTerrain;
 use crate::cliff_map::CliffMap;
@@ -28,6 +30,13 @@ impl Subject {
             terrain.bind().with_ground(|ground| Ok(Placed { map: ground.map.clone(), frame: ground.frame }))
         };
         Ok(Layers { cells: placed(&self.keeper)?, ground: placed(&self.carrier)? })
+    }
+
+    /// For walking on its ground, and for building on up to `max_slope` degrees.
+    pub fn rules(&self, max_slope: f64) -> Outcome<(navigation::Rules, building::Rules)> {
+        let (kinds, slopes) = (self.carrier.bind().kinds(), self.carrier.bind().walkable_slopes()?);
+        let building = building::Rules { kinds: kinds.clone(), slopes: Slopes::new(0.0, max_slope)? };
+        Ok((navigation::Rules { kinds, slopes }, building))
     }
 
     /// What scripts know the painted map as: a `TileTerrainData` or a `CliffGrid`.
