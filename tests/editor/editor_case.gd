@@ -3,10 +3,15 @@ extends "scenes.gd"
 ## The base of the editor's cases. Each starts in a new scene, with the addon enabled.
 
 const Maps := preload("res://addons/highground/editor/maps.gd")
+const Memory := preload("res://addons/highground/editor/memory.gd")
+const Settings := preload("res://addons/highground/editor/settings.gd")
+const Tools := preload("res://addons/highground/editor/tools.gd")
 
 const PLUGIN := "highground"
 ## The content hashes that a fresh editor must find: a section for each scene, a key for each node.
 const SAVED_HASHES := "user://saved_hashes.cfg"
+## What the last dock was set to, which a fresh editor must remember.
+const LAST_CHOICES := "user://last_choices"
 ## The middle of a map made from the first preset.
 const MIDDLE := Vector3(64, 0, 64)
 const EAST := Vector3.RIGHT
@@ -28,12 +33,16 @@ func before_each():
 	# A new dock, so that no case inherits another's settings.
 	if EditorInterface.is_plugin_enabled(PLUGIN):
 		EditorInterface.set_plugin_enabled(PLUGIN, false)
+	Memory.keep({})
 	EditorInterface.set_plugin_enabled(PLUGIN, true)
 	await open_new_scene("level_%d" % Time.get_ticks_usec())
 
 
 func after_each():
 	await let_go()
+	if dock():
+		var file := FileAccess.open(LAST_CHOICES, FileAccess.WRITE)
+		file.store_var(dock().toolbox.choices())
 	# A dialog that a failed case left open would fail all the rest.
 	if get_window().get_last_exclusive_window() != get_window():
 		get_window().get_last_exclusive_window().hide()
@@ -119,6 +128,34 @@ func choose_item(label: String, text: String):
 			await click_at(place_in(list, list.get_item_rect(index).get_center()))
 			return
 	check(false, "%s offers no %s" % [label, text])
+
+
+## Picks files up as the FileSystem dock does, and drops them on a list with the mouse.
+func drop(files: Array, label: String):
+	await move_mouse(place_in(control("Tip"), Vector2(4, 4)))
+	await press()
+	dock().force_drag({"type": "files", "files": PackedStringArray(files)}, null)
+	await move_mouse(place_in(list_of(label), Vector2(20, 20)))
+	await release()
+
+
+func check_every_tool_fits():
+	var scale := EditorInterface.get_editor_scale()
+	for group in Tools.GROUPS:
+		for tool in group.tools:
+			var title := "%s %s" % [group.name, tool.name]
+			await choose(title)
+			check(control(title).icon != null, title + " has an icon")
+			check_eq(dock().size.x, dock().WIDTH * scale, "the width with " + title)
+			for property in Settings.ALL:
+				var is_shown := control(Settings.ALL[property].label).is_visible_in_tree()
+				check_eq(is_shown, property in tool.settings, "%s of %s" % [property, title])
+				var rect := control(Settings.ALL[property].label).get_global_rect()
+				check(not is_shown or dock().get_global_rect().encloses(rect), property + " fits")
+	var needed := (
+		EditorInterface.get_base_control().get_child(0).get_combined_minimum_size() as Vector2
+	)
+	check(needed.x <= 1366 * scale and needed.y <= 768 * scale, "the editor needs %s" % needed)
 
 
 func choose_from_map_menu(text: String):

@@ -22,3 +22,13 @@ func test_every_saved_scene_reopens_with_its_maps():
 			if node is CliffMap:
 				node = node.terrain if node.terrain else node._get_floor()
 			check(not node._get_meshes().is_empty(), "it is drawn")
+
+
+func test_the_dock_remembers_its_last_settings():
+	if not FileAccess.file_exists(LAST_CHOICES):
+		skip("no case opened the dock")
+		return
+	var last: Dictionary = FileAccess.open(LAST_CHOICES, FileAccess.READ).get_var()
+	await open_new_scene("remembered")
+	await add_empty_terrain()
+	check_eq(dock().toolbox.choices(), last)

@@ -43,3 +43,19 @@ func close_without_saving():
 	if await until(dont_save_button, "the question whether to save"):
 		await click(dont_save_button())
 		await until(func(): return closing not in EditorInterface.get_open_scenes(), "it to close")
+
+
+## The tooltips of the selected node's buttons in the scene tree, its warnings among them.
+func tips_beside(node: Node) -> Array:
+	var tips := []
+	for tree: Tree in get_tree().root.find_children("*", "Tree", true, false):
+		var item := tree.get_selected()
+		if item and item.get_text(0) == node.name:
+			for button in item.get_button_count(0):
+				tips.append(" ".join(item.get_button_tooltip_text(0, button).split("\n")))
+	return tips
+
+
+func write(resource: Resource, path: String):
+	ResourceSaver.save(resource, path)
+	EditorInterface.get_resource_filesystem().update_file(path)

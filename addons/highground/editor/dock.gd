@@ -8,6 +8,7 @@ const AutoPaintForm := preload("auto_paint_form.gd")
 const FileWindows := preload("files/windows.gd")
 const MapActions := preload("map_actions.gd")
 const Maps := preload("maps.gd")
+const Memory := preload("memory.gd")
 const NewTerrainForm := preload("new_terrain_form.gd")
 const Palettes := preload("palettes.gd")
 const TerrainSection := preload("terrain_section.gd")
@@ -15,6 +16,8 @@ const Toolbox := preload("toolbox.gd")
 const Widgets := preload("widgets.gd")
 
 const WIDTH := 272.0
+## The choices are written this often, in case the editor crashes.
+const MEMORY_SECONDS := 3.0
 
 var toolbox := Toolbox.new()
 ## A TileTerrain or a CliffMap.
@@ -69,6 +72,15 @@ func _init() -> void:
 	var history := EditorInterface.get_editor_undo_redo()
 	history.history_changed.connect(mark_stale)
 	history.version_changed.connect(mark_stale)
+	var timer := Timer.new()
+	timer.wait_time = MEMORY_SECONDS
+	timer.autostart = true
+	timer.timeout.connect(_remember)
+	add_child(timer)
+
+
+func _exit_tree() -> void:
+	_remember()
 
 
 func _process(_delta: float) -> void:
@@ -82,10 +94,18 @@ func mark_stale() -> void:
 
 ## Whether a click in the 3D view should paint.
 func has_brush() -> bool:
-	var is_ready := _has_terrain() and Maps.has_ground(terrain) and _can_save_edits
+	return has_tools() and _can_save_edits and not toolbox.tool.is_empty()
+
+
+## Whether it shows the toolbox, for a terrain that has ground.
+func has_tools() -> bool:
+	var is_ready := _has_terrain() and Maps.has_ground(terrain)
 	# Until then the tool may be one that only the last terrain took.
-	is_ready = is_ready and terrain.get_instance_id() == _shown_id
-	return is_ready and toolbox.is_visible_in_tree() and not toolbox.tool.is_empty()
+	return is_ready and terrain.get_instance_id() == _shown_id and toolbox.is_visible_in_tree()
+
+
+func _remember() -> void:
+	Memory.keep(toolbox.choices())
 
 
 func _has_terrain() -> bool:

@@ -5,6 +5,9 @@ extends RefCounted
 const Histories := preload("histories.gd")
 const Maps := preload("maps.gd")
 
+## Where it began.
+var origin: Vector3
+
 var _brush: TerrainBrush
 var _terrain: Node3D
 var _data: Resource
@@ -16,6 +19,7 @@ var _last_height: float
 
 ## `brush` has begun its stroke at `at`.
 func _init(brush: TerrainBrush, terrain: Node3D, at: Vector3, title: String) -> void:
+	origin = at
 	_brush = brush
 	_terrain = terrain
 	_data = Maps.of(terrain)

@@ -12,6 +12,31 @@ const NEAREST_ZOOM := 4.0
 const FRAMING := Vector3(0.0, 0.8, 0.75)
 
 
+## The camera of the 3D view that `control` lies over, or null for any other control.
+static func camera_of(control: Control) -> Camera3D:
+	for index in VIEW_COUNT:
+		var view := EditorInterface.get_editor_viewport_3d(index)
+		if control and control.get_parent() == view.get_parent().get_parent():
+			return view.get_camera_3d()
+	return null
+
+
+## The editor's "Half Resolution" shrinks the camera's viewport, but not the control that shows it.
+static func pixel_size(camera: Camera3D) -> float:
+	var container := camera.get_viewport().get_parent() as SubViewportContainer
+	return container.stretch_shrink if container else 1
+
+
+## Equal for as long as no view's camera changes.
+static func viewpoints() -> Array:
+	var found := []
+	for index in VIEW_COUNT:
+		var camera := EditorInterface.get_editor_viewport_3d(index).get_camera_3d()
+		if camera:
+			found += [camera.global_transform, camera.projection, camera.size, camera.fov]
+	return found
+
+
 static func show_move_gizmo(is_shown: bool) -> void:
 	for index in VIEW_COUNT:
 		var camera := EditorInterface.get_editor_viewport_3d(index).get_camera_3d()

@@ -91,12 +91,18 @@ static func add_props(terrain: TileTerrain, models: Array[Resource]) -> bool:
 	return true
 
 
-static func add_style(terrain: Node3D, style: CliffStyle) -> bool:
+## Takes styles and kits.
+static func add_styles(terrain: Node3D, resources: Array[Resource]) -> bool:
 	var styles: Array = terrain.cliff_styles.duplicate()
 	# The cliffs that are there have the first look, and must keep it.
 	if styles.is_empty():
 		styles.append(rock_style("Rock"))
-	styles.append(style.duplicate() if style.resource_path.begins_with(ADDON) else style)
+	for resource in resources:
+		var style := resource as CliffStyle
+		if not style:
+			style = rock_style(title_of(resource))
+			style.kit = resource
+		styles.append(style.duplicate() if style.resource_path.begins_with(ADDON) else style)
 	if not _has_room(styles, MOST_STYLES, "cliff styles"):
 		return false
 	var history := EditorInterface.get_editor_undo_redo()

@@ -3,21 +3,38 @@
 
 const ICONS := "res://addons/highground/icons"
 const ICON_SIZE := 20.0
+const SMALL_ICON_SIZE := 16.0
 const LABEL_WIDTH := 80.0
 const CAPTION_SIZE := 11.0
+## What the icons' colours become in a light theme.
+const ON_LIGHT: Dictionary[String, String] = {"#e0e0e0": "#5a5a5a", "#5fb2ff": "#0079f0"}
 
 
 static func scaled(pixels: float) -> int:
 	return roundi(pixels * EditorInterface.get_editor_scale())
 
 
-## "Height Raise" is height_raise.svg.
+## "Height Raise" is height_raise.svg. It is drawn from its source, because an imported icon keeps
+## the last theme's colours until the editor is restarted.
 static func icon(title: String) -> Texture2D:
-	return load(ICONS.path_join(title.to_snake_case() + ".svg"))
+	var source := FileAccess.get_file_as_string(ICONS.path_join(title.to_snake_case() + ".svg"))
+	for color: String in ON_LIGHT if is_light() else {}:
+		source = source.replace(color, ON_LIGHT[color])
+	var image := Image.new()
+	image.load_svg_from_string(source, scaled(ICON_SIZE) / SMALL_ICON_SIZE)
+	return ImageTexture.create_from_image(image)
 
 
 static func editor_icon(icon_name: String) -> Texture2D:
 	return EditorInterface.get_editor_theme().get_icon(icon_name, "EditorIcons")
+
+
+static func base_color() -> Color:
+	return EditorInterface.get_editor_theme().get_color("base_color", "Editor")
+
+
+static func is_light() -> bool:
+	return base_color().get_luminance() > 0.5
 
 
 ## Puts `control` after a label, in a row of their own.
@@ -47,15 +64,23 @@ static func button(text: String, tip: String, on_pressed: Callable) -> Button:
 
 ## One of a group of buttons that show only the icon for `title`.
 static func toggle(title: String, tip: String, group: ButtonGroup) -> Button:
-	var made := Button.new()
+	var made := small_toggle(title, icon(title), tip)
 	made.name = title
-	made.icon = icon(title)
 	made.add_theme_constant_override("icon_max_width", scaled(ICON_SIZE))
+	made.button_group = group
+	return made
+
+
+## For the end of a setting's row.
+static func small_toggle(title: String, picture: Texture2D, tip: String) -> Button:
+	var made := Button.new()
+	made.name = title + " button"
+	made.icon = picture
+	made.add_theme_constant_override("icon_max_width", scaled(SMALL_ICON_SIZE))
 	made.tooltip_text = tip
 	made.accessibility_name = title
 	made.theme_type_variation = &"FlatButton"
 	made.toggle_mode = true
-	made.button_group = group
 	return made
 
 
@@ -66,7 +91,7 @@ static func add_caption(made: Button, text: String) -> void:
 	made.vertical_icon_alignment = VERTICAL_ALIGNMENT_TOP
 	made.size_flags_horizontal = Control.SIZE_EXPAND_FILL
 	made.add_theme_font_size_override("font_size", scaled(CAPTION_SIZE))
-	_narrow(made)
+	narrow(made)
 
 
 ## One of a group of text buttons. The one that is chosen is underlined in `color`.
@@ -78,13 +103,13 @@ static func tab(text: String, tip: String, color: Color, group: ButtonGroup) -> 
 	made.size_flags_horizontal = Control.SIZE_EXPAND_FILL
 	made.toggle_mode = true
 	made.button_group = group
-	_narrow(made)
+	narrow(made)
 	for state: String in ["pressed", "hover_pressed"]:
 		var box := made.get_theme_stylebox(state) as StyleBoxFlat
 		if box:
 			box.set_border_width_all(0)
 			box.border_width_bottom = scaled(2.0)
-			box.border_color = color
+			box.border_color = color.darkened(0.4) if is_light() else color
 	return made
 
 
@@ -128,7 +153,7 @@ static func note(text: String = "") -> Label:
 
 
 ## The theme's side margins would let only three buttons into a row.
-static func _narrow(made: Button) -> void:
+static func narrow(made: Button, margin: float = 2.0) -> void:
 	var theme := EditorInterface.get_editor_theme()
 	made.add_theme_constant_override("align_to_largest_stylebox", 0)
 	for state: String in ["normal", "hover", "pressed", "hover_pressed"]:
@@ -136,6 +161,6 @@ static func _narrow(made: Button) -> void:
 		var type := variation if theme.has_stylebox(state, variation) else &"Button"
 		if theme.has_stylebox(state, type):
 			var box: StyleBox = theme.get_stylebox(state, type).duplicate()
-			box.content_margin_left = scaled(2.0)
-			box.content_margin_right = scaled(2.0)
+			box.content_margin_left = scaled(margin)
+			box.content_margin_right = scaled(margin)
 			made.add_theme_stylebox_override(state, box)

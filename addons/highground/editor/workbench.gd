@@ -5,13 +5,16 @@ extends Node
 
 const Dock := preload("dock.gd")
 const GroundGizmo := preload("ground_gizmo.gd")
+const HillClicks := preload("hill_clicks.gd")
 const Histories := preload("histories.gd")
+const Keys := preload("keys.gd")
 const Maps := preload("maps.gd")
 const Painter := preload("painter.gd")
 const RevealerGizmo := preload("revealer_gizmo.gd")
 const StampButtons := preload("stamp_buttons.gd")
 const StampGizmo := preload("stamp_gizmo.gd")
 const UnsavedMaps := preload("unsaved_maps.gd")
+const Widgets := preload("widgets.gd")
 
 # Beside the 3D view, so that it hides neither the Inspector nor the scene tree.
 const DOCK_PLACE := EditorPlugin.CONTAINER_SPATIAL_EDITOR_SIDE_RIGHT
@@ -24,6 +27,8 @@ var _gizmos: Array[EditorNode3DGizmoPlugin] = [
 ]
 var _stamp_buttons := StampButtons.new()
 var _unsaved_maps := UnsavedMaps.new()
+## The theme's base colour when the dock was built.
+var _dock_color: Color
 
 
 func _init(plugin: EditorPlugin) -> void:
@@ -33,6 +38,9 @@ func _init(plugin: EditorPlugin) -> void:
 
 func _enter_tree() -> void:
 	add_child(_unsaved_maps)
+	add_child(HillClicks.new())
+	Keys.shortcuts()
+	EditorInterface.get_base_control().theme_changed.connect(_follow_theme, CONNECT_DEFERRED)
 	_plugin.scene_saved.connect(_unsaved_maps.on_scene_saved)
 	_plugin.scene_closed.connect(_unsaved_maps.on_scene_closed)
 	for gizmo in _gizmos:
@@ -46,11 +54,7 @@ func close() -> void:
 		_plugin.remove_node_3d_gizmo_plugin(gizmo)
 	_plugin.remove_inspector_plugin(_stamp_buttons)
 	if _dock:
-		_painter.finish_stroke()
-		_painter.free()
-		_plugin.remove_control_from_container(DOCK_PLACE, _dock)
-		_dock.free()
-		_plugin.update_overlays()
+		_remove_dock()
 
 
 func handles(object: Object) -> bool:
@@ -83,7 +87,7 @@ func use(camera: Camera3D, event: InputEvent) -> bool:
 
 func draw_over(view: Control) -> void:
 	if _painter:
-		_painter.draw_cursor(view)
+		_painter.cursor.draw(view)
 
 
 func _on_library_unloading(library: GDExtension) -> void:
@@ -110,11 +114,30 @@ func _catch_up() -> void:
 			EditorInterface.edit_node(terrain)
 
 
-## Not done on entering the tree, which in a fresh project comes before the icons are imported.
+## Not done on entering the tree, so that a project with no terrain pays nothing for it.
 func _add_dock() -> void:
 	_dock = Dock.new()
+	_dock_color = Widgets.base_color()
 	_plugin.add_control_to_container(DOCK_PLACE, _dock)
 	_plugin.scene_saved.connect(_dock.mark_stale.unbind(1))
 	_painter = Painter.new(_dock)
 	_painter.cursor_changed.connect(_plugin.update_overlays)
 	add_child(_painter)
+
+
+func _remove_dock() -> void:
+	_painter.finish_stroke()
+	_painter.free()
+	_painter = null
+	_plugin.remove_control_from_container(DOCK_PLACE, _dock)
+	_dock.free()
+	_dock = null
+	_plugin.update_overlays()
+
+
+## The dock's buttons hold copies of the theme's styles. A new one remembers its settings.
+func _follow_theme() -> void:
+	if _dock and Widgets.base_color() != _dock_color:
+		var terrain: Object = _dock.terrain if is_instance_valid(_dock.terrain) else null
+		_remove_dock()
+		edit(terrain)

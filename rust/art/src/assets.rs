@@ -1,9 +1,10 @@
-//! The files that are shipped beside the palette: props, the example kit and the example sheet.
+//! The files that are shipped beside the palette: props, the example kit and sheet, and the brushes.
 
 use std::error::Error;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+pub use crate::brushes::brush_files;
 pub use crate::cobbles::{PIECE_SIZE, cobble_sheet};
 pub use crate::models::model_files;
 
@@ -15,11 +16,13 @@ pub fn addon_path(file: &str) -> PathBuf {
 }
 
 pub fn write() -> Result<(), Box<dyn Error>> {
-    for (file, bytes) in model_files().into_iter().chain([(SHEET_FILE.into(), cobble_sheet()?)]) {
+    for (file, bytes) in
+        model_files().into_iter().chain([(SHEET_FILE.into(), cobble_sheet()?)]).chain(brush_files()?)
+    {
         let path = addon_path(&file);
         fs::create_dir_all(path.parent().expect("every file is in a folder"))?;
         fs::write(path, bytes)?;
     }
-    println!("Wrote the default props, the example kit and the example sheet");
+    println!("Wrote the default props, the example kit and sheet, and the brushes");
     Ok(())
 }

@@ -1,6 +1,7 @@
 //! Generates the shipped art: the default palette and props, the example cliff kit and the example sheet.
 
 pub mod assets;
+mod brushes;
 mod canvas;
 mod cobbles;
 mod maps;

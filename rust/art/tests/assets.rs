@@ -3,7 +3,7 @@
 use std::fs;
 use std::io::Cursor;
 
-use highground_art::assets::{PIECE_SIZE, SHEET_FILE, addon_path, cobble_sheet, model_files};
+use highground_art::assets::{PIECE_SIZE, SHEET_FILE, addon_path, brush_files, cobble_sheet, model_files};
 
 const LAST: usize = PIECE_SIZE - 1;
 
@@ -56,6 +56,9 @@ fn committed_files_equal_what_the_generator_makes() {
         assert!(committed(&file) == bytes, "{file} {advice}");
     }
     assert!(decode(&committed(SHEET_FILE)) == decode(&cobble_sheet().unwrap()), "{SHEET_FILE} {advice}");
+    for (file, bytes) in brush_files().unwrap() {
+        assert!(committed(&file) == bytes, "{file} {advice}");
+    }
 }
 
 #[test]

@@ -122,12 +122,15 @@ func test_cliff_map_ramp_and_block_tools_with_their_overlay():
 	await enter("Size", 2)
 	await point_at(CENTRE + 6 * EAST + 6 * SOUTH)
 	check_eq(cursor().message, "There is no cliff here.")
-	check_eq(cursor().status, "Cell (35, 35), level 0, idle ramp flag")
+	check_eq(cursor().status, "Cell (35, 35), level 0, idle ramp flag, height 0.00 m")
 	await stroke(CENTRE, CENTRE)
 	check(grid.is_ramp(CELL) and grid.is_ramp(CELL + Vector2i.LEFT))
 	check(not grid.is_ramp_flagged(CELL + Vector2i.DOWN), "only where a ramp fits")
 	await point_at(CENTRE)
-	check_eq(cursor().status, "Cell (32, 32), level 0, ramp up to the north")
+	check_eq(
+		cursor().status.get_slice(", height ", 0), "Cell (32, 32), level 0, ramp up to the north"
+	)
+	check_near(cursor().status.get_slice(", height ", 1).to_float(), 1.0, 0.1)
 
 	await choose("Block Add")
 	await stroke(CENTRE - 12 * EAST + 6 * SOUTH, CENTRE - 6 * EAST + 6 * SOUTH)

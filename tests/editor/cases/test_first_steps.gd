@@ -6,20 +6,6 @@ const TEXTURE := "res://addons/highground/default_palette/rock_albedo.png"
 const SCENE := "res://addons/highground/default_props/slim_pine.glb"
 
 
-## Picks files up as the FileSystem dock does, and drops them on a list with the mouse.
-func drop(files: Array, label: String):
-	await move_mouse(place_in(control("Tip"), Vector2(4, 4)))
-	await press()
-	dock().force_drag({"type": "files", "files": PackedStringArray(files)}, null)
-	await move_mouse(place_in(list_of(label), Vector2(20, 20)))
-	await release()
-
-
-func write(resource: Resource, path: String):
-	ResourceSaver.save(resource, path)
-	EditorInterface.get_resource_filesystem().update_file(path)
-
-
 func is_in_view(at: Vector3) -> bool:
 	return camera().get_viewport().get_visible_rect().has_point(camera().unproject_position(at))
 

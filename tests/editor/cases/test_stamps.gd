@@ -131,10 +131,4 @@ func after_the_reload():
 
 
 func warnings_of(node: Node) -> Array:
-	var tips := []
-	for tree: Tree in get_tree().root.find_children("*", "Tree", true, false):
-		var item := tree.get_selected()
-		if item and item.get_text(0) == node.name:
-			for button in item.get_button_count(0):
-				tips.append(item.get_button_tooltip_text(0, button).replace("\n", " "))
-	return tips.filter(func(tip): return "It does" in tip)
+	return tips_beside(node).filter(func(tip): return "It does" in tip)

@@ -2,9 +2,6 @@
 extends "res://editor_case.gd"
 ## A case for each tool: prepare the ground, choose the tool, `stroke()`, and look at the result.
 
-const Tools := preload("res://addons/highground/editor/tools.gd")
-const Settings := preload("res://addons/highground/editor/settings.gd")
-
 const DIRT := 1
 const PAVING := 5
 const OAK := 2
@@ -135,8 +132,7 @@ func test_cliff_look_with_an_added_style():
 	check_eq(terrain.get_cliff_look(WALL), 1)
 	check_eq(terrain.get_cliff_look(WALL + 20 * EAST), 0)
 	await screenshot("editor_cliff_look")
-	var names: OptionButton = control("Look").find_children("*", "OptionButton", true, false)[0]
-	await choose_from_menu(names, "Rock")
+	await choose_item("Looks", "Rock")
 	await stroke()
 	check_eq(terrain.get_cliff_look(WALL), 0)
 	for _step in 3:
@@ -270,7 +266,7 @@ func test_block_add_and_remove():
 	await stroke()
 	check(terrain.is_blocked(MIDDLE) and not terrain.is_blocked(MIDDLE + 10 * SOUTH))
 	await point_at(marked + 8 * EAST)
-	check_eq(cursor().status, "Cell (36, 32), level 0, blocked")
+	check_eq(cursor().status, "Cell (36, 32), level 0, blocked, height 0.00 m")
 	await screenshot("editor_blocked")
 	var tinted := await color_at(marked)
 	check(tinted.r - tinted.g > bare.r - bare.g + 0.2, "%s is redder than %s" % [tinted, bare])
@@ -283,18 +279,4 @@ func test_block_add_and_remove():
 
 func test_each_tool_shows_only_its_settings_and_fits_the_screen():
 	check_eq(EditorInterface.get_editor_scale(), 1.0)
-	for group in Tools.GROUPS:
-		for tool in group.tools:
-			var title := "%s %s" % [group.name, tool.name]
-			await choose(title)
-			check(control(title).icon != null, title + " has an icon")
-			check_eq(dock().size.x, dock().WIDTH, "the width with " + title)
-			for property in Settings.ALL:
-				var is_shown := control(Settings.ALL[property].label).is_visible_in_tree()
-				check_eq(is_shown, property in tool.settings, "%s of %s" % [property, title])
-				var rect := control(Settings.ALL[property].label).get_global_rect()
-				check(not is_shown or dock().get_global_rect().encloses(rect), property + " fits")
-	var needed := (
-		EditorInterface.get_base_control().get_child(0).get_combined_minimum_size() as Vector2
-	)
-	check(needed.x <= 1366 and needed.y <= 768, "the editor needs %s" % needed)
+	await check_every_tool_fits()

@@ -2,11 +2,17 @@
 extends "setting.gd"
 ## A swatch that opens a colour picker.
 
+var _swatch := ColorPickerButton.new()
+
 
 func build(entry: Dictionary) -> void:
-	var swatch := ColorPickerButton.new()
-	swatch.color = value
-	swatch.edit_alpha = false
-	swatch.edit_intensity = false
-	swatch.color_changed.connect(func(color: Color) -> void: value = color.clamp())
-	add_child(Widgets.row(entry.label, swatch, entry.tip))
+	_swatch.color = value
+	_swatch.edit_alpha = false
+	_swatch.edit_intensity = false
+	_swatch.color_changed.connect(func(color: Color) -> void: value = color.clamp())
+	add_child(Widgets.row(entry.label, _swatch, entry.tip))
+
+
+func adopt(new_value: Variant) -> void:
+	value = new_value
+	_swatch.color = new_value

@@ -38,9 +38,7 @@ func show_terrain(terrain: TileTerrain) -> void:
 			texture = layer.tile_sheet if layer.tile_sheet else _color_of(layer)
 		_add_item(title, texture if texture else _plain)
 		_list.set_item_icon_modulate(index, layer.albedo_color if layer else Color.GRAY)
-	if _list.item_count > 0:
-		value = mini(value, _list.item_count - 1)
-		_list.select(value)
+	adopt(value)
 
 
 func _can_drop_data(at: Vector2, data: Variant) -> bool:
@@ -54,7 +52,7 @@ func _drop_data(at: Vector2, data: Variant) -> void:
 
 
 func _add(textures: Array[Resource]) -> void:
-	if Palettes.add_layers(_terrain, textures):
+	if is_instance_valid(_terrain) and Palettes.add_layers(_terrain, textures):
 		_choose_last()
 
 

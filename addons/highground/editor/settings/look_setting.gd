@@ -1,30 +1,29 @@
 @tool
-extends "setting.gd"
-## The terrain's cliff styles by name, and a menu that adds one.
+extends "palette_setting.gd"
+## One of the terrain's cliff styles. A style or a kit that is dropped on them adds one.
 
 enum Source { ROCK, MASONRY, FILE }
 
-const Palettes := preload("../palettes.gd")
+const Portraits := preload("../portraits.gd")
 
 const MASONRY := Palettes.ADDON + "example_kit/masonry_style.tres"
 
-var _terrain: Node3D
-var _names := OptionButton.new()
+var _portraits := Portraits.new()
+## It stands for the look of a terrain that has no styles.
+var _rock := Palettes.rock_style("Rock")
 
 
 func build(entry: Dictionary) -> void:
-	_names.fit_to_longest_item = false
-	_names.clip_text = true
-	_names.item_selected.connect(func(index: int) -> void: value = index)
 	var plus := MenuButton.new()
 	Widgets.make_plus(plus, "Add style", "Adds a cliff style to the terrain.")
 	plus.get_popup().add_item("New rock", Source.ROCK)
 	plus.get_popup().add_item("Masonry", Source.MASONRY)
 	plus.get_popup().add_item("From a file...", Source.FILE)
 	plus.get_popup().id_pressed.connect(_on_source)
-	var line := Widgets.row(entry.label, _names, entry.tip)
-	line.add_child(plus)
-	add_child(line)
+	_build_list_with(plus, entry, [&"CliffStyle", &"CliffKit"])
+	_list.item_selected.connect(func(index: int) -> void: value = index)
+	add_child(_portraits)
+	visibility_changed.connect(func() -> void: _portraits.is_wanted = visible)
 
 
 func show_terrain(terrain: TileTerrain) -> void:
@@ -37,33 +36,26 @@ func show_cliff_map(map: CliffMap) -> void:
 
 func _show_styles(terrain: Node3D) -> void:
 	_terrain = terrain
-	_names.clear()
-	for style: CliffStyle in terrain.cliff_styles:
+	_list.clear()
+	for style: CliffStyle in terrain.cliff_styles if terrain.cliff_styles else [_rock]:
 		var title := style.resource_name if style else ""
 		if style and not title:
 			title = Palettes.title_of(style)
-		_names.add_item(title if title else "Style %d" % _names.item_count)
-	if _names.item_count == 0:
-		_names.add_item("Rock")
-	value = mini(value, _names.item_count - 1)
-	_names.select(value)
+		var portrait := _portraits.of_cliff(style if style else _rock, terrain.get("palette"))
+		_add_item(title if title else "Style %d" % _list.item_count, portrait)
+	adopt(value)
 
 
 func _on_source(source: Source) -> void:
 	match source:
 		Source.ROCK:
-			_add(Palettes.rock_style("Rock %d" % (_names.item_count + 1)))
+			_add([Palettes.rock_style("Rock %d" % (_list.item_count + 1))])
 		Source.MASONRY:
 			_add_file(MASONRY)
 		Source.FILE:
-			EditorInterface.popup_quick_open(_add_file, [&"CliffStyle"])
+			EditorInterface.popup_quick_open(_add_file, _types)
 
 
-func _add_file(path: String) -> void:
-	if path:
-		_add(load(path) as CliffStyle)
-
-
-func _add(style: CliffStyle) -> void:
-	if style and is_instance_valid(_terrain) and Palettes.add_style(_terrain, style):
+func _add(resources: Array[Resource]) -> void:
+	if is_instance_valid(_terrain) and Palettes.add_styles(_terrain, resources):
 		value = _terrain.cliff_styles.size() - 1

@@ -7,15 +7,28 @@ const Palettes := preload("../palettes.gd")
 const THUMBNAIL := 44.0
 const COLUMN := 50.0
 
-var _terrain: TileTerrain
+var _terrain: Node3D
 var _list := ItemList.new()
 var _is_growing := false
 var _tip: String
 var _types: Array[StringName]
 
 
+func adopt(new_value: Variant) -> void:
+	if _list.item_count > 0:
+		value = clampi(new_value, 0, _list.item_count - 1)
+		_list.select(value)
+
+
 ## `types` are the classes of resource that can be added, which `what` names for the user.
 func _build_list(entry: Dictionary, types: Array[StringName], what: String) -> void:
+	var plus := Button.new()
+	Widgets.make_plus(plus, "Add to " + entry.label, "Adds %s from the project." % what)
+	plus.pressed.connect(EditorInterface.popup_quick_open.bind(_add_file, types))
+	_build_list_with(plus, entry, types)
+
+
+func _build_list_with(plus: Button, entry: Dictionary, types: Array[StringName]) -> void:
 	_tip = entry.tip
 	_types = types
 	var hint := Widgets.note("Drop files here")
@@ -23,14 +36,12 @@ func _build_list(entry: Dictionary, types: Array[StringName], what: String) -> v
 	hint.clip_text = true
 	hint.horizontal_alignment = HORIZONTAL_ALIGNMENT_RIGHT
 	hint.add_theme_font_size_override("font_size", Widgets.scaled(Widgets.CAPTION_SIZE))
-	var plus := Button.new()
-	Widgets.make_plus(plus, "Add to " + entry.label, "Adds %s from the project." % what)
-	plus.pressed.connect(EditorInterface.popup_quick_open.bind(_add_file, types))
 	var line := Widgets.row(entry.label, hint)
 	line.add_child(plus)
 	add_child(line)
 
 	_list.icon_mode = ItemList.ICON_MODE_TOP
+	_list.allow_search = false
 	_list.max_columns = 0
 	_list.same_column_width = true
 	_list.auto_height = true
@@ -97,7 +108,7 @@ func _add_files(paths: PackedStringArray) -> void:
 	var resources: Array[Resource] = []
 	for path in paths:
 		resources.append(load(path))
-	if null not in resources and is_instance_valid(_terrain):
+	if null not in resources:
 		_add(resources)
 		_is_growing = true
 

@@ -19,17 +19,21 @@ func show_terrain(terrain: TileTerrain) -> void:
 	_terrain = terrain
 	_list.clear()
 	var props := Palettes.props(terrain).props
-	var chosen := []
 	for index in props.size():
 		var prop := props[index]
 		var model: Resource = (prop.scene if prop.scene else prop.mesh) if prop else null
 		var title := prop.resource_name if prop and prop.resource_name else "Prop %d" % index
 		_add_item(title, _portraits.of(model))
 		_list.set_item_disabled(index, not model)
-		if model and index in value:
+	adopt(value)
+
+
+func adopt(kinds: Variant) -> void:
+	_list.deselect_all()
+	for index in _list.item_count:
+		if index in kinds:
 			_list.select(index, false)
-			chosen.append(index)
-	value = chosen
+	_on_selected()
 
 
 func get_problem() -> String:
@@ -42,5 +46,5 @@ func _on_selected() -> void:
 
 func _add(models: Array[Resource]) -> void:
 	var first := _list.item_count
-	if Palettes.add_props(_terrain, models):
+	if is_instance_valid(_terrain) and Palettes.add_props(_terrain, models):
 		value = range(first, first + models.size())

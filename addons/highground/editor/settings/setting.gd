@@ -12,6 +12,16 @@ func build(_entry: Dictionary) -> void:
 	pass
 
 
+## Takes a value from elsewhere than its control.
+func adopt(_new_value: Variant) -> void:
+	pass
+
+
+## The row with the label, which has room for small buttons at its end.
+func get_row() -> Control:
+	return get_child(0)
+
+
 ## Called when the terrain or anything about it may have changed.
 func show_terrain(_terrain: TileTerrain) -> void:
 	pass
