@@ -118,13 +118,20 @@ func test_roads():
 	check_eq(example.get_child_count(), houses + 1, "none is built on another")
 
 
-func test_leaving_the_landscape_while_it_is_made_leaves_no_file():
-	await open("landscape")
-	var path: String = example.MAP_PATH
-	await until(func(): return "Painting" in example.note.text)
+## As in a change of scene, frames pass between leaving the tree and being freed.
+func leave():
+	remove_child(example)
+	await frames(2)
 	example.free()
-	await frames(3)
-	check(not FileAccess.file_exists(path))
+
+
+func test_leaving_the_landscape_while_it_is_made_leaves_no_file():
+	for step in ["Raising", "Planting"]:
+		await open("landscape")
+		var path: String = example.MAP_PATH
+		await until(func(): return step in example.note.text)
+		await leave()
+		check(not FileAccess.file_exists(path), step)
 
 
 func test_landscape():
@@ -132,7 +139,10 @@ func test_landscape():
 	check(example.loading_screen.visible and "%" in example.note.text, example.note.text)
 	await until(func(): return not example.loading_screen.visible)
 	var made: int = example.terrain.data.get_content_hash()
-	example.free()
+	await leave()
+	await open("landscape")
+	check_eq(example.note.text, "Loading")
+	await leave()
 
 	await open("landscape")
 	var terrain: TileTerrain = example.terrain

@@ -52,17 +52,21 @@ func share_of_grass(picture: Image) -> float:
 	return green / (32.0 * 18.0)
 
 
-func show_gallery(target: Vector3, distance: float, yaw := 0.0):
+func show_gallery(target: Vector3, distance: float):
 	terrain = TileTerrain.new()
 	terrain.data = TileTerrainData.create(Vector2i(97, 81), 2.0)
 	terrain.data.paint_resolution = 4
 	terrain.collision_enabled = false
 	add_child(terrain)
 	GalleryMap.paint(terrain)
+	look_at_ground(target, distance)
+
+
+func look_at_ground(target: Vector3, distance: float):
 	add_child(DAYLIGHT.instantiate())
 	var camera := Camera3D.new()
 	camera.fov = 32.0
-	camera.rotation_degrees = Vector3(-46, yaw, 0)
+	camera.rotation_degrees = Vector3(-46, 0, 0)
 	camera.position = target + camera.basis.z * distance
 	add_child(camera)
 
@@ -124,6 +128,17 @@ func test_water_and_props():
 	camera.rotation_degrees.x = -39.0
 	camera.position = Vector3(64, 6, 56) + camera.basis.z * 52.0
 	await take("props")
+
+
+func test_plateaus():
+	var plateaus := TerrainPlateaus.new()
+	plateaus.seed = 7
+	plateaus.symmetric = true
+	terrain = TileTerrain.new()
+	terrain.data = TileTerrainData.from_plateaus(Vector2i(97, 97), plateaus, 2.0)
+	add_child(terrain)
+	look_at_ground(Vector3(96, 0, 102), 138.0)
+	await take("plateaus")
 
 
 func test_building():

@@ -42,8 +42,7 @@ func _unhandled_input(event: InputEvent) -> void:
 	var click := event as InputEventMouseButton
 	if not (click and click.pressed):
 		return
-	var from := camera.project_ray_origin(click.position)
-	var hit := terrain.raycast(from, camera.project_ray_normal(click.position))
+	var hit := terrain.raycast_from_camera(camera, click.position)
 	if hit and click.button_index == MOUSE_BUTTON_LEFT:
 		blast(hit.position)
 	elif hit and click.button_index == MOUSE_BUTTON_RIGHT:

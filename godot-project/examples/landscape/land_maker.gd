@@ -1,8 +1,8 @@
 extends Node
-## Makes the landscape and saves it. A real game would do this once, and ship the file.
+## Makes the landscape, without stopping the frames. A real game would ship the result.
 
 signal progressed(step: String, ratio: float)
-signal finished
+signal finished(land: TileTerrainData)
 
 const Scenery := preload("../shared/scenery.gd")
 
@@ -18,6 +18,24 @@ const CLUMP_SPACING := 140
 var _generator := TerrainGenerator.new()
 var _thread := Thread.new()
 var _step := "Raising mountains"
+## Only a node scatters props. This one is never shown.
+var _planter: TileTerrain
+var _planted_to := 0
+
+
+func _process(_delta: float) -> void:
+	if _thread.is_alive():
+		progressed.emit(_step, _generator.get_progress())
+	elif _thread.is_started():
+		_add_planter(_thread.wait_to_finish())
+	elif _planter and _planted_to < _planter.get_extent().y:
+		_plant_row(_planter, _planted_to)
+		_planted_to += CLUMP_SPACING
+		progressed.emit("Planting woods", minf(_planted_to / _planter.get_extent().y, 1.0))
+	elif _planter:
+		finished.emit(_planter.data)
+		_planter.queue_free()
+		_planter = null
 
 
 func _exit_tree() -> void:
@@ -26,30 +44,8 @@ func _exit_tree() -> void:
 		_thread.wait_to_finish()
 
 
-func make(path: String) -> void:
+func start() -> void:
 	_thread.start(_create_land)
-	while _thread.is_alive():
-		progressed.emit(_step, _generator.get_progress())
-		await get_tree().process_frame
-	var land: TileTerrainData = _thread.wait_to_finish()
-
-	# Only a node scatters props. This one is never shown.
-	var terrain := TileTerrain.new()
-	terrain.visible = false
-	terrain.auto_commit = false
-	terrain.collision_enabled = false
-	terrain.data = land
-	add_child(terrain)
-	var depth := terrain.get_extent().y
-	for z: int in range(0, int(depth), CLUMP_SPACING):
-		_plant_row(terrain, z)
-		progressed.emit("Planting woods", z / depth)
-		await get_tree().process_frame
-	terrain.queue_free()
-
-	land.file_16_bit = true
-	land.save_file(path)
-	finished.emit()
 
 
 ## Runs on the thread. Returns null if it is cancelled.
@@ -97,6 +93,15 @@ func _flood(land: TileTerrainData) -> void:
 			var square := Rect2i(x, z, FLOOD_SIDE + 1, FLOOD_SIDE + 1)
 			if Array(land.get_height_block(square)).min() < WATER_LEVEL:
 				land.set_water_block(square, surface)
+
+
+func _add_planter(land: TileTerrainData) -> void:
+	_planter = TileTerrain.new()
+	_planter.visible = false
+	_planter.auto_commit = false
+	_planter.collision_enabled = false
+	_planter.data = land
+	add_child(_planter)
 
 
 func _plant_row(terrain: TileTerrain, z: int) -> void:

@@ -8,6 +8,8 @@ const BOULDER := preload("boulder.tscn")
 const MAP_PATH := "user://example_landscape.terrain"
 const MOST_BOULDERS := 12
 
+var _frames_loading := 0
+
 @onready var terrain: TileTerrain = $Terrain
 @onready var camera: Camera3D = $Camera
 @onready var maker: LandMaker = $LandMaker
@@ -17,21 +19,19 @@ const MOST_BOULDERS := 12
 
 
 func _ready() -> void:
-	maker.progressed.connect(_show_progress)
-	if not FileAccess.file_exists(MAP_PATH):
-		maker.make(MAP_PATH)
-		await maker.finished
-	terrain.data = TileTerrainData.load_file(MAP_PATH)
-	if not terrain.data:
-		note.text = "%s could not be opened." % ProjectSettings.globalize_path(MAP_PATH)
-		return
+	if FileAccess.file_exists(MAP_PATH):
+		_open_map()
+	else:
+		maker.progressed.connect(_show_progress)
+		maker.finished.connect(_save_map)
+		maker.start()
 
-	note.text = "Loading"
-	await get_tree().process_frame
-	await get_tree().process_frame
-	while terrain.is_streaming():
-		await get_tree().process_frame
-	loading_screen.hide()
+
+func _process(_delta: float) -> void:
+	if terrain.data and loading_screen.visible:
+		# The terrain takes two frames to see where the camera is.
+		_frames_loading += 1
+		loading_screen.visible = _frames_loading <= 2 or terrain.is_streaming()
 
 
 func _unhandled_input(event: InputEvent) -> void:
@@ -39,8 +39,7 @@ func _unhandled_input(event: InputEvent) -> void:
 	if not (click and click.pressed and click.button_index == MOUSE_BUTTON_LEFT):
 		return
 	# Unlike a physics ray, this needs no colliders, so it finds ground at any distance.
-	var from := camera.project_ray_origin(click.position)
-	var hit := terrain.raycast(from, camera.project_ray_normal(click.position))
+	var hit := terrain.raycast_from_camera(camera, click.position)
 	if hit:
 		drop_boulder(hit.position + Vector3.UP * 30.0)
 
@@ -51,6 +50,17 @@ func drop_boulder(at: Vector3) -> void:
 	var boulder: RigidBody3D = BOULDER.instantiate()
 	boulder.position = at
 	boulders.add_child(boulder)
+
+
+func _save_map(land: TileTerrainData) -> void:
+	land.file_16_bit = true
+	land.save_file(MAP_PATH)
+	_open_map()
+
+
+func _open_map() -> void:
+	terrain.data = TileTerrainData.load_file(MAP_PATH)
+	note.text = "Loading" if terrain.data else "%s could not be opened." % MAP_PATH
 
 
 func _show_progress(step: String, ratio: float) -> void:

@@ -32,8 +32,7 @@ func _process(_delta: float) -> void:
 
 
 func _point_at(pixel: Vector2) -> void:
-	var camera := get_viewport().get_camera_3d()
-	var hit := map.raycast(camera.project_ray_origin(pixel), camera.project_ray_normal(pixel))
+	var hit := map.raycast_from_camera(get_viewport().get_camera_3d(), pixel)
 	if hit:
 		# A wall stands between two cells, and belongs to the one behind it.
 		cell = map.world_to_cell(hit.position - hit.normal * 0.05)

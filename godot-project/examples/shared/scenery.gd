@@ -44,8 +44,4 @@ static func scatter(
 
 ## Wears a dirt track through these points.
 static func paint_track(terrain: TileTerrain, points: PackedVector3Array, width: float) -> void:
-	for leg: int in points.size() - 1:
-		var steps := ceili(points[leg].distance_to(points[leg + 1]) / width * 4.0)
-		for step: int in steps + 1:
-			var at := points[leg].lerp(points[leg + 1], float(step) / steps)
-			terrain.paint_layer(TerrainRegion.circle(at, width / 4.0), Layer.DIRT, 0.4, width / 2.0)
+	terrain.paint_layer(TerrainRegion.path(points, width / 2.0), Layer.DIRT, 0.9, width / 1.5)
