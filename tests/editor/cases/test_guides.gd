@@ -95,3 +95,20 @@ func test_the_corner_names_the_cell_level_and_height():
 		check_eq(cursor().status, "")
 		await point_at(MIDDLE + Vector3(3, 0, -1))
 		check_eq(cursor().status, "Cell (33, 31), level 1, height 2.25 m")
+
+
+func test_an_image_a_symmetry_and_an_overlay_outlast_a_reload_of_the_library():
+	await choose("Block Add")
+	await choose("Shape Image")
+	await choose_from_menu(control("Symmetry"), "East west")
+	await choose_from_menu(control("Overlay"), "Levels")
+	await point_at(ASIDE)
+	reload_library_then("block_after_the_reload")
+
+
+func block_after_the_reload():
+	await point_at(ASIDE)
+	await key("b")
+	await stroke(ASIDE, ASIDE + 4 * SOUTH)
+	check(terrain.is_blocked(ASIDE + 28 * EAST + SOUTH))
+	check(not painter()._brush._get_overlay_meshes().is_empty())
