@@ -8,7 +8,7 @@ use crate::cliff_grid::{self, climb, level, level_beside};
 use crate::edit::{self, Selection};
 use crate::error::Result;
 use crate::grid::{Area, Cell, Cells, Direction, Local};
-use crate::map::{Lattice, Looks, Map};
+use crate::map::{Lattice, Map};
 
 /// A ray that hits a wall lands this near its edge, in cells.
 const WALL_THICKNESS: f64 = 2e-3;
@@ -26,46 +26,32 @@ impl Brush {
     }
 
     pub(super) fn dab_cells(&self, grid: &mut Map, selection: &Selection, load: &Load) -> Result<()> {
-        let (before, layout) = (grid.clone(), *grid.layout());
-        let area: Area<Cells> = selection.area(&layout)?;
-        let holds = |cell: Cell| area.contains(cell) && selection.holds(&layout, cell);
         match self.tool {
-            Tool::Block | Tool::Unblock => {
-                return edit::set_blocked(grid, selection, self.tool == Tool::Block);
-            }
-            Tool::Ramp => cliff_grid::set_ramp(grid, area, |cell, flag| {
-                flag || holds(cell) && self.fits_ramp(&before, cell)
+            Tool::Block | Tool::Unblock => edit::set_blocked(grid, selection, self.tool == Tool::Block),
+            Tool::Ramp => self.ramp_cells(grid, selection).map(|cells| {
+                cells
+                    .into_iter()
+                    .for_each(|cell| cliff_grid::set_ramp(grid, Area::single(cell), |_, _| true));
             }),
-            Tool::RemoveRamp | Tool::CliffErase => {
-                cliff_grid::set_ramp(grid, area, |cell, flag| flag && !holds(cell));
+            Tool::RemoveRamp => cliff_grid::set_ramp_in(grid, selection, false),
+            Tool::CliffLook => {
+                load.look.map_or(Ok(()), |look| cliff_grid::set_look_in(grid, selection, look))
             }
-            _ => {}
+            Tool::CliffErase => cliff_grid::set_ramp_in(grid, selection, false)
+                .and_then(|()| cliff_grid::set_level_in(grid, selection, load.level, load.look)),
+            _ => cliff_grid::set_level_in(grid, selection, load.level, load.look),
         }
-        if matches!(self.tool, Tool::Ramp | Tool::RemoveRamp) {
-            return Ok(());
-        }
-        if self.tool != Tool::CliffLook {
-            cliff_grid::set_level(grid, area, |cell, old| if holds(cell) { load.level.into() } else { old });
-        }
-        let (Some(look), after) = (load.look, grid.clone()) else { return Ok(()) };
-        // A wall has the look of its upper cell, which may be just outside.
-        let bares_wall_of = |upper: Cell, cell: Cell| {
-            let is_worked = self.tool == Tool::CliffLook || level(&after, cell) < level(&before, cell);
-            holds(cell) && is_worked && level(&after, cell) < level(&after, upper)
-        };
-        grid.update::<Looks>(area.grown(1).intersection(layout.cells()).cast(), |sample, old| {
-            let cell: Cell = sample.cast();
-            let is_reached = holds(cell) || cell.sides().into_iter().any(|other| bares_wall_of(cell, other));
-            if is_reached && level(&after, cell) > 0 { look } else { old }
-        });
-        Ok(())
     }
 
     /// A cell that could climb two ways takes the first, and its copy might take the other.
-    fn fits_ramp(&self, grid: &Map, cell: Cell) -> bool {
-        let step = |side: Direction| level_beside(grid, cell, side) - level(grid, cell);
-        let ways = Direction::ALL.into_iter().filter(|&side| step(side) == 1 && step(side.opposite()) == 0);
-        climb(grid, cell).is_some() && (self.symmetry == Symmetry::None || ways.count() == 1)
+    fn ramp_cells(&self, grid: &Map, selection: &Selection) -> Result<Vec<Cell>> {
+        let has_one_way = |&cell: &Cell| {
+            let step = |side: Direction| level_beside(grid, cell, side) - level(grid, cell);
+            Direction::ALL.into_iter().filter(|&side| step(side) == 1 && step(side.opposite()) == 0).count()
+                == 1
+        };
+        let cells = cliff_grid::ramp_cells(grid, selection)?.into_iter();
+        Ok(cells.filter(|cell| self.symmetry == Symmetry::None || has_one_way(cell)).collect())
     }
 
     /// The cells that a dab at `at` would make ramps of, or why it would do nothing.
@@ -85,7 +71,7 @@ impl Brush {
             }
             Tool::CliffDown if all_on(0) => Err("A CliffMap goes no lower than level 0.".into()),
             Tool::Ramp => {
-                let fitting: Vec<Cell> = cells().filter(|&cell| self.fits_ramp(grid, cell)).collect();
+                let fitting = self.ramp_cells(grid, &selection).map_err(text)?;
                 let reason = || why_no_ramp(grid, layout.cells().clamp(self.aimed_cell(grid, at))).into();
                 Some(fitting).filter(|cells| !cells.is_empty()).ok_or_else(reason)
             }
@@ -95,16 +81,8 @@ impl Brush {
 }
 
 fn why_no_ramp(grid: &Map, cell: Cell) -> &'static str {
-    let steps = Direction::ALL.map(|side| level_beside(grid, cell, side) - level(grid, cell));
-    if climb(grid, cell).is_some() {
-        "A ramp in this corner could climb two ways, so its copies might differ."
-    } else if steps.contains(&1) {
-        "A ramp needs a cell on its own level behind it."
-    } else if steps.iter().any(|&step| step > 1) {
-        "This cliff is more than one level high."
-    } else if steps.iter().any(|&step| step < 0) {
-        "This is the top of the cliff. A ramp goes on the cell at its foot."
-    } else {
-        "There is no cliff here."
+    match climb(grid, cell) {
+        Some(_) => "A ramp in this corner could climb two ways, so its copies might differ.",
+        None => cliff_grid::why_no_ramp(grid, cell),
     }
 }
