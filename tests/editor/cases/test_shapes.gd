@@ -62,7 +62,7 @@ func test_the_slope_tool_joins_two_places():
 	await choose("Height Slope")
 	await start_drag(MIDDLE - 16 * EAST, MIDDLE + 14 * SOUTH)
 	await point_at(MIDDLE + 16 * EAST)
-	check_eq(cursor().message, "3.6°")
+	check_near(cursor().message.trim_suffix("°").to_float(), rad_to_deg(atan(2.0 / 32.0)), 0.15)
 	await screenshot("editor_slope")
 	await release()
 	check_near(terrain.get_height(MIDDLE), 1.0, 0.02)

@@ -72,7 +72,12 @@ func test_the_landscape_preset_with_too_large_a_size():
 
 
 func test_a_scene_with_no_file_yet_keeps_its_map_at_the_root():
-	scene().scene_file_path = ""
+	# Clearing an open scene's path would not do, as the editor soon puts it back.
+	await key("ctrl+n")
+	var root := Node3D.new()
+	root.name = "Level"
+	EditorInterface.call("add_root_node", root)
+	await frames(2)
 	await add_terrain()
 	check_eq(terrain.data.resource_path, "res://level_terrain.terrain")
 

@@ -44,6 +44,8 @@ func _process(_delta):
 	else:
 		set_process(false)
 		OS.remove_logger(_log)
+		# The editor saves them after a delay, which a short run does not wait for.
+		ProjectSettings.save()
 		print("@@done %d passed, %d failed, %d skipped" % _counts.values())
 		if way_to_quit and not _counts.failed:
 			way_to_quit.call()
