@@ -116,17 +116,7 @@ impl Style {
 
 impl Dressing {
     /// `styles` must not be empty; looks past its end take the first. `script` is asked for the pieces of
-    /// scripted styles, by their index.
-    pub fn build(
-        map: &Map,
-        cells: Area<Cells>,
-        styles: &[Style],
-        script: impl FnMut(usize, Slot) -> Option<Arc<Piece>>,
-    ) -> Self {
-        Self::build_over(None, map, cells, styles, script)
-    }
-
-    /// As [`Self::build`]. A cliff grid with an `underlay` is bent to it, and gains plain walls and caps.
+    /// scripted styles, by their index. A cliff grid with an `underlay` is bent to it, and gains plain walls and caps.
     pub fn build_over(
         underlay: Option<&Underlay>,
         map: &Map,

@@ -4,9 +4,9 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use crate::edit::Placement;
 use crate::error::Result;
-use crate::grid::{Area, Cell, Cells, Direction, Patch, Sample, Samples};
+use crate::grid::{Area, Cell, Cells, Patch, Sample, Samples};
 use crate::map::{Levels, Map, Ramps};
-use crate::navigation::{Rules, step_grid, walkable_grid};
+use crate::navigation::{Rules, Stretch, stretches};
 use crate::noise;
 use crate::query::Slopes;
 use crate::surface::span;
@@ -19,37 +19,26 @@ const LEAST_RAMP_TILES: usize = 3;
 pub struct Islands {
     /// From 1, and 0 for a cell that is not walkable.
     numbers: Patch<u32, Cells>,
-    members: Vec<Vec<Cell>>,
+    members: Vec<Stretch>,
 }
 
 impl Islands {
     pub fn of(map: &Map) -> Result<Self> {
         let (area, rules) =
             (map.layout().cells(), Rules { kinds: Default::default(), slopes: Slopes::new(0.0, 45.0)? });
-        let (walkable, steps) = (walkable_grid(map, &rules, area)?, step_grid(map, &rules, area)?);
-        let (mut values, mut members) = (vec![0; area.count()], Vec::new());
-        for first in area.iter().filter(|&cell| walkable[area.position_of(cell)] == 1) {
-            let (mut open, mut cells) = (vec![first], Vec::new());
-            while let Some(cell) = open.pop() {
-                let at = area.position_of(cell);
-                if values[at] == 0 {
-                    values[at] = members.len() as u32 + 1;
-                    cells.push(cell);
-                    let sides = Direction::ALL.into_iter().filter(|&side| steps[at] >> side as u8 & 1 == 1);
-                    open.extend(sides.map(|side| cell.beside(side)));
-                }
-            }
-            members.extend(Some(cells).filter(|it| !it.is_empty()));
+        let (mut values, members) = (vec![0; area.count()], stretches(map, &rules, area)?);
+        for (number, stretch) in (1..).zip(&members) {
+            stretch.cells.iter().for_each(|&cell| values[area.position_of(cell)] = number);
         }
         Ok(Self { numbers: Patch { area, values }, members })
     }
 
     /// The samples of each island but the largest.
     pub fn strays(mut self) -> Vec<Vec<Sample>> {
-        self.members.sort_by_key(Vec::len);
+        self.members.sort_by_key(|it| it.cells.len());
         self.members.pop();
         let samples = |cells: Vec<Cell>| BTreeSet::from_iter(cells.into_iter().flat_map(Cell::corners));
-        self.members.into_iter().map(|cells| samples(cells).into_iter().collect()).collect()
+        self.members.into_iter().map(|it| samples(it.cells).into_iter().collect()).collect()
     }
 
     /// The two islands that lie on either side of a cliff's tile, if it has just two round it.

@@ -59,6 +59,36 @@ pub fn nearest_walkable(map: &Map, rules: &Rules, at: Local, reach: f64) -> Resu
     }
 }
 
+/// Cells between any two of which a unit can walk.
+pub struct Stretch {
+    pub cells: Vec<Cell>,
+    /// Whether it goes on outside the cells that were searched.
+    pub leads_out: bool,
+}
+
+/// In the order of their first cells, as rows of Z.
+pub fn stretches(map: &Map, rules: &Rules, area: Area<Cells>) -> Result<Vec<Stretch>> {
+    let (steps, mut unvisited) = (step_grid(map, rules, area)?, walkable_grid(map, rules, area)?);
+    let mut visit = |cell: Cell| std::mem::take(&mut unvisited[area.position_of(cell)]) != 0;
+    let mut found = Vec::new();
+    for first in area.iter() {
+        if !visit(first) {
+            continue;
+        }
+        let (mut cells, mut leads_out, mut next) = (vec![first], false, 0);
+        while let Some(&cell) = cells.get(next) {
+            next += 1;
+            let is_open = |side: &Direction| steps[area.position_of(cell)] >> *side as u8 & 1 == 1;
+            for beside in Direction::ALL.into_iter().filter(is_open).map(|side| cell.beside(side)) {
+                leads_out |= !area.contains(beside);
+                cells.extend((area.contains(beside) && visit(beside)).then_some(beside));
+            }
+        }
+        found.push(Stretch { cells, leads_out });
+    }
+    Ok(found)
+}
+
 fn is_open(survey: &Survey, cell: Cell, side: Direction) -> bool {
     survey.is_walkable(cell) && survey.is_walkable(cell.beside(side)) && !survey.has_wall(cell, side)
 }

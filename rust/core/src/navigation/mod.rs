@@ -15,6 +15,7 @@ mod outdated;
 mod survey;
 mod ticks;
 
+pub(crate) use cells::{Stretch, stretches};
 pub use cells::{can_step, nearest_walkable, step_grid, walkable_grid};
 pub use draping::height_tolerance;
 pub use islands::Islands;

@@ -16,7 +16,8 @@ fn surfaces(map: &Map) -> Vec<Geometry> {
     let cells = map.layout().cells();
     let mesh = Mesh::build(map, cells);
     let vertices = mesh.positions.iter().map(|&position| Vertex { position, ..Vertex::default() }).collect();
-    let rock = Dressing::build(map, cells, &[Style::default()], |_, _| None).surfaces.into_values();
+    let rock =
+        Dressing::build_over(None, map, cells, &[Style::default()], |_, _| None).surfaces.into_values();
     [Geometry { vertices, indices: mesh.indices }].into_iter().chain(rock).collect()
 }
 

@@ -14,7 +14,7 @@ use crate::oracle::{self, Triangle};
 use crate::random::{cases, drawn, flat, rugged};
 
 pub fn dress(map: &Map, styles: &[Style]) -> Dressing {
-    Dressing::build(map, map.layout().cells(), styles, |_, _| None)
+    Dressing::build_over(None, map, map.layout().cells(), styles, |_, _| None)
 }
 
 pub fn triangles(dressing: &Dressing) -> Vec<Triangle> {

@@ -30,7 +30,8 @@ fn real_maps_are_closed_and_their_slopes_are_plain_ground() {
     for name in ["maul_96.w3e", "wc3libs_128.w3e", "translator_v11.w3e", "translator_v12.w3e"] {
         let map = ground(name);
         assert_eq!(oracle::cracks(&map, &oracle::surface(&map)).len(), 0, "{name}");
-        let dressing = Dressing::build(&map, map.layout().cells(), &[Style::default()], |_, _| None);
+        let dressing =
+            Dressing::build_over(None, &map, map.layout().cells(), &[Style::default()], |_, _| None);
         assert!(dressing.surfaces.values().flat_map(|it| it.faces()).all(|point| point.is_finite()));
         let steps = Steps::read(&map, map.layout().samples());
         for cell in map.layout().cells().iter().filter(|&cell| steps.is_slope(cell)) {

@@ -187,7 +187,7 @@ proptest! {
     #[test]
     fn everything_derived_equals_a_full_rebuild(scribbles in scribbles(every_tool(), 60)) {
         let (kinds, styles) = (kinds(), [Style::default(), Style { collides: true, ..Style::default() }]);
-        let dress = |map: &Map, cells: Area<Cells>| Dressing::build(map, cells, &styles, |_, _| None);
+        let dress = |map: &Map, cells: Area<Cells>| Dressing::build_over(None, map, cells, &styles, |_, _| None);
         let place = |map: &Map, cells: Area<Cells>| Placed::all_in(map, &kinds, cells);
         let mut map = flat(80, 40, 1.0).with_square_looks(2);
         macro_rules! compare {

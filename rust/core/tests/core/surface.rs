@@ -93,7 +93,7 @@ proptest! {
     fn an_edit_of_heights_moves_only_vertices_and_leaves_far_rock_and_water_alone(mut map in edited(), edits in edits(24)) {
         let chunking = Chunking::meshes(8);
         let with_rows = |map: &Map, cells| Mesh::with_rows(map, cells, Vec3::ZERO);
-        let dress = |map: &Map, cells| Dressing::build(map, cells, &[Style::default()], |_, _| None);
+        let dress = |map: &Map, cells| Dressing::build_over(None, map, cells, &[Style::default()], |_, _| None);
         let mut meshes = derive(chunking, &map, with_rows);
         let mut rocks = derive(Chunking::DRESSING, &map, dress);
         let mut waters = derive(Chunking::WATER, &map, WaterMesh::build);

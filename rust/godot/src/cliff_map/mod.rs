@@ -150,7 +150,7 @@ pub struct CliffMap {
     physics_material: Option<Gd<PhysicsMaterial>>,
 
     /// If `true`, the walkable ground is on the world's navigation map, with no bake, and follows every `commit`. Over a `terrain` that has navigation enabled too, it is built once, with the terrain's settings.
-    #[export_group(name = "Navigation")]
+    #[export_group(name = "Navigation", prefix = "navigation_")]
     #[export]
     #[var(set)]
     navigation_enabled: bool,

@@ -31,6 +31,14 @@ impl CliffMap {
             ),
             _ => {}
         }
+        let palette = self.terrain_link.get().and_then(|terrain| terrain.bind().palette.clone());
+        let is_painted = self.terrain_mode == Self::TERRAIN_MODE_PAINTED_SLOPES;
+        if is_painted && palette.is_some_and(|it| self.cliff_layer >= it.bind().layer_count() as i64) {
+            warnings.push(
+                "The terrain's palette has no such Cliff Layer, so the slopes are grey. Choose another, or add that layer."
+                    .into(),
+            );
+        }
         warnings
     }
 

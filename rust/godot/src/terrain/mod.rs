@@ -218,7 +218,7 @@ pub struct TileTerrain {
     physics_material: Option<Gd<PhysicsMaterial>>,
 
     /// If `true`, the walkable ground is on the world's navigation map, with no bake, and follows every `commit`. A `NavigationAgent3D` then needs nothing else.
-    #[export_group(name = "Navigation")]
+    #[export_group(name = "Navigation", prefix = "navigation_")]
     #[export]
     #[var(set)]
     navigation_enabled: bool,

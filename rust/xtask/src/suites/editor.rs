@@ -54,7 +54,12 @@ pub fn run(session: &mut Session) -> Result<()> {
     let display = prepare(session, &scratch, SETTINGS.1, 1)?;
     let window = Some((RENDERER, &display));
     edit(session, &Run { window, filter: &filter, ..Run::new(&scratch, test_files) }, &display, 1)?;
-    edit(session, &Run { window, ..Run::new(&scratch, vec!["reopen.gd".into()]) }, &display, 1)?;
+    edit(
+        session,
+        &Run { window, ..Run::new(&scratch, vec!["reopen.gd".into(), "help.gd".into()]) },
+        &display,
+        1,
+    )?;
 
     if scratch.project().join(PAINTED_SCENE).exists() {
         session.record("a character walks on the painted ground, exported", play(&godot, &scratch));

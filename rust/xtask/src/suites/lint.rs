@@ -19,6 +19,10 @@ gdscript/warnings/exclude_addons=false
 gdscript/warnings/directory_rules={}
 ";
 
+const NAMES: &str = "a game's class names do not break the addon";
+/// What the addon's scripts start a name with if they use it as a type. A `class_name` would win over it there.
+const OWN_PREFIX: &str = "Hg";
+
 pub fn run(session: &mut Session) -> Result<()> {
     session.case("rustfmt", || quietly(cargo::command("fmt").args(["--all", "--check"])));
     session.case("clippy", || {
@@ -37,6 +41,10 @@ pub fn run(session: &mut Session) -> Result<()> {
     if session.wants("typed GDScript") {
         let result = check_shipped_scripts(session);
         session.record("typed GDScript", result);
+    }
+    if session.wants(NAMES) {
+        let result = check_against_class_names(session);
+        session.record(NAMES, result);
     }
     if session.wants("the benchmarks compile") {
         let result = check_benchmarks(session);
@@ -68,6 +76,26 @@ fn check_shipped_scripts(session: &mut Session) -> Result<()> {
     let mut scripts = files::list(&scratch.project())?;
     scripts.retain(|path| path.ends_with(".gd"));
     check_types(&scratch, &scripts)
+}
+
+/// Gives the project a global class for every other name that the addon's scripts declare.
+fn check_against_class_names(session: &mut Session) -> Result<()> {
+    let scratch = Scratch::empty(&session.godot()?)?;
+    scratch.write("project.godot", "config_version=5\n")?;
+    scratch.install_addon(&session.library(Profile::Debug)?)?;
+    let mut scripts = files::list(&scratch.project())?;
+    scripts.retain(|path| path.ends_with(".gd"));
+    for script in &scripts {
+        for line in files::read_text(&scratch.project().join(script))?.lines() {
+            let declared = ["const ", "enum ", "class "].into_iter().find_map(|it| line.strip_prefix(it));
+            let name = declared.and_then(|it| it.split([' ', ':']).next()).unwrap_or_default();
+            if name.contains(char::is_lowercase) && !name.starts_with(OWN_PREFIX) {
+                scratch.write(&format!("game/{name}.gd"), format!("class_name {name}\n"))?;
+            }
+        }
+    }
+    scratch.import()?;
+    compile(&scratch, &scripts)
 }
 
 /// No test runs them. The peers' adapters need their peers.
