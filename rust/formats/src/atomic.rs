@@ -26,8 +26,25 @@ pub fn replace<T, E: From<io::Error>>(
     drop(permissions.map(|permissions| file.set_permissions(permissions)));
     file.sync_data()?;
     drop(file);
-    fs::rename(&draft.0, path)?;
+    match fs::rename(&draft.0, path) {
+        Err(error) if cfg!(windows) && error.kind() == ErrorKind::PermissionDenied && path.is_file() => {
+            swap(&draft.0, path)?;
+        }
+        renamed => renamed?,
+    }
     Ok(value)
+}
+
+/// Some of Windows' file systems cannot replace a file that is open, as a streamed map's is, but can move it away.
+/// A kill between the two steps leaves both files whole, under hidden names.
+fn swap(new: &Path, path: &Path) -> io::Result<()> {
+    let old = Draft::beside(path)?;
+    fs::rename(path, &old.0)?;
+    fs::rename(new, path).inspect_err(|_| {
+        if fs::rename(&old.0, path).is_err() {
+            std::mem::forget(old);
+        }
+    })
 }
 
 /// A hidden file, which is removed unless it has been renamed.
