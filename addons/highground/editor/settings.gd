@@ -129,7 +129,7 @@ const ALL: Dictionary[String, Dictionary] = {
 		"default": 0,
 		"range": {"min_value": 0, "max_value": 9999, "editing_integer": true},
 	},
-	"cliff_parity":
+	"double_steps":
 	{
 		"label": "Double steps",
 		"tip": "Up goes two levels from an even level, and Down two from an odd one.",

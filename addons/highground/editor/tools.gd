@@ -96,14 +96,14 @@ const GROUPS: Array[Dictionary] = [
 				"tool": TerrainBrush.TOOL_CLIFF_UP,
 				"ctrl": "Down",
 				"tip": "Draws a plateau one level above where the stroke starts.",
-				"settings": ["shape", "radius", "cliff_look", "cliff_parity"],
+				"settings": ["shape", "radius", "cliff_look", "double_steps"],
 			},
 			{
 				"name": "Down",
 				"tool": TerrainBrush.TOOL_CLIFF_DOWN,
 				"ctrl": "Up",
 				"tip": "Digs one level below where the stroke starts.",
-				"settings": ["shape", "radius", "cliff_look", "cliff_parity"],
+				"settings": ["shape", "radius", "cliff_look", "double_steps"],
 			},
 			{
 				"name": "Target",

@@ -78,7 +78,7 @@ pub struct Brush {
     pub sculpt_range: Option<f64>,
     /// The look that the cliff tools give, or `None` to keep what is there.
     pub look: Option<u8>,
-    pub by_parity: bool,
+    pub double_steps: bool,
     /// Whether a painted tile goes under the higher tiles and the soft paint, instead of clearing them.
     pub keeps_tiles_over: bool,
     pub scatter: Scatter,
@@ -121,7 +121,7 @@ impl Default for Brush {
             seed: 0,
             sculpt_range: None,
             look: Some(0),
-            by_parity: false,
+            double_steps: false,
             keeps_tiles_over: false,
             scatter: Scatter::default(),
             kinds: Kinds::default(),

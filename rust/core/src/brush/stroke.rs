@@ -47,8 +47,8 @@ impl Stroke {
         };
         let styled = &map.with_square_looks(seen.layout().square_looks());
         let level = match brush.tool {
-            Tool::CliffUp => edit::stepped_level(styled, at, Step::Up, brush.by_parity)?,
-            Tool::CliffDown => edit::stepped_level(styled, at, Step::Down, brush.by_parity)?,
+            Tool::CliffUp => edit::stepped_level(styled, at, Step::Up, brush.double_steps)?,
+            Tool::CliffDown => edit::stepped_level(styled, at, Step::Down, brush.double_steps)?,
             Tool::CliffSmudge => edit::level_near(styled, at),
             Tool::CliffErase => 0,
             _ => brush.target_level,

@@ -40,11 +40,11 @@ pub fn set_look(map: &mut Map, selection: &Selection, look: u8) -> Result<()> {
     Ok(())
 }
 
-/// The level one step from that at `at`. By parity, it is two levels up from an even one and two down from
+/// The level one step from that at `at`. With double steps, it is two levels up from an even one and two down from
 /// an odd one.
-pub fn stepped_level(map: &Map, at: Local, step: Step, by_parity: bool) -> Result<i16> {
+pub fn stepped_level(map: &Map, at: Local, step: Step, double_steps: bool) -> Result<i16> {
     let level = i64::from(level_near(map, at));
-    let is_double = by_parity && (level % 2 == 0) == (step == Step::Up);
+    let is_double = double_steps && (level % 2 == 0) == (step == Step::Up);
     let levels = 1 + i64::from(is_double);
     map::level(if step == Step::Up { level + levels } else { level - levels })
 }

@@ -33,7 +33,7 @@ proptest! {
 }
 
 #[test]
-fn parity_steps_two_up_from_even_levels_and_two_down_from_odd_ones() {
+fn double_steps_go_two_up_from_even_levels_and_two_down_from_odd_ones() {
     for (level, up, down) in [(0, 2, -1), (1, 2, -1), (2, 4, 1), (-1, 0, -3), (-2, 0, -3)] {
         let mut map = flat(3, 3, 1.0);
         map.update::<Levels>(map.layout().samples(), |_, _| level);

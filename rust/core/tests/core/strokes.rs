@@ -30,8 +30,8 @@ pub fn kinds() -> Kinds {
 fn scribbles(tools: Vec<Tool>, count: usize) -> impl Strategy<Value = Vec<Scribble>> {
     let settings = (0.0..4.0, any::<[bool; 3]>(), -5i16..7, 0..6i64, -4.0..4.0);
     let scribble = (prop::sample::select(tools), settings, prop::collection::vec(place(), 1..3));
-    let scribble =
-        scribble.prop_map(|(tool, (radius, [is_square, by_parity, keeps], level, index, height), path)| {
+    let scribble = scribble.prop_map(
+        |(tool, (radius, [is_square, double_steps, keeps], level, index, height), path)| {
             let kind = if tool == Tool::PlaceProp { 1 } else { 0 };
             let brush = Brush {
                 tool,
@@ -42,14 +42,15 @@ fn scribbles(tools: Vec<Tool>, count: usize) -> impl Strategy<Value = Vec<Scribb
                 target_height: height,
                 target_level: level,
                 look: Some(index as u8 % 2),
-                by_parity,
+                double_steps,
                 keeps_tiles_over: keeps,
                 scatter: Scatter { kinds: vec![kind], ..Scatter::default() },
                 kinds: kinds(),
                 ..Brush::default()
             };
             Scribble { brush, path }
-        });
+        },
+    );
     prop::collection::vec(scribble, count)
 }
 

@@ -153,7 +153,7 @@ fn scribbles(tools: Vec<Tool>) -> impl Strategy<Value = Vec<(Brush, Vec<DVec2>)>
                 target_height: f64::from(level) * 0.3,
                 target_level: level,
                 look: Some(index as u8 % 3),
-                by_parity: flags[1],
+                double_steps: flags[1],
                 keeps_tiles_over: flags[1],
                 scatter: Scatter {
                     kinds: vec![is_house.into()],

@@ -154,7 +154,7 @@ impl TerrainBrush {
         let brush = Brush {
             target_height: self.brush.target_height - target.frame.origin().y,
             sculpt_range: Some(terrain.bind().sculpt_range).filter(|&range| range > 0.0),
-            by_parity: self.cliff_parity,
+            double_steps: self.double_steps,
             keeps_tiles_over: self.keep_tiles_over,
             scatter: scatter.map(|scatter| scatter.bind().rules()).unwrap_or_default(),
             kinds: target.kinds.clone(),

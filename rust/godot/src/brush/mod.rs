@@ -108,7 +108,7 @@ pub struct TerrainBrush {
     cliff_look: PhantomVar<i64>,
     /// If `true`, `TOOL_CLIFF_UP` goes two levels up from an even level, and `TOOL_CLIFF_DOWN` two down from an odd one.
     #[var]
-    cliff_parity: bool,
+    double_steps: bool,
     /// If `true`, `TOOL_TILE_PAINT` goes under soft paint and the tiles of lower layers, instead of clearing them.
     #[var]
     keep_tiles_over: bool,
