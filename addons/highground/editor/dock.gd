@@ -2,7 +2,7 @@
 extends PanelContainer
 ## The panel beside the 3D view: the toolbox, or the form for a new terrain or automatic paint.
 
-enum MapItem { NEW, MOVE_TO_FILE, MAKE_UNIQUE, PAINT, IMPORT, EXPORT, BAKE, RESIZE }
+enum HgMapItem { NEW, MOVE_TO_FILE, MAKE_UNIQUE, PAINT, IMPORT, EXPORT, BAKE, RESIZE }
 
 const AutoPaintForm := preload("auto_paint_form.gd")
 const FileWindows := preload("files/windows.gd")
@@ -36,7 +36,7 @@ var _menu := MenuButton.new()
 var _map_size := Widgets.note()
 var _notice := VBoxContainer.new()
 var _notice_text := Widgets.note()
-var _notice_buttons: Dictionary[MapItem, Button] = {}
+var _notice_buttons: Dictionary[HgMapItem, Button] = {}
 var _is_replacing := false
 var _is_painting := false
 var _is_stale := true
@@ -67,7 +67,7 @@ func _init() -> void:
 	_build_menu()
 	_build_notice()
 	_form.closed.connect(_set_replacing.bind(false))
-	_form.import_wanted.connect(_on_map_item.bind(MapItem.IMPORT))
+	_form.import_wanted.connect(_on_map_item.bind(HgMapItem.IMPORT))
 	_paint_form.closed.connect(_set_painting.bind(false))
 	var history := EditorInterface.get_editor_undo_redo()
 	history.history_changed.connect(mark_stale)
@@ -141,20 +141,20 @@ func _build_menu() -> void:
 	_menu.flat = false
 	_menu.theme_type_variation = &"FlatMenuButton"
 	var items := _menu.get_popup()
-	items.add_item("New terrain...", MapItem.NEW)
-	items.add_item("Move to a file", MapItem.MOVE_TO_FILE)
+	items.add_item("New terrain...", HgMapItem.NEW)
+	items.add_item("Move to a file", HgMapItem.MOVE_TO_FILE)
 	items.set_item_tooltip(-1, "Moves an embedded map to a binary file beside the scene.")
-	items.add_item("Make unique", MapItem.MAKE_UNIQUE)
+	items.add_item("Make unique", HgMapItem.MAKE_UNIQUE)
 	items.set_item_tooltip(-1, "Gives this terrain its own copy of the map.")
-	items.add_item("Paint automatically...", MapItem.PAINT)
+	items.add_item("Paint automatically...", HgMapItem.PAINT)
 	items.set_item_tooltip(-1, "Paints the whole of a TileTerrain by its slopes and heights.")
-	items.add_item("Import...", MapItem.IMPORT)
+	items.add_item("Import...", HgMapItem.IMPORT)
 	items.set_item_tooltip(-1, "Heightmaps, masks, textures, and maps made elsewhere.")
-	items.add_item("Export...", MapItem.EXPORT)
+	items.add_item("Export...", HgMapItem.EXPORT)
 	items.set_item_tooltip(-1, "Heights, masks and colour as images, or the map as a file.")
-	items.add_item("Bake...", MapItem.BAKE)
+	items.add_item("Bake...", HgMapItem.BAKE)
 	items.set_item_tooltip(-1, "A plain scene or glTF that needs no addon.")
-	items.add_item("Resize...", MapItem.RESIZE)
+	items.add_item("Resize...", HgMapItem.RESIZE)
 	items.set_item_tooltip(-1, "Crops, extends or resamples the map, and keeps what is on it.")
 	items.id_pressed.connect(_on_map_item)
 	toolbox.header.add_child(_menu)
@@ -167,7 +167,7 @@ func _build_notice() -> void:
 	_notice_text.self_modulate.a = 1.0
 	_notice.add_child(_notice_text)
 	var items := _menu.get_popup()
-	for item: MapItem in [MapItem.MAKE_UNIQUE, MapItem.MOVE_TO_FILE]:
+	for item: HgMapItem in [HgMapItem.MAKE_UNIQUE, HgMapItem.MOVE_TO_FILE]:
 		_notice_buttons[item] = Widgets.button(
 			items.get_item_text(item), items.get_item_tooltip(item), _on_map_item.bind(item)
 		)
@@ -175,24 +175,24 @@ func _build_notice() -> void:
 	_notice.add_child(HSeparator.new())
 
 
-func _on_map_item(item: MapItem) -> void:
+func _on_map_item(item: HgMapItem) -> void:
 	match item:
-		MapItem.NEW:
+		HgMapItem.NEW:
 			_set_replacing(true)
-		MapItem.MOVE_TO_FILE:
+		HgMapItem.MOVE_TO_FILE:
 			MapActions.move_to_file(terrain)
-		MapItem.MAKE_UNIQUE:
+		HgMapItem.MAKE_UNIQUE:
 			MapActions.make_unique(terrain)
-		MapItem.PAINT:
+		HgMapItem.PAINT:
 			_set_painting(true)
-		MapItem.IMPORT:
+		HgMapItem.IMPORT:
 			_set_replacing(false)
 			_file_windows.open_import(terrain)
-		MapItem.EXPORT:
+		HgMapItem.EXPORT:
 			_file_windows.open_export(terrain)
-		MapItem.BAKE:
+		HgMapItem.BAKE:
 			_file_windows.open_bake(terrain)
-		MapItem.RESIZE:
+		HgMapItem.RESIZE:
 			_file_windows.open_resize(terrain)
 
 
@@ -252,19 +252,19 @@ func _show_storage() -> void:
 	_can_save_edits = foreign_scene.is_empty()
 	var is_slow := Maps.is_large(data) and not Maps.is_streamed(data) and _can_save_edits
 	var can_move := is_slow or data.is_built_in() and _can_save_edits
-	_menu.get_popup().set_item_disabled(MapItem.MOVE_TO_FILE, not can_move)
-	for item: MapItem in [MapItem.PAINT, MapItem.RESIZE]:
+	_menu.get_popup().set_item_disabled(HgMapItem.MOVE_TO_FILE, not can_move)
+	for item: HgMapItem in [HgMapItem.PAINT, HgMapItem.RESIZE]:
 		_menu.get_popup().set_item_disabled(item, terrain is CliffMap or not _can_save_edits)
-	for item: MapItem in [MapItem.IMPORT, MapItem.EXPORT]:
+	for item: HgMapItem in [HgMapItem.IMPORT, HgMapItem.EXPORT]:
 		_menu.get_popup().set_item_disabled(item, terrain is CliffMap)
 	var new_item := "New grid..." if terrain is CliffMap else "New terrain..."
-	_menu.get_popup().set_item_text(MapItem.NEW, new_item)
+	_menu.get_popup().set_item_text(HgMapItem.NEW, new_item)
 	_menu.tooltip_text = "The map is embedded." if data.is_built_in() else data.resource_path
 
 	var sharers := MapActions.sharers(terrain)
 	_notice.visible = not _can_save_edits or is_slow or not sharers.is_empty()
-	_notice_buttons[MapItem.MAKE_UNIQUE].visible = not is_slow
-	_notice_buttons[MapItem.MOVE_TO_FILE].visible = is_slow
+	_notice_buttons[HgMapItem.MAKE_UNIQUE].visible = not is_slow
+	_notice_buttons[HgMapItem.MOVE_TO_FILE].visible = is_slow
 	if not _can_save_edits:
 		var text := "This map is embedded in %s. Paint it there, or make a copy for this scene."
 		_notice_text.text = text % foreign_scene.get_file()

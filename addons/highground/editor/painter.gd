@@ -4,9 +4,9 @@ extends Node
 
 signal cursor_changed
 
-const Cursor := preload("cursor.gd")
-const Dock := preload("dock.gd")
-const Drag := preload("drag.gd")
+const HgCursor := preload("cursor.gd")
+const HgDock := preload("dock.gd")
+const HgDrag := preload("drag.gd")
 const EditorView := preload("editor_view.gd")
 const Eyedropper := preload("eyedropper.gd")
 const Hand := preload("hand.gd")
@@ -18,13 +18,13 @@ const MODIFIERS: Array[Key] = [KEY_SHIFT, KEY_CTRL, KEY_ALT, KEY_META]
 const CAMERA_BUTTONS := MOUSE_BUTTON_MASK_RIGHT | MOUSE_BUTTON_MASK_MIDDLE
 const PICKING := "Click to pick from the ground."
 
-var cursor := Cursor.new()
+var cursor := HgCursor.new()
 
-var _dock: Dock
+var _dock: HgDock
 var _brush := TerrainBrush.new()
 var _sight := Sight.new(_brush)
 var _hand := Hand.new()
-var _drag: Drag
+var _drag: HgDrag
 ## The tool in hand or the one that a modifier swaps in. It stays the same through a stroke.
 var _tool := {}
 ## Outlasts a stroke that ends early, so that the editor never sees half a click.
@@ -38,7 +38,7 @@ var _last_place := Vector3.ZERO
 var _drawn := []
 
 
-func _init(dock: Dock) -> void:
+func _init(dock: HgDock) -> void:
 	name = "HighgroundPainter"
 	_dock = dock
 
@@ -178,7 +178,7 @@ func _begin_stroke() -> void:
 	# A symmetry that does not fit the map has no points, and the cursor says so.
 	var is_possible := not _brush.get_symmetry_points(_dock.terrain, hit.position).is_empty()
 	if is_possible and _brush.begin_stroke(_dock.terrain, hit.position) == OK:
-		_drag = Drag.new(_brush, _dock.terrain, hit.position, _tool.title)
+		_drag = HgDrag.new(_brush, _dock.terrain, hit.position, _tool.title)
 
 
 func _continue_stroke(delta: float) -> Variant:
@@ -211,7 +211,7 @@ func _place_overlay(at: Variant) -> void:
 
 
 func _place_cursor(at: Variant) -> void:
-	cursor = Cursor.new()
+	cursor = HgCursor.new()
 	if _dock.has_tools():
 		cursor.legend = _dock.toolbox.guides.legend()
 	if _dock.has_brush():

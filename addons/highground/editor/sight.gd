@@ -2,7 +2,7 @@
 extends RefCounted
 ## Works out what the 3D view shows of the brush: its outline and copies, and the words by it.
 
-const Cursor := preload("cursor.gd")
+const HgCursor := preload("cursor.gd")
 const SculptLimit := preload("sculpt_limit.gd")
 
 const REFUSED := Color(1.0, 0.2, 0.15)
@@ -39,7 +39,7 @@ func axes(terrain: Node3D, state: Array) -> PackedVector3Array:
 
 ## `problem` is why no stroke can be made there, or "".
 func draw_brush(
-	cursor: Cursor, terrain: Node3D, at: Vector3, tool: Dictionary, problem: String
+	cursor: HgCursor, terrain: Node3D, at: Vector3, tool: Dictionary, problem: String
 ) -> void:
 	cursor.color = REFUSED if problem else tool.color
 	cursor.message = problem
@@ -49,19 +49,19 @@ func draw_brush(
 			cursor.message = SculptLimit.explain(_brush, terrain, at)
 			cursor.message = cursor.message if cursor.message else _explain_filter(terrain, at)
 	var rim := _brush.get_outline(terrain, at)
-	cursor.add_lines(Cursor.loop(rim))
+	cursor.add_lines(HgCursor.loop(rim))
 	if _brush.shape == TerrainBrush.SHAPE_IMAGE:
 		cursor.fill(at, rim)
 	elif "hardness" in tool.settings:
-		cursor.add_lines(Cursor.loop(_brush.get_outline(terrain, at, _brush.hardness)))
+		cursor.add_lines(HgCursor.loop(_brush.get_outline(terrain, at, _brush.hardness)))
 	for copy in _brush.get_symmetry_points(terrain, at).slice(1):
-		cursor.add_copy(Cursor.loop(_brush.get_outline(terrain, copy)))
+		cursor.add_copy(HgCursor.loop(_brush.get_outline(terrain, copy)))
 		if not problem:
 			cursor.add_copy(_brush.get_preview(terrain, copy))
 
 
 ## The slope tool's line, and how steep it is.
-func draw_slope(cursor: Cursor, from: Vector3, to: Vector3) -> void:
+func draw_slope(cursor: HgCursor, from: Vector3, to: Vector3) -> void:
 	var way := to - from
 	cursor.add_lines([from, to])
 	cursor.message = "%.1f°" % rad_to_deg(atan2(absf(way.y), Vector2(way.x, way.z).length()))

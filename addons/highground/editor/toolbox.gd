@@ -8,7 +8,7 @@ const Memory := preload("memory.gd")
 const Tools := preload("tools.gd")
 const Settings := preload("settings.gd")
 const Widgets := preload("widgets.gd")
-const Setting := preload("settings/setting.gd")
+const HgSetting := preload("settings/setting.gd")
 
 const SELECT_TIP := "Click other nodes, or move the terrain with its gizmo. Pick a tool to paint."
 const RANGE_TIP := "Sculpt Range, in the Inspector, keeps it within %s m of its cliff level."
@@ -31,7 +31,7 @@ var _tool_buttons: Dictionary[String, Button] = {}
 ## By the property that each picks.
 var _eyedroppers: Dictionary[String, Button] = {}
 var _tip := Widgets.note()
-var _settings: Dictionary[String, Setting] = {}
+var _settings: Dictionary[String, HgSetting] = {}
 var _sculpt_range := 0.0
 var _is_on_grid := false
 var _shown_shape := -1
@@ -252,7 +252,7 @@ func _take_up(button: Button) -> void:
 
 
 func _add_setting(property: String, entry: Dictionary) -> void:
-	var setting: Setting = entry.control.new()
+	var setting: HgSetting = entry.control.new()
 	setting.name = entry.label
 	setting.visible = false
 	setting.value = Memory.recall(property, entry.default)

@@ -12,12 +12,12 @@ const Maps := preload("maps.gd")
 ## Godot goes on to close or quit within this many frames of the save that was asked for with that.
 const CLOSING_FRAMES := 5
 
-var _records: Dictionary[Resource, Record] = {}
+var _records: Dictionary[Resource, HgRecord] = {}
 ## Those in the scene that is shown.
 var _terrains: Array[Node3D] = []
 
 
-class Record:
+class HgRecord:
 	## The root of the scene that answers for the map, even once it has been replaced or deleted.
 	var home: Node
 	var is_edited := false
@@ -117,7 +117,7 @@ func _take_flags() -> void:
 
 func _watch(map: Resource, root: Node) -> void:
 	if map and root and map not in _records:
-		_records[map] = Record.new()
+		_records[map] = HgRecord.new()
 		_records[map].home = root
 		if map.is_built_in() or not EditorInterface.is_object_edited(map):
 			_records[map].saved_hash = map.get_content_hash()

@@ -3,13 +3,13 @@ extends Node
 ## Shows the dock while a TileTerrain or a CliffMap is selected, and hands the 3D view's input to
 ## the painter.
 
-const Dock := preload("dock.gd")
+const HgDock := preload("dock.gd")
 const GroundGizmo := preload("ground_gizmo.gd")
 const HillClicks := preload("hill_clicks.gd")
 const Histories := preload("histories.gd")
 const Keys := preload("keys.gd")
 const Maps := preload("maps.gd")
-const Painter := preload("painter.gd")
+const HgPainter := preload("painter.gd")
 const RevealerGizmo := preload("revealer_gizmo.gd")
 const StampButtons := preload("stamp_buttons.gd")
 const StampGizmo := preload("stamp_gizmo.gd")
@@ -20,8 +20,8 @@ const Widgets := preload("widgets.gd")
 const DOCK_PLACE := EditorPlugin.CONTAINER_SPATIAL_EDITOR_SIDE_RIGHT
 
 var _plugin: EditorPlugin
-var _dock: Dock
-var _painter: Painter
+var _dock: HgDock
+var _painter: HgPainter
 var _gizmos: Array[EditorNode3DGizmoPlugin] = [
 	GroundGizmo.new(), RevealerGizmo.new(), StampGizmo.new()
 ]
@@ -116,11 +116,11 @@ func _catch_up() -> void:
 
 ## Not done on entering the tree, so that a project with no terrain pays nothing for it.
 func _add_dock() -> void:
-	_dock = Dock.new()
+	_dock = HgDock.new()
 	_dock_color = Widgets.base_color()
 	_plugin.add_control_to_container(DOCK_PLACE, _dock)
 	_plugin.scene_saved.connect(_dock.mark_stale.unbind(1))
-	_painter = Painter.new(_dock)
+	_painter = HgPainter.new(_dock)
 	_painter.cursor_changed.connect(_plugin.update_overlays)
 	add_child(_painter)
 

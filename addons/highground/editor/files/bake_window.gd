@@ -90,7 +90,7 @@ func _run() -> void:
 		_finish([], [], _problem())
 		return
 	var baker := TerrainBaker.new()
-	Fields.apply(_fields.shown_values(), baker)
+	HgFields.apply(_fields.shown_values(), baker)
 	if baker.start(terrain, _path()) != OK:
 		_finish([], [], baker.get_error_message())
 		return

@@ -1,7 +1,7 @@
 @tool
 ## Where the export and bake dialogs may write.
 
-const Fields := preload("fields.gd")
+const HgFields := preload("fields.gd")
 const Maps := preload("../maps.gd")
 
 
@@ -34,7 +34,7 @@ static func notes(path: String) -> Array:
 
 
 ## Makes the options "format", a choice of `extensions`, and "path" agree after `key` has changed.
-static func match_format(fields: Fields, key: String, extensions: Array) -> void:
+static func match_format(fields: HgFields, key: String, extensions: Array) -> void:
 	var path: String = fields.value("path")
 	var typed := extensions.find(path.get_extension().to_lower())
 	if key == "path" and typed >= 0:

@@ -6,7 +6,7 @@ const Copies := preload("copies.gd")
 const Destinations := preload("destinations.gd")
 const MapActions := preload("../map_actions.gd")
 const Maps := preload("../maps.gd")
-const Options := preload("export_options.gd")
+const HgOptions := preload("export_options.gd")
 const Palettes := preload("../palettes.gd")
 
 const SPLAT_CHANNELS := 4
@@ -16,8 +16,10 @@ func _init() -> void:
 	super()
 	name = "Export"
 	title = "Export a Terrain"
-	_fields.build(Options.OPTIONS)
-	_fields.set_choices("kind", Options.KINDS.map(func(it: Dictionary) -> String: return it.title))
+	_fields.build(HgOptions.OPTIONS)
+	_fields.set_choices(
+		"kind", HgOptions.KINDS.map(func(it: Dictionary) -> String: return it.title)
+	)
 	_fields.control("path").mode = EditorFileDialog.FILE_MODE_SAVE_FILE
 
 
@@ -38,12 +40,12 @@ func _on_changed(key: String) -> void:
 	if key == "kind":
 		_fields.set_value("format", 0)
 		_suggest_path()
-	Destinations.match_format(_fields, key, Options.extensions(_kind()))
+	Destinations.match_format(_fields, key, HgOptions.extensions(_kind()))
 	super(key)
 
 
 func _show_options() -> void:
-	_fields.show_only(Options.shown(_kind(), _extension(), _fields.value("has_range")))
+	_fields.show_only(HgOptions.shown(_kind(), _extension(), _fields.value("has_range")))
 	ok_button_text = "Replace" if FileAccess.file_exists(_path()) else "Export"
 
 
@@ -72,7 +74,7 @@ func _on_previewed(image: Image, exporter: TerrainExporter) -> void:
 	var facts := (
 		["%d × %d pixels, north up." % [image.get_width(), image.get_height()]] if image else []
 	)
-	if _kind().method == "export_heights" and _extension() in Options.STEPPED:
+	if _kind().method == "export_heights" and _extension() in HgOptions.STEPPED:
 		facts += Array(exporter.get_report())
 	if image and image.get_width() > Preview.SIDE * 2:
 		var shrink := Preview.SIDE * 2.0 / image.get_width()
@@ -114,15 +116,15 @@ func _on_written(error: String, report: Array) -> void:
 
 
 func _suggest_path() -> void:
-	var extensions := Options.extensions(_kind())
-	_fields.set_choices("format", Options.formats(_kind()))
+	var extensions := HgOptions.extensions(_kind())
+	_fields.set_choices("format", HgOptions.formats(_kind()))
 	_fields.set_value("path", MapActions.free_path(terrain, _kind().ending, _extension()))
 	Destinations.match_format(_fields, "path", extensions)
 
 
 func _exporter() -> TerrainExporter:
 	var exporter := TerrainExporter.new()
-	Fields.apply(_fields.shown_values(), exporter)
+	HgFields.apply(_fields.shown_values(), exporter)
 	return exporter
 
 
@@ -144,11 +146,11 @@ func _export_call(exporter: TerrainExporter) -> Callable:
 
 
 func _kind() -> Dictionary:
-	return Options.KINDS[_fields.value("kind")]
+	return HgOptions.KINDS[_fields.value("kind")]
 
 
 func _extension() -> String:
-	return Options.extensions(_kind())[_fields.value("format")]
+	return HgOptions.extensions(_kind())[_fields.value("format")]
 
 
 func _path() -> String:
@@ -156,7 +158,7 @@ func _path() -> String:
 
 
 func _problem() -> String:
-	return Destinations.problem(terrain, _path(), Options.extensions(_kind()))
+	return Destinations.problem(terrain, _path(), HgOptions.extensions(_kind()))
 
 
 static func _export(path: String, method: Callable, arguments: Array) -> Error:

@@ -8,7 +8,7 @@ extends VBoxContainer
 
 signal changed(key: String)
 
-const PathField := preload("path_field.gd")
+const HgPathField := preload("path_field.gd")
 const Widgets := preload("../widgets.gd")
 
 const LABEL_WIDTH := 116.0
@@ -103,7 +103,7 @@ static func _property(made: Control) -> String:
 		return "selected"
 	if made is CheckBox:
 		return "button_pressed"
-	if made is PathField:
+	if made is HgPathField:
 		return "path"
 	return "text" if made is LineEdit else "value"
 
@@ -132,7 +132,7 @@ static func _make(entry: Dictionary, on_change: Callable) -> Control:
 		made.placeholder_text = entry.hint
 		made.text_changed.connect(on_change.unbind(1))
 	elif "path" in entry:
-		made = PathField.new()
+		made = HgPathField.new()
 		made.changed.connect(on_change)
 	else:
 		made = CheckBox.new()

@@ -3,15 +3,15 @@ extends RefCounted
 ## One import, made on a thread, into a new map or a copy of the terrain's. It changes no terrain.
 
 const Copies := preload("copies.gd")
-const Fields := preload("fields.gd")
+const HgFields := preload("fields.gd")
 const Maps := preload("../maps.gd")
-const Options := preload("import_options.gd")
+const HgOptions := preload("import_options.gd")
 const Palettes := preload("../palettes.gd")
-const PathField := preload("path_field.gd")
+const HgPathField := preload("path_field.gd")
 const Preview := preload("preview.gd")
 
 var importer := TerrainImporter.new()
-var kind: Options.Kind
+var kind: HgOptions.HgKind
 ## The options that apply.
 var values: Dictionary
 var is_new: bool
@@ -33,21 +33,21 @@ func _init(terrain: TileTerrain, options: Dictionary, makes_new_map: bool) -> vo
 	if void_value and not void_value.is_valid_float():
 		error = '`void_value` is "%s", but must be a number or empty.' % void_value
 	if values.get("is_tiled"):
-		values.path = Options.TileNames.pattern(values.path)
+		values.path = HgOptions.TileNames.pattern(values.path)
 	values.tile_overlap = values.get("tile_overlap", 0) - 1
-	values.unity_layers = PathField.split(values.get("unity_layers", ""), ",")
-	if kind == Options.Kind.TEXTURES and not values.replaces_palette:
+	values.unity_layers = HgPathField.split(values.get("unity_layers", ""), ",")
+	if kind == HgOptions.HgKind.TEXTURES and not values.replaces_palette:
 		values.max_layers = Palettes.MOST_LAYERS - Palettes.ground(terrain).layers.size()
 		if values.max_layers <= 0:
 			error = "The palette is full. Turn on `replaces_palette`, or remove some layers."
-	Fields.apply(values, importer)
-	if not is_new and kind != Options.Kind.TEXTURES:
+	HgFields.apply(values, importer)
+	if not is_new and kind != HgOptions.HgKind.TEXTURES:
 		data = Copies.of(terrain)
 
 
 ## A heightmap is only looked at, unless its picture needs a map and that is small.
 func preview() -> void:
-	if kind == Options.Kind.HEIGHTS and not error:
+	if kind == HgOptions.HgKind.HEIGHTS and not error:
 		found = importer.inspect(values.path, Preview.SIDE)
 		_hear()
 		var is_plain: bool = is_new and not values.cliff_levels
@@ -64,13 +64,13 @@ func run() -> void:
 	if error:
 		data = null
 		return
-	if kind == Options.Kind.TEXTURES:
+	if kind == HgOptions.HgKind.TEXTURES:
 		palette = importer.import_textures(values.path)
 	elif is_new:
-		var is_unity := kind == Options.Kind.UNITY
+		var is_unity := kind == HgOptions.HgKind.UNITY
 		data = importer.import_unity(values.path) if is_unity else importer.import_file(values.path)
 		palette = importer.get_palette()
-	elif importer.callv(Options.KINDS[kind].method, _arguments()) != OK:
+	elif importer.callv(HgOptions.KINDS[kind].method, _arguments()) != OK:
 		data = null
 	_hear()
 
@@ -90,8 +90,8 @@ func _preview_alone() -> void:
 
 
 func _arguments() -> Array:
-	var is_many := kind == Options.Kind.SPLATS
-	var arguments := [PathField.split(values.path) if is_many else values.path, data]
+	var is_many := kind == HgOptions.HgKind.SPLATS
+	var arguments := [HgPathField.split(values.path) if is_many else values.path, data]
 	if "layer" in values:
 		arguments.append(values.layer)
 	if "area_size" in values:

@@ -1,7 +1,7 @@
 @tool
 ## What the import dialog offers.
 
-enum Kind { HEIGHTS, WARCRAFT, MAP_FILE, HOLES, MASK, SPLATS, COLORS, NORMALS, TEXTURES, UNITY }
+enum HgKind { HEIGHTS, WARCRAFT, MAP_FILE, HOLES, MASK, SPLATS, COLORS, NORMALS, TEXTURES, UNITY }
 
 const Maps := preload("../maps.gd")
 const TileNames := preload("tile_names.gd")
@@ -42,14 +42,14 @@ const KINDS: Array[Dictionary] = [
 	{"title": "Unity terrain", "mode": EditorFileDialog.FILE_MODE_OPEN_ANY},
 ]
 ## The kinds that are folders, and bring textures.
-const FOLDERS: Array[Kind] = [Kind.TEXTURES, Kind.UNITY]
+const FOLDERS: Array[HgKind] = [HgKind.TEXTURES, HgKind.UNITY]
 ## Files that can be only one kind.
-const KIND_OF_EXTENSION: Dictionary[String, Kind] = {
-	"w3e": Kind.WARCRAFT,
-	"w3x": Kind.WARCRAFT,
-	"w3m": Kind.WARCRAFT,
-	"terrain": Kind.MAP_FILE,
-	"ron": Kind.MAP_FILE,
+const KIND_OF_EXTENSION: Dictionary[String, HgKind] = {
+	"w3e": HgKind.WARCRAFT,
+	"w3x": HgKind.WARCRAFT,
+	"w3m": HgKind.WARCRAFT,
+	"terrain": HgKind.MAP_FILE,
+	"ron": HgKind.MAP_FILE,
 }
 
 ## Most are TerrainImporter's properties.
@@ -165,7 +165,7 @@ const OF_ONE_FILE: Dictionary[String, Variant] = {
 ## The keys of the options that apply. `value` gives an option's, and `found` is what the last
 ## preview learnt: the keys of `TerrainImporter.inspect`, `error` and `has_palette`.
 static func shown(
-	kind: Kind, is_new: bool, is_part: bool, value: Callable, found: Dictionary
+	kind: HgKind, is_new: bool, is_part: bool, value: Callable, found: Dictionary
 ) -> Array:
 	var path: String = value.call("path")
 	var keys := ["kind", "path"]
@@ -174,14 +174,14 @@ static func shown(
 	var wanted := {
 		"embed": is_new and not Maps.are_many(found.get("map_size", Vector2i.ONE) - Vector2i.ONE),
 		"has_palette": is_new and found.get("has_palette", false),
-		"cell_size": kind == Kind.WARCRAFT,
-		"layer": kind == Kind.MASK,
-		"max_layers": kind == Kind.SPLATS,
-		"directx_normals": kind == Kind.NORMALS,
+		"cell_size": kind == HgKind.WARCRAFT,
+		"layer": kind == HgKind.MASK,
+		"max_layers": kind == HgKind.SPLATS,
+		"directx_normals": kind == HgKind.NORMALS,
 	}
-	if kind == Kind.TEXTURES:
+	if kind == HgKind.TEXTURES:
 		keys += ["max_texture_size", "directx_normals", "replaces_palette"]
-	if kind == Kind.UNITY:
+	if kind == HgKind.UNITY:
 		keys += ["unity_size", "unity_layers", "max_layers", "max_texture_size", "directx_normals"]
 		keys += ["raw_size", "raw_format", "byte_order", "size", "flip_x", "flip_y"]
 	if "method" in KINDS[kind]:
@@ -192,11 +192,11 @@ static func shown(
 		keys += ["into", "flip_x", "flip_y"]
 		keys += ["area_start", "area_size"] if is_part else []
 		keys += ["raw_size", "raw_format", "byte_order"] if is_raw else []
-		wanted.is_tiled = kind != Kind.SPLATS and not TileNames.pattern(path).is_empty()
+		wanted.is_tiled = kind != HgKind.SPLATS and not TileNames.pattern(path).is_empty()
 		if TileNames.is_pattern(path) or wanted.is_tiled and value.call("is_tiled"):
 			keys += ["tile_overlap", "tiles_from_south"]
 		wanted.channel_name = extension == "exr"
-	if kind == Kind.HEIGHTS:
+	if kind == HgKind.HEIGHTS:
 		wanted.merge(_of_heights(is_new, is_part, value, found), true)
 	return keys + wanted.keys().filter(func(key: String) -> bool: return wanted[key])
 

@@ -3,9 +3,9 @@
 
 const Copies := preload("copies.gd")
 const EditorView := preload("../editor_view.gd")
-const Job := preload("import_job.gd")
+const HgJob := preload("import_job.gd")
 const MapActions := preload("../map_actions.gd")
-const Options := preload("import_options.gd")
+const HgOptions := preload("import_options.gd")
 const Palettes := preload("../palettes.gd")
 const Preview := preload("preview.gd")
 const TextureStore := preload("texture_store.gd")
@@ -14,8 +14,8 @@ const TextureStore := preload("texture_store.gd")
 const GAP := 4
 
 
-static func picture(terrain: TileTerrain, job: Job) -> Image:
-	if job.kind == Options.Kind.TEXTURES:
+static func picture(terrain: TileTerrain, job: HgJob) -> Image:
+	if job.kind == HgOptions.HgKind.TEXTURES:
 		return _swatches(job.palette.layers)
 	if not job.data:
 		return job.found.get("preview")
@@ -28,7 +28,7 @@ static func picture(terrain: TileTerrain, job: Job) -> Image:
 	return image
 
 
-static func facts(terrain: TileTerrain, job: Job) -> Array:
+static func facts(terrain: TileTerrain, job: HgJob) -> Array:
 	var lines := []
 	if job.found:
 		lines.append("%s, %d × %d pixels." % [job.found.format, job.found.size.x, job.found.size.y])
@@ -53,20 +53,20 @@ static func facts(terrain: TileTerrain, job: Job) -> Array:
 	return lines
 
 
-static func notes(terrain: TileTerrain, job: Job) -> Array:
+static func notes(terrain: TileTerrain, job: HgJob) -> Array:
 	var lines := job.report.duplicate()
 	var count := Palettes.ground(terrain).layers.size()
 	var last: Variant = Array(job.importer.get_splat_layers()).max()
-	if job.kind == Options.Kind.SPLATS and last is int and last >= count:
+	if job.kind == HgOptions.HgKind.SPLATS and last is int and last >= count:
 		lines.append("It paints up to layer %d, and the palette ends at %d." % [last, count - 1])
 	return lines
 
 
 ## One undo step. Returns why the terrain was left as it was, or "".
-static func keep(terrain: TileTerrain, job: Job) -> String:
-	var action: String = "Import " + Options.KINDS[job.kind].title
+static func keep(terrain: TileTerrain, job: HgJob) -> String:
+	var action: String = "Import " + HgOptions.KINDS[job.kind].title
 	var palette := _palette(terrain, job)
-	if palette and job.kind in Options.FOLDERS:
+	if palette and job.kind in HgOptions.FOLDERS:
 		if job.importer.store_textures(palette, TextureStore.folder()) != OK:
 			return job.importer.get_error_message()
 	var is_kept := true
@@ -103,15 +103,15 @@ static func _swatches(layers: Array[TileTerrainLayer]) -> Image:
 
 
 ## Null if the terrain's stays. A map file has only the layers' numbers, so the textures are kept.
-static func _palette(terrain: TileTerrain, job: Job) -> TileTerrainPalette:
+static func _palette(terrain: TileTerrain, job: HgJob) -> TileTerrainPalette:
 	if not job.palette or not job.values.get("has_palette", true):
 		return null
-	if job.kind != Options.Kind.MAP_FILE:
+	if job.kind != HgOptions.HgKind.MAP_FILE:
 		return job.palette
 	var palette: TileTerrainPalette = Palettes.copy(Palettes.ground(terrain), "layers")
 	job.data.apply_layer_settings(palette)
 	return palette
 
 
-static func _cells(job: Job) -> Vector2i:
+static func _cells(job: HgJob) -> Vector2i:
 	return (job.data.get_size() if job.data else job.found.map_size) - Vector2i.ONE

@@ -2,9 +2,9 @@
 extends "job_window.gd"
 ## Makes a TileTerrain's map from a file, or brings a file into the map that it has.
 
-const Job := preload("import_job.gd")
+const HgJob := preload("import_job.gd")
 const Maps := preload("../maps.gd")
-const Options := preload("import_options.gd")
+const HgOptions := preload("import_options.gd")
 const Palettes := preload("../palettes.gd")
 const Results := preload("import_results.gd")
 const TextureStore := preload("texture_store.gd")
@@ -26,17 +26,19 @@ func _init() -> void:
 	name = "Import"
 	title = "Import into a Terrain"
 	ok_button_text = "Import"
-	_fields.build(Options.OPTIONS)
-	_fields.set_choices("kind", Options.KINDS.map(func(it: Dictionary) -> String: return it.title))
+	_fields.build(HgOptions.OPTIONS)
+	_fields.set_choices(
+		"kind", HgOptions.KINDS.map(func(it: Dictionary) -> String: return it.title)
+	)
 
 
 func _on_opened() -> void:
 	var kinds: OptionButton = _fields.control("kind")
-	for kind: int in Options.Kind.values():
-		var needs_map: bool = "method" in Options.KINDS[kind] and not _makes_maps(kind)
+	for kind: int in HgOptions.HgKind.values():
+		var needs_map: bool = "method" in HgOptions.KINDS[kind] and not _makes_maps(kind)
 		kinds.set_item_disabled(kind, needs_map and not _can_edit())
 	if kinds.is_item_disabled(kinds.selected):
-		kinds.select(Options.Kind.HEIGHTS)
+		kinds.select(HgOptions.HgKind.HEIGHTS)
 	_fields.set_choices("layer", Palettes.layer_titles(terrain))
 	var part := Rect2i(_fields.value("area_start"), _fields.value("area_size"))
 	var cells := Maps.cells(terrain)
@@ -52,8 +54,8 @@ func _on_changed(key: String) -> void:
 	if key in ["kind", "path"]:
 		_found = {}
 		_is_scale_chosen = false
-		for option in Options.OF_ONE_FILE:
-			_fields.set_value(option, Options.OF_ONE_FILE[option])
+		for option in HgOptions.OF_ONE_FILE:
+			_fields.set_value(option, HgOptions.OF_ONE_FILE[option])
 	if key == "path":
 		_guess_kind()
 	if key == "kind":
@@ -63,14 +65,14 @@ func _on_changed(key: String) -> void:
 
 func _show_options() -> void:
 	_fields.show_only(
-		Options.shown(_kind(), _into() == NEW, _into() == PART, _fields.value, _found)
+		HgOptions.shown(_kind(), _into() == NEW, _into() == PART, _fields.value, _found)
 	)
 
 
 func _start_preview() -> void:
 	if _fields.value("path").is_empty():
 		_preview.show_picture(null)
-		_show_text(["Choose a %s." % ("folder" if _kind() in Options.FOLDERS else "file")])
+		_show_text(["Choose a %s." % ("folder" if _kind() in HgOptions.FOLDERS else "file")])
 	elif _missing_file():
 		_preview.show_picture(null)
 		_show_text([], [], _missing_file())
@@ -79,7 +81,7 @@ func _start_preview() -> void:
 		_worker.start(job.importer, job.preview, _on_previewed.bind(job).unbind(1))
 
 
-func _on_previewed(job: Job) -> void:
+func _on_previewed(job: HgJob) -> void:
 	if _worker.was_cancelled():
 		return
 	var used := _fields.shown_values()
@@ -98,7 +100,7 @@ func _on_previewed(job: Job) -> void:
 
 ## The preview comes first, because it may suggest a scale.
 func _is_ready_to_run() -> bool:
-	var has_textures: bool = _kind() in Options.FOLDERS and _found.get("has_palette", false)
+	var has_textures: bool = _kind() in HgOptions.FOLDERS and _found.get("has_palette", false)
 	return not _is_stale and (not has_textures or TextureStore.prepare())
 
 
@@ -114,7 +116,7 @@ func _run() -> void:
 	_worker.start(job.importer, job.run, _on_imported.bind(job).unbind(1))
 
 
-func _on_imported(job: Job) -> void:
+func _on_imported(job: HgJob) -> void:
 	if _worker.was_cancelled():
 		_finish_cancelled()
 	elif job.error:
@@ -123,7 +125,7 @@ func _on_imported(job: Job) -> void:
 		_keep(job)
 
 
-func _keep(job: Job) -> void:
+func _keep(job: HgJob) -> void:
 	var error := Results.keep(terrain, job)
 	if error:
 		_finish([], [], error)
@@ -135,12 +137,12 @@ func _keep(job: Job) -> void:
 		_finish(["Imported."], job.report)
 
 
-func _job() -> Job:
-	return Job.new(terrain, _fields.shown_values(), _into() == NEW)
+func _job() -> HgJob:
+	return HgJob.new(terrain, _fields.shown_values(), _into() == NEW)
 
 
 ## Files of metres need no scale, and 1 m from black to white would look flat.
-func _suggest_scale(job: Job) -> void:
+func _suggest_scale(job: HgJob) -> void:
 	if _is_scale_chosen or job.found.is_empty():
 		return
 	var metres: Vector2 = job.found.map_size * job.found.cell_size
@@ -152,16 +154,16 @@ func _suggest_scale(job: Job) -> void:
 
 func _guess_kind() -> void:
 	var extension: String = _fields.value("path").get_extension().to_lower()
-	var kind: Options.Kind = Options.KIND_OF_EXTENSION.get(extension, _kind())
-	if "*.%s," % extension in Options.IMAGES and kind in Options.KIND_OF_EXTENSION.values():
-		kind = Options.Kind.HEIGHTS
+	var kind: HgOptions.HgKind = HgOptions.KIND_OF_EXTENSION.get(extension, _kind())
+	if "*.%s," % extension in HgOptions.IMAGES and kind in HgOptions.KIND_OF_EXTENSION.values():
+		kind = HgOptions.HgKind.HEIGHTS
 	if kind != _kind():
 		_fields.set_value("kind", kind)
 		_follow_kind()
 
 
 func _follow_kind() -> void:
-	var entry := Options.KINDS[_kind()]
+	var entry := HgOptions.KINDS[_kind()]
 	var places := [NEW] if _makes_maps(_kind()) else []
 	if "method" in entry and _can_edit():
 		places += [WHOLE, PART]
@@ -172,21 +174,23 @@ func _follow_kind() -> void:
 		places.find(PART) if before == PART and PART in places else mini(0, places.size() - 1)
 	)
 	var path := _fields.control("path")
-	path.filters = [entry.get("filter", Options.IMAGES)]
+	path.filters = [entry.get("filter", HgOptions.IMAGES)]
 	path.mode = entry.get("mode", EditorFileDialog.FILE_MODE_OPEN_FILE)
 
 
 ## Checked here, so that a path that is half typed puts no errors in the Output.
 func _missing_file() -> String:
 	var text: String = _fields.value("path")
-	for path: String in Job.PathField.split(text) if _kind() == Options.Kind.SPLATS else [text]:
+	for path: String in (
+		HgJob.HgPathField.split(text) if _kind() == HgOptions.HgKind.SPLATS else [text]
+	):
 		var is_there := FileAccess.file_exists(path) or DirAccess.dir_exists_absolute(path)
-		if not is_there and not Options.TileNames.is_pattern(path):
+		if not is_there and not HgOptions.TileNames.is_pattern(path):
 			return "%s does not exist." % path
 	return ""
 
 
-func _kind() -> Options.Kind:
+func _kind() -> HgOptions.HgKind:
 	return _fields.value("kind")
 
 
@@ -199,5 +203,8 @@ func _can_edit() -> bool:
 	return terrain.data and Palettes.foreign_scene(terrain.data).is_empty()
 
 
-static func _makes_maps(kind: Options.Kind) -> bool:
-	return kind in [Options.Kind.HEIGHTS, Options.Kind.UNITY] + Options.KIND_OF_EXTENSION.values()
+static func _makes_maps(kind: HgOptions.HgKind) -> bool:
+	return (
+		kind
+		in [HgOptions.HgKind.HEIGHTS, HgOptions.HgKind.UNITY] + HgOptions.KIND_OF_EXTENSION.values()
+	)

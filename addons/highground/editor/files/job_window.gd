@@ -3,7 +3,7 @@ extends AcceptDialog
 ## What the Map menu's dialogs share: options, a preview that follows them, and a
 ## progress bar with Cancel. Closing it cancels too.
 
-const Fields := preload("fields.gd")
+const HgFields := preload("fields.gd")
 const Preview := preload("preview.gd")
 const Widgets := preload("../widgets.gd")
 const Worker := preload("worker.gd")
@@ -15,7 +15,7 @@ const SETTLING_MSEC := 250
 ## A TileTerrain or a CliffMap.
 var terrain: Node3D
 
-var _fields := Fields.new()
+var _fields := HgFields.new()
 var _preview := Preview.new()
 var _worker := Worker.new()
 var _bar := ProgressBar.new()

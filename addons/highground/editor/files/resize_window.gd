@@ -2,7 +2,7 @@
 extends "job_window.gd"
 ## Crops, extends or resamples a TileTerrain's map, as one undo step.
 
-enum Way { CROP, RESAMPLE }
+enum HgWay { CROP, RESAMPLE }
 
 const Copies := preload("copies.gd")
 const MapActions := preload("../map_actions.gd")
@@ -40,9 +40,9 @@ const OPTIONS: Dictionary[String, Dictionary] = {
 		"tip": "How fine soft paint and colour can be.",
 	},
 }
-const SHOWN: Dictionary[Way, Array] = {
-	Way.CROP: ["way", "area_start", "cells", "stays"],
-	Way.RESAMPLE: ["way", "cells", "keeps_shape", "paint_resolution"],
+const SHOWN: Dictionary[HgWay, Array] = {
+	HgWay.CROP: ["way", "area_start", "cells", "stays"],
+	HgWay.RESAMPLE: ["way", "cells", "keeps_shape", "paint_resolution"],
 }
 const LOST := Color(0.0, 0.0, 0.0, 0.65)
 const ADDED := Color(0.5, 0.5, 0.5, 0.6)
@@ -123,7 +123,7 @@ func _on_resized(error: Error, generator: TerrainGenerator, copy: TileTerrainDat
 
 
 func _crops() -> bool:
-	return _fields.value("way") == Way.CROP
+	return _fields.value("way") == HgWay.CROP
 
 
 ## In cells.

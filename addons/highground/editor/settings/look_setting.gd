@@ -2,7 +2,7 @@
 extends "palette_setting.gd"
 ## One of the terrain's cliff styles. A style or a kit that is dropped on them adds one.
 
-enum Source { ROCK, MASONRY, FILE }
+enum HgSource { ROCK, MASONRY, FILE }
 
 const Portraits := preload("../portraits.gd")
 
@@ -16,9 +16,9 @@ var _rock := Palettes.rock_style("Rock")
 func build(entry: Dictionary) -> void:
 	var plus := MenuButton.new()
 	Widgets.make_plus(plus, "Add style", "Adds a cliff style to the terrain.")
-	plus.get_popup().add_item("New rock", Source.ROCK)
-	plus.get_popup().add_item("Masonry", Source.MASONRY)
-	plus.get_popup().add_item("From a file...", Source.FILE)
+	plus.get_popup().add_item("New rock", HgSource.ROCK)
+	plus.get_popup().add_item("Masonry", HgSource.MASONRY)
+	plus.get_popup().add_item("From a file...", HgSource.FILE)
 	plus.get_popup().id_pressed.connect(_on_source)
 	_build_list_with(plus, entry, [&"CliffStyle", &"CliffKit"])
 	_list.item_selected.connect(func(index: int) -> void: value = index)
@@ -46,13 +46,13 @@ func _show_styles(terrain: Node3D) -> void:
 	adopt(value)
 
 
-func _on_source(source: Source) -> void:
+func _on_source(source: HgSource) -> void:
 	match source:
-		Source.ROCK:
+		HgSource.ROCK:
 			_add([Palettes.rock_style("Rock %d" % (_list.item_count + 1))])
-		Source.MASONRY:
+		HgSource.MASONRY:
 			_add_file(MASONRY)
-		Source.FILE:
+		HgSource.FILE:
 			EditorInterface.popup_quick_open(_add_file, _types)
 
 
