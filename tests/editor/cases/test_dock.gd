@@ -100,6 +100,9 @@ func test_a_warning_names_a_fix_that_ends_it():
 	map.owner = scene()
 	await select(map)
 	await follow_warning(map, "or assign Grid", func(): map.grid = CliffGrid.create(Vector2i(4, 4)))
+	map.terrain = terrain
+	map.cliff_layer = 15
+	await follow_warning(map, "no such Cliff Layer", func(): map.cliff_layer = 2)
 
 
 func follow_warning(node: Node, words: String, fix: Callable):
