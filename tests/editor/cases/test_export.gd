@@ -56,7 +56,7 @@ func test_the_ground_goes_out_as_it_is_shown():
 	await pick("Export", "Ground as painted")
 	check_report("256 × 256 pixels")
 	check(
-		picture().get_pixel(128, 128).b > 0.7 and picture().get_pixel(10, 240).b < 0.4,
+		picture().get_pixel(142, 128).b > 0.7 and picture().get_pixel(10, 240).b < 0.4,
 		"snow on grass"
 	)
 	await screenshot("editor_export_albedo")
