@@ -39,6 +39,8 @@ mod stroke;
 mod synchronizer;
 mod terrain;
 mod texture_array;
+#[cfg(target_os = "linux")]
+mod thread_keys;
 mod triangles;
 mod view;
 mod watch;
