@@ -4,6 +4,7 @@
 const Tools := preload("tools.gd")
 
 const SECTION := "highground/"
+const TOOL_ACTION := "tool_"
 const TOOLS_PER_TAB := 6
 ## The keys besides those of tabs and tools, and their names in Editor Settings.
 const BRUSH_KEYS: Dictionary[String, Array] = {
@@ -38,7 +39,7 @@ static func tab_action(group: Dictionary) -> String:
 
 
 static func tool_action(index: int) -> String:
-	return "tool_%d" % (index + 1)
+	return TOOL_ACTION + str(index + 1)
 
 
 ## The action that `event` presses, or "".

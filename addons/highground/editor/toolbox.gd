@@ -160,7 +160,8 @@ func switch_tool(action: String) -> bool:
 		if entry.tab.visible and (opens_tab or is_in_tab):
 			_take_up(button)
 			return true
-	return false
+	# A digit past the tab's last tool would otherwise turn the view.
+	return not tool.is_empty() and action.begins_with(Keys.TOOL_ACTION)
 
 
 ## What is remembered when the editor is next opened.

@@ -52,9 +52,14 @@ func test_every_tool_has_keys_that_its_tooltip_names():
 			check_eq(tool_in_hand(), title)
 			check(control(title).is_visible_in_tree() and control(title).button_pressed)
 			check("(%s, then %d)" % [letter, index + 1] in control(title).tooltip_text, title)
+	await key("5")
+	check_eq(camera().projection, Camera3D.PROJECTION_PERSPECTIVE, "a spare digit does nothing")
 	await key("Escape")
-	await key("1")
-	check_eq(tool_in_hand(), "", "with the brush down, the digits are Godot's")
+	# Twice, because later scenes would keep an orthogonal view.
+	for projection in [Camera3D.PROJECTION_ORTHOGONAL, Camera3D.PROJECTION_PERSPECTIVE]:
+		await key("5")
+		await until(func(): return camera().projection == projection, "Godot to take the digit")
+	check_eq(tool_in_hand(), "")
 	await key("c")
 	check_eq(tool_in_hand(), "Cliff Look", "a tab opens at its last tool")
 
