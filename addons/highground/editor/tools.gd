@@ -171,7 +171,7 @@ const GROUPS: Array[Dictionary] = [
 				"name": "Shallow",
 				"tool": TerrainBrush.TOOL_WATER_SHALLOW,
 				"ctrl": "Remove",
-				"tip": "Digs water that can be waded. Its banks are where the stroke starts.",
+				"tip": "Digs water that can be waded. Its banks need a ramp as a way in.",
 				"settings": STEPPED,
 			},
 			{
