@@ -53,10 +53,16 @@ impl<'a> Game<'a> {
         self.program.with_extension("pck")
     }
 
-    /// Plays on `display`, or headless, and fails on any complaint. The game gets `arguments` as its own.
-    pub fn play(&self, display: Option<&Display>, arguments: &[&str]) -> Result<Finished> {
+    /// Starts it with the scratch project's settings.
+    pub fn command(&self) -> Command {
         let mut game = Command::new(&self.program);
         self.scratch.isolate(&mut game);
+        game
+    }
+
+    /// Plays on `display`, or headless, and fails on any complaint. The game gets `arguments` as its own.
+    pub fn play(&self, display: Option<&Display>, arguments: &[&str]) -> Result<Finished> {
+        let mut game = self.command();
         match display {
             Some(display) => display.show(&mut game),
             None => _ = game.arg("--headless"),
@@ -66,4 +72,13 @@ impl<'a> Game<'a> {
         log::require_clean(&run)?;
         Ok(run)
     }
+}
+
+pub fn require_ending(run: &Finished) -> Result<()> {
+    require_line(run, "the game played to its end")
+}
+
+pub fn require_line(run: &Finished, wanted: &str) -> Result<()> {
+    ensure!(run.lines.iter().any(|line| line == wanted), "the game never said {wanted:?}");
+    Ok(())
 }

@@ -1,14 +1,13 @@
 //! The demo, played by the script in `tests/demo` as a player would play it.
 
-use std::env::consts::EXE_EXTENSION;
 use std::process::Command;
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 
 use super::Session;
 use crate::cargo::Profile;
 use crate::harness::display::Display;
-use crate::harness::export::{self, Game};
+use crate::harness::export::{self, Game, require_ending, require_line};
 use crate::harness::log;
 use crate::harness::report::Outcome;
 use crate::harness::scratch::{Scratch, TIME_LIMIT};
@@ -40,16 +39,11 @@ pub fn run(session: &mut Session) -> Result<()> {
     if !export::IS_SUPPORTED {
         session.record(EXPORTED, Outcome::Skipped("exports are tested on Linux and Windows".into()));
     } else if wants_export {
-        let program = Game::export(&godot, &scratch)?.pack().with_extension(EXE_EXTENSION);
-        let game = || {
-            let mut game = Command::new(&program);
-            scratch.isolate(&mut game);
-            game
-        };
-        session.case(EXPORTED, || play_through(game()));
+        let game = Game::export(&godot, &scratch)?;
+        session.case(EXPORTED, || play_through(game.command()));
         for (name, renderer) in drawn.iter().zip(RENDERERS) {
             if session.options.renderer.as_deref().is_none_or(|only| only == renderer) {
-                session.case(name, || draw(&godot, game(), renderer));
+                session.case(name, || draw(&godot, game.command(), renderer));
             }
         }
     }
@@ -88,7 +82,7 @@ fn play(mut game: Command, arguments: &[&str]) -> Result<Finished> {
     let mut run = Running::start(&mut game)?.finish(TIME_LIMIT)?;
     run.lines.retain(|line| !is_template_noise(line));
     log::require_clean(&run)?;
-    require_line(&run, "the game played to its end")?;
+    require_ending(&run)?;
     Ok(run)
 }
 
@@ -98,9 +92,4 @@ fn is_template_noise(line: &str) -> bool {
     line.starts_with("ERROR: Attempt to disconnect a nonexistent connection")
         && (is_about("size_flags_changed") || is_about("visibility_changed"))
         || line.contains("at: _disconnect (")
-}
-
-fn require_line(run: &Finished, wanted: &str) -> Result<()> {
-    ensure!(run.lines.iter().any(|line| line == wanted), "the game never said {wanted:?}");
-    Ok(())
 }

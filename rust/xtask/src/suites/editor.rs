@@ -6,7 +6,7 @@ use anyhow::{Result, ensure};
 use super::Session;
 use crate::cargo::Profile;
 use crate::harness::display::Display;
-use crate::harness::export::Game;
+use crate::harness::export::{Game, require_ending};
 use crate::harness::report::Outcome;
 use crate::harness::runner::{self, Run};
 use crate::harness::scratch::Scratch;
@@ -95,7 +95,5 @@ fn edit(session: &mut Session, run: &Run, display: &Display, scale: u32) -> Resu
 }
 
 fn play(godot: &Godot, scratch: &Scratch) -> Result<()> {
-    let run = Game::export(godot, scratch)?.play(None, &[])?;
-    ensure!(run.lines.iter().any(|line| line == "the game played to its end"), "the game stopped early");
-    Ok(())
+    require_ending(&Game::export(godot, scratch)?.play(None, &[])?)
 }

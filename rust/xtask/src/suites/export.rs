@@ -10,11 +10,11 @@ use super::Session;
 use crate::addon::{self, Library};
 use crate::cargo::Profile;
 use crate::harness::display::Display;
-use crate::harness::export::{self, Game};
+use crate::harness::export::{self, Game, require_ending};
 use crate::harness::log;
 use crate::harness::report::Outcome;
 use crate::harness::scratch::{Scratch, TIME_LIMIT};
-use crate::process::{self, Finished, Running};
+use crate::process::{self, Running};
 use crate::tools::godot::Godot;
 use crate::{files, notices, package, workspace};
 
@@ -176,9 +176,4 @@ fn paint_and_export<'a>(godot: &'a Godot, scratch: &'a Scratch) -> Result<Game<'
     // The game must need nothing that stayed behind.
     fs::remove_dir_all(scratch.project())?;
     Ok(game)
-}
-
-fn require_ending(run: &Finished) -> Result<()> {
-    ensure!(run.lines.iter().any(|line| line == "the game played to its end"), "the game stopped early");
-    Ok(())
 }
