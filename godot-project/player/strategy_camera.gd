@@ -71,7 +71,7 @@ func settle() -> void:
 
 ## The ground under the mouse, as TileTerrain.raycast gives it. It needs no physics.
 func pick_ground() -> Dictionary:
-	return terrain.raycast(project_ray_origin(pointer), project_ray_normal(pointer))
+	return terrain.raycast_from_camera(self, pointer)
 
 
 func _pan(share: Vector2) -> void:
