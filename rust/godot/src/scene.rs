@@ -129,3 +129,13 @@ pub fn set_group(node: &mut Gd<Node3D>, group: &str, is_in: bool) {
         node.remove_from_group(group);
     }
 }
+
+/// The members of `group` in the node's world, in tree order.
+pub fn in_group<T: Inherits<Node3D> + Inherits<Node>>(node: &Gd<Node3D>, group: &str) -> Vec<Gd<T>> {
+    if !node.is_inside_tree() {
+        return Vec::new();
+    }
+    let (world, all) = (node.get_world_3d(), node.get_tree().get_nodes_in_group(group));
+    let of_class = all.iter_shared().filter_map(|it| it.try_cast::<T>().ok());
+    of_class.filter(|it| it.clone().upcast::<Node3D>().get_world_3d() == world).collect()
+}

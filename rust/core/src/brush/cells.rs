@@ -4,10 +4,10 @@ use glam::DVec2;
 
 use super::touch::Touch;
 use super::{Brush, Load, Symmetry, Tool};
-use crate::cliff_grid::{self, climb, level, level_beside};
+use crate::cliff_grid::{self, climb, level, ways_up};
 use crate::edit::{self, Selection};
 use crate::error::Result;
-use crate::grid::{Area, Cell, Cells, Direction, Local};
+use crate::grid::{Area, Cell, Cells, Local};
 use crate::map::{Lattice, Map};
 
 /// A ray that hits a wall lands this near its edge, in cells.
@@ -45,11 +45,7 @@ impl Brush {
 
     /// A cell that could climb two ways takes the first, and its copy might take the other.
     fn ramp_cells(&self, grid: &Map, selection: &Selection) -> Result<Vec<Cell>> {
-        let has_one_way = |&cell: &Cell| {
-            let step = |side: Direction| level_beside(grid, cell, side) - level(grid, cell);
-            Direction::ALL.into_iter().filter(|&side| step(side) == 1 && step(side.opposite()) == 0).count()
-                == 1
-        };
+        let has_one_way = |&cell: &Cell| ways_up(grid, cell).count() == 1;
         let cells = cliff_grid::ramp_cells(grid, selection)?.into_iter();
         Ok(cells.filter(|cell| self.symmetry == Symmetry::None || has_one_way(cell)).collect())
     }

@@ -17,7 +17,7 @@ pub use edit::{
 pub(crate) use regions::{ramp_cells, set_level_in, set_look_in, set_ramp_in, why_no_ramp};
 pub use rules::{
     Shape, climb, has_wall, is_flagged, is_height_owned, level, level_beside, rise_at, rises, shape, uphill,
-    walls,
+    walls, ways_up,
 };
 pub use stamp::{Mode, Stamp, box_round};
 pub use underlay::Underlay;

@@ -33,14 +33,19 @@ pub fn uphill(grid: &Map, cell: Cell) -> Option<Direction> {
     is_flagged(grid, cell).then(|| climb(grid, cell))?
 }
 
-/// The side that a ramp here would climb towards: the first that is one level up and has its own level opposite.
+/// The side that a ramp here would climb towards.
 pub fn climb(grid: &Map, cell: Cell) -> Option<Direction> {
-    let climbs = |side: &Direction| {
+    ways_up(grid, cell).next()
+}
+
+/// The sides that are one level up and have the cell's own level opposite.
+pub fn ways_up(grid: &Map, cell: Cell) -> impl Iterator<Item = Direction> {
+    let climbs = move |side: &Direction| {
         let [own, ahead, behind] =
             [level(grid, cell), level_beside(grid, cell, *side), level_beside(grid, cell, side.opposite())];
         ahead - 1 == own && behind == own
     };
-    Direction::ALL.into_iter().find(climbs)
+    Direction::ALL.into_iter().filter(climbs)
 }
 
 pub fn shape(grid: &Map, cell: Cell) -> Shape {

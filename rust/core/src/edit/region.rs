@@ -50,17 +50,12 @@ impl Region {
     }
 
     pub fn polygon(points: Vec<DVec2>) -> Result<Self> {
-        within("the number of points", points.len(), 3..=MAX_POLYGON_POINTS)?;
-        points.iter().try_for_each(|&point| finite("a point", point).map(drop))?;
-        let (low, high) = bounds_of(&points);
-        Ok(Self { centre: low.midpoint(high), outline: Outline::Polygon(points) })
+        Ok(Self { centre: checked_middle(&points, 3)?, outline: Outline::Polygon(points) })
     }
 
     pub fn path(points: Vec<DVec2>, width: f64) -> Result<Self> {
-        within("the number of points", points.len(), 2..=MAX_POLYGON_POINTS)?;
-        points.iter().try_for_each(|&point| finite("a point", point).map(drop))?;
-        let ((low, high), half_width) = (bounds_of(&points), distance("width", width)? / 2.0);
-        Ok(Self { centre: low.midpoint(high), outline: Outline::Path { points, half_width } })
+        let (centre, half_width) = (checked_middle(&points, 2)?, distance("width", width)? / 2.0);
+        Ok(Self { centre, outline: Outline::Path { points, half_width } })
     }
 
     /// All that some triangles cover.
@@ -123,6 +118,13 @@ fn finite(name: &'static str, point: DVec2) -> Result<DVec2> {
     } else {
         Err(Error::invalid(name, format_args!("({}, {})", point.x, point.y), "finite"))
     }
+}
+
+fn checked_middle(points: &[DVec2], least: usize) -> Result<DVec2> {
+    within("the number of points", points.len(), least..=MAX_POLYGON_POINTS)?;
+    points.iter().try_for_each(|&point| finite("a point", point).map(drop))?;
+    let (low, high) = bounds_of(points);
+    Ok(low.midpoint(high))
 }
 
 fn bounds_of(points: &[DVec2]) -> (DVec2, DVec2) {

@@ -6,7 +6,7 @@ use crate::edit::Placement;
 use crate::error::Result;
 use crate::grid::{Area, Cell, Cells, Patch, Sample, Samples};
 use crate::map::{Levels, Map, Ramps};
-use crate::navigation::{Rules, Stretch, stretches};
+use crate::navigation::{self, Rules, Stretch};
 use crate::noise;
 use crate::query::Slopes;
 use crate::surface::span;
@@ -16,24 +16,24 @@ const RAMP_RADIUS: f64 = 2.0;
 const LEAST_RAMP_TILES: usize = 3;
 
 /// The stretches of ground within which a unit can walk anywhere.
-pub struct Islands {
+pub struct Stretches {
     /// From 1, and 0 for a cell that is not walkable.
     numbers: Patch<u32, Cells>,
     members: Vec<Stretch>,
 }
 
-impl Islands {
+impl Stretches {
     pub fn of(map: &Map) -> Result<Self> {
         let (area, rules) =
             (map.layout().cells(), Rules { kinds: Default::default(), slopes: Slopes::new(0.0, 45.0)? });
-        let (mut values, members) = (vec![0; area.count()], stretches(map, &rules, area)?);
+        let (mut values, members) = (vec![0; area.count()], navigation::stretches(map, &rules, area)?);
         for (number, stretch) in (1..).zip(&members) {
             stretch.cells.iter().for_each(|&cell| values[area.position_of(cell)] = number);
         }
         Ok(Self { numbers: Patch { area, values }, members })
     }
 
-    /// The samples of each island but the largest.
+    /// The samples of each stretch but the largest.
     pub fn strays(mut self) -> Vec<Vec<Sample>> {
         self.members.sort_by_key(|it| it.cells.len());
         self.members.pop();
@@ -41,7 +41,7 @@ impl Islands {
         self.members.into_iter().map(|it| samples(it.cells).into_iter().collect()).collect()
     }
 
-    /// The two islands that lie on either side of a cliff's tile, if it has just two round it.
+    /// The two stretches that lie on either side of a cliff's tile, if it has just two round it.
     fn beside(&self, cell: Cell) -> Option<[usize; 2]> {
         let around = Area::single(cell).grown(1).intersection(self.numbers.area);
         let mut numbers = BTreeSet::from_iter(around.iter().map(|it| self.numbers.get(it) as usize));
@@ -55,9 +55,9 @@ pub fn turned(samples: Area<Samples>, at: Sample) -> Sample {
     Sample::new(samples.last().x - at.x, samples.last().z - at.z)
 }
 
-/// Adds a ramp between each two islands that touch, and more where a cliff runs on for `spacing` cells without one.
+/// Adds a ramp between each two stretches that touch, and more where a cliff runs on for `spacing` cells without one.
 pub fn add_ramps(map: &mut Map, spacing: f64, seed: u64, is_symmetric: bool) -> Result<()> {
-    let (layout, islands) = (*map.layout(), Islands::of(map)?);
+    let (layout, stretches) = (*map.layout(), Stretches::of(map)?);
     let levels = map.read::<Levels>(layout.samples());
     let corners = |cell: Cell| cell.corners().map(|corner| levels.get(corner));
     let mut cliffs = Vec::from_iter(layout.cells().iter().filter(|&cell| span(corners(cell)) == 1));
@@ -74,7 +74,7 @@ pub fn add_ramps(map: &mut Map, spacing: f64, seed: u64, is_symmetric: bool) -> 
 
     let mut made = BTreeMap::<[usize; 2], Vec<Cell>>::new();
     for cell in cliffs {
-        let Some(pair) = islands.beside(cell) else { continue };
+        let Some(pair) = stretches.beside(cell) else { continue };
         let is_near = |other: &Cell| other.as_dvec2().distance(cell.as_dvec2()) < spacing;
         if made.get(&pair).is_some_and(|others| others.iter().any(is_near)) {
             continue;
@@ -96,7 +96,7 @@ pub fn add_ramps(map: &mut Map, spacing: f64, seed: u64, is_symmetric: bool) -> 
         });
         for (cell, ramp) in twin.into_iter().chain([(cell, ramp)]) {
             ramp.apply(map);
-            islands.beside(cell).into_iter().for_each(|pair| made.entry(pair).or_default().push(cell));
+            stretches.beside(cell).into_iter().for_each(|pair| made.entry(pair).or_default().push(cell));
         }
     }
     Ok(())

@@ -5,7 +5,7 @@
 
 use glam::DVec2;
 
-use super::access::{self, Islands};
+use super::access::{self, Stretches};
 use crate::error::{Error, Result, within};
 use crate::grid::{Area, Patch, Sample, Samples};
 use crate::map::{Layout, Levels, Map, Water, Waters};
@@ -67,7 +67,7 @@ impl Plateaus {
             let lake = Water::new(0, 0.0);
             map.update::<Waters>(samples, |at, dry| if levels.get(at) == LAKE { lake } else { dry });
             access::add_ramps(&mut map, 0.7 * feature_cells, settings.seed, settings.is_symmetric)?;
-            let strays = Islands::of(&map)?.strays();
+            let strays = Stretches::of(&map)?.strays();
             if strays.is_empty() {
                 return Ok(map);
             }

@@ -4,7 +4,7 @@ use godot::prelude::*;
 
 use super::FogOfWarManager;
 use crate::link::Link;
-use crate::scene::set_group;
+use crate::scene::{in_group, set_group};
 
 const MANAGERS: &str = "_highground_fog_managers";
 const MEMBERS: &str = "_highground_fog_members";
@@ -29,11 +29,9 @@ pub fn announce(manager: &mut Gd<Node3D>, is_in_world: bool) {
     }
 }
 
-/// In tree order. `node` must be in the tree.
+/// In tree order.
 pub fn in_world_of(node: &Gd<Node3D>) -> Vec<Gd<FogOfWarManager>> {
-    let (all, world) = (node.get_tree().get_nodes_in_group(MANAGERS), node.get_world_3d());
-    let managers = all.iter_shared().filter_map(|it| it.try_cast::<FogOfWarManager>().ok());
-    managers.filter(|it| it.bind().world() == world).collect()
+    in_group(node, MANAGERS)
 }
 
 impl Membership {

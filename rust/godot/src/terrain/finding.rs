@@ -8,6 +8,7 @@ use highground_core::query;
 use super::TileTerrain;
 use crate::convert::dvec3;
 use crate::ground::Ground;
+use crate::scene::in_group;
 
 pub(super) const GROUP: &str = "_highground_terrains";
 
@@ -34,16 +35,6 @@ pub fn find<T: Inherits<Object>>(node: &Gd<Node3D>) -> Option<Gd<T>> {
 
 fn members(node: &Gd<Node3D>) -> Vec<Gd<TileTerrain>> {
     in_group::<TileTerrain>(node, GROUP).into_iter().filter(|it| it.bind().host.is_none()).collect()
-}
-
-/// The members of `group` in the node's world.
-pub(super) fn in_group<T: Inherits<Node3D> + Inherits<Node>>(node: &Gd<Node3D>, group: &str) -> Vec<Gd<T>> {
-    if !node.is_inside_tree() {
-        return Vec::new();
-    }
-    let (world, all) = (node.get_world_3d(), node.get_tree().get_nodes_in_group(group));
-    let of_class = all.iter_shared().filter_map(|it| it.try_cast::<T>().ok());
-    of_class.filter(|it| it.clone().upcast::<Node3D>().get_world_3d() == world).collect()
 }
 
 /// Those of `terrains` that lie under or over a global box. Of several that are stacked at its centre, only the

@@ -15,7 +15,7 @@ impl FogOfWarManager {
     #[func]
     fn find(node: Option<Gd<Node3D>>) -> Option<Gd<Self>> {
         let node = attempt("FogOfWarManager.find", || crate::report::required("node", node))?;
-        node.is_inside_tree().then(|| crate::fog::membership::in_world_of(&node).into_iter().next())?
+        crate::fog::membership::in_world_of(&node).into_iter().next()
     }
 
     /// Returns what `team` knows of the fog cell under `at`, as one of the `STATE_` constants. Off the map it is hidden.

@@ -2,7 +2,7 @@ use godot::classes::notify::Node3DNotification;
 use godot::prelude::*;
 use highground_core::error::distance;
 
-use crate::scene::{crossing, set_group};
+use crate::scene::{crossing, in_group, set_group};
 use crate::setters::setters;
 use crate::terrain::{TileTerrain, finding};
 
@@ -47,7 +47,7 @@ setters! { TerrainFocus;
 impl TerrainFocus {
     /// The enabled ones in a node's world, each with its `distance`.
     pub(super) fn in_world_of(node: &Gd<Node3D>) -> impl Iterator<Item = (InstanceId, f64)> + use<> {
-        finding::in_group::<Self>(node, GROUP)
+        in_group::<Self>(node, GROUP)
             .into_iter()
             .filter_map(|it| Some((it.instance_id(), it.bind().reach()?)))
     }
@@ -65,7 +65,7 @@ impl TerrainFocus {
     fn report(&mut self) {
         let (node, reach) = (self.base().clone(), self.reach());
         let _base = self.base_mut();
-        for mut terrain in finding::in_group::<TileTerrain>(&node, finding::GROUP) {
+        for mut terrain in in_group::<TileTerrain>(&node, finding::GROUP) {
             terrain.bind_mut().set_focus_node(node.instance_id(), reach);
         }
     }
