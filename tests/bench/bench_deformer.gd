@@ -33,7 +33,10 @@ func compare_deferring(sphere: Shape3D):
 			var deformer := add_deformer({"shape": sphere, "defer_time": seconds})
 			deformer.terrain.navigation_enabled = true
 			deformer.terrain.commit()
-			return crater.bind(deformer, "subtract")
+			return func(turn):
+				crater(turn, deformer, "subtract")
+				# Waits for the worker that meshes it.
+				deformer.terrain.get_navigation_meshes()
 	)
 	compare("The same with navigation", ["at once", "deferred"], medians(jobs))
 	for child in root.get_children():

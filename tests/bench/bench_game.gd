@@ -35,9 +35,11 @@ func _initialize():
 	rng.seed = 5
 	OS.low_processor_usage_mode_sleep_usec = 0
 	RenderingServer.render_loop_enabled = false
-	# The terrain hears of new paths between these two, inside Godot's navigation step.
+	# Between each pair, the terrain hears of new paths, or hands Godot its new polygons.
 	NavigationServer3D.map_changed.connect(begin.unbind(1))
+	physics_frame.connect(begin)
 	build_map()
+	physics_frame.connect(end.bind("Later in the frame"))
 	NavigationServer3D.map_changed.connect(end.bind("Later in the frame").unbind(1))
 	add_units()
 	add_marker(-1000).connect(begin.unbind(1))

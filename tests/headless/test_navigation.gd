@@ -121,6 +121,45 @@ func test_the_signal_follows_a_commit_that_changes_no_path():
 	check(terrain.is_navigation_current())
 
 
+func test_a_crater_reaches_godot_by_its_next_sync_from_either_kind_of_frame():
+	var terrain := add_walkable()
+	var maps := [world_map(), terrain.get_navigation_map(1.5)]
+	for kind in ["process_frame", "physics_frame"]:
+		if not terrain.is_navigation_current():
+			await terrain.navigation_updated
+		await Signal(get_tree(), kind)
+		var before := maps.map(NavigationServer3D.map_get_regions)
+		terrain.raise(circle(9, 9, 3), -0.4, 4.0)
+		terrain.commit()
+		check(not terrain.is_navigation_current() and terrain.is_ready_at(EAST))
+		await get_tree().process_frame
+		for index in maps.size():
+			check(NavigationServer3D.map_get_regions(maps[index]) != before[index], kind)
+
+
+func test_paths_follow_a_crater_while_the_tree_is_paused():
+	var terrain := add_walkable()
+	await terrain.navigation_updated
+	get_tree().paused = true
+	terrain.raise(circle(9, 9, 3), -2.0, 5.0)
+	await terrain.navigation_updated
+	get_tree().paused = false
+	check_near(
+		NavigationServer3D.map_get_closest_point(world_map(), on(terrain, 9, 9)).y, -2.0, 0.3
+	)
+
+
+func test_the_meshes_have_a_crater_as_soon_as_it_is_committed():
+	var terrain := add_walkable(Vector2i(33, 33))
+	terrain.commit()
+	terrain.raise(circle(9, 9, 3), -2.0, 5.0)
+	terrain.commit()
+	var heights := Array(terrain.get_navigation_meshes()[0].get_vertices()).map(
+		func(at): return at.y
+	)
+	check_near(heights.min(), -2.0, 0.3)
+
+
 func test_without_auto_commit_paths_wait_for_the_commit():
 	var terrain := add_wall_with_gap()
 	await terrain.navigation_updated

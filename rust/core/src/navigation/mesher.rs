@@ -105,9 +105,13 @@ impl Mesher {
         self.take_in(plans, BTreeSet::new(), &gauge)
     }
 
+    pub fn has_map(&self) -> bool {
+        self.source.is_some()
+    }
+
     /// Whether the meshes for all of `cells` have been given.
     pub fn holds(&self, cells: Area<Cells>) -> bool {
-        self.source.is_some() && self.supply.as_ref().is_none_or(|supply| supply.holds(cells))
+        self.has_map() && self.supply.as_ref().is_none_or(|supply| supply.holds(cells))
     }
 
     /// Whether [`Self::follow`] has nothing more to give.

@@ -60,7 +60,8 @@ macro_rules! navigation_methods {
             #[func(gd_self)]
             fn get_navigation_meshes(this: Gd<Self>) -> Array<Gd<NavigationMesh>> {
                 let method = concat!(stringify!($class), ".get_navigation_meshes");
-                attempt(method, || Ok(Self::carrier(&this)?.bind().navigation_meshes())).unwrap_or_default()
+                attempt(method, || Ok(Self::carrier(&this)?.bind_mut().navigation_meshes()))
+                    .unwrap_or_default()
             }
 
             /// Returns `true` if `a` and `b` are walkable and an agent of this radius can get from one to the other. At -1 the radius is `navigation_agent_radius`. It sees an edit at once, works with navigation off, and is far quicker than finding a path.

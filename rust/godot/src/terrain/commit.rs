@@ -124,7 +124,6 @@ impl TileTerrain {
             self.place();
         }
         let map = self.map.as_ref().map(|map| self.overlay.view(&map.read()).into_owned());
-        self.plan_navigation(map.as_ref());
         let (Some(Extent { cells, heights, moved }), Some(map)) = (self.show(map, styles), self.view.shown())
         else {
             return;
@@ -132,7 +131,7 @@ impl TileTerrain {
         let area = Ground { map, frame }.bounds(cells, heights.low, heights.high);
         if self.deferred_for.is_some() || self.view.is_disturbed() {
             moved.into_iter().for_each(|cells| self.view.waker.unsettle(cells, heights));
-            self.base_mut().set_physics_process_internal(true);
+            self.set_stepping(true);
         }
         self.signals().committed().emit(area);
     }

@@ -15,7 +15,7 @@ impl TileTerrain {
             attempt("TileTerrain.defer_updates", || Ok(within("seconds", seconds, 0.0..=f64::INFINITY)?));
         if let Some(seconds) = seconds {
             self.deferred_for = Some(self.deferred_for.map_or(seconds, |left| left.max(seconds)));
-            self.base_mut().set_physics_process_internal(true);
+            self.set_stepping(true);
         }
     }
 
@@ -42,7 +42,12 @@ impl TileTerrain {
         };
         let heights = map.surface_bounds_over(cells);
         self.view.waker.unsettle(cells, heights);
-        self.base_mut().set_physics_process_internal(true);
+        self.set_stepping(true);
+    }
+
+    /// It calls nothing back, so it needs no `base_mut`, whose release is a system call.
+    pub(super) fn set_stepping(&self, is_on: bool) {
+        self.base().clone().set_physics_process_internal(is_on);
     }
 
     pub(super) fn step_physics(&mut self) {
@@ -52,7 +57,7 @@ impl TileTerrain {
             self.apply_deferred_updates();
         }
         let is_deferring = self.deferred_for.is_some();
-        self.base_mut().set_physics_process_internal(is_deferring);
+        self.set_stepping(is_deferring);
         // Threaded physics can be queried only in its step.
         self.view.wake_resting_bodies(is_deferring);
     }

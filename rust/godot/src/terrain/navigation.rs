@@ -5,11 +5,10 @@ use std::sync::atomic::Ordering;
 use std::sync::{Mutex, PoisonError};
 
 use godot::classes::navigation_mesh::ParsedGeometryType;
-use godot::classes::{NavigationMesh, NavigationMeshSourceGeometryData3D, NavigationServer3D};
+use godot::classes::{Engine, NavigationMesh, NavigationMeshSourceGeometryData3D, NavigationServer3D};
 use godot::prelude::*;
 use highground_core::Result;
 use highground_core::grid::{Area, Cells};
-use highground_core::map::Map;
 use highground_core::navigation::{Islands, Rules, Scope, Settings, agent_radius};
 
 use super::{Role, TileTerrain};
@@ -21,7 +20,6 @@ use crate::view::navigation::{Navigation, Parser, Site, add_source_geometry, pro
 use crate::view::too_large;
 
 pub const DEFAULT_HEIGHT_TOLERANCE: f64 = 0.6;
-const MAP_CHANGED: &str = "map_changed";
 const IS_OFF: Refusal = Refusal::State("navigation is off; set `navigation_enabled`");
 
 /// The navigation properties of a node that has it enabled.
@@ -40,10 +38,20 @@ pub(super) struct NavigationState {
     requests: BTreeMap<InstanceId, NavigationRequest>,
     islands: Mutex<Islands>,
     parser: Option<Parser>,
+    /// The project's, as of when navigation was last turned on.
+    raster: f64,
 }
 
 #[godot_api(secondary)]
 impl TileTerrain {
+    // Godot syncs its maps at the end of each physics frame.
+    #[func]
+    fn _catch_up_navigation(&mut self) {
+        if self.navigation.built.catch_up() {
+            self.check_paths_later();
+        }
+    }
+
     #[func]
     fn _on_navigation_map_changed(&mut self, _map: Rid) {
         // Whoever waits after an edit must not be woken by the one before.
@@ -114,7 +122,8 @@ impl TileTerrain {
         self.navigation.built.free_map(radius as f32)
     }
 
-    pub fn navigation_meshes(&self) -> Array<Gd<NavigationMesh>> {
+    pub fn navigation_meshes(&mut self) -> Array<Gd<NavigationMesh>> {
+        self._catch_up_navigation();
         self.navigation.built.meshes().collect()
     }
 
@@ -131,24 +140,25 @@ impl TileTerrain {
         }
         let site = self.navigation_site();
         if site.is_some() != self.navigation.built.site().is_some() {
-            let mut server = NavigationServer3D::singleton();
-            let method = self.base().callable("_on_navigation_map_changed");
-            // A connection outlives a reload of the library.
-            if server.is_connected(MAP_CHANGED, &method) {
-                server.disconnect(MAP_CHANGED, &method);
-            }
-            if site.is_some() {
-                server.connect(MAP_CHANGED, &method);
-            }
+            self.navigation.raster = project_raster();
+            let server = Some(NavigationServer3D::singleton().upcast());
+            self.listen(server, "map_changed", "_on_navigation_map_changed", site.is_some());
+            // Unlike a node's own physics frames, these go on while the tree is paused.
+            let tree = Engine::singleton().get_main_loop().map(Gd::upcast);
+            self.listen(tree, "physics_frame", "_catch_up_navigation", site.is_some());
         }
         self.navigation.built.place(site);
         self.check_paths_later();
     }
 
-    pub(super) fn plan_navigation(&mut self, map: Option<&Map>) {
-        if let Some(map) = map.filter(|_| self.deferred_for.is_none() && self.navigation_request().is_some())
-        {
-            self.navigation.built.plan(map);
+    fn listen(&self, source: Option<Gd<Object>>, signal: &str, method: &str, is_on: bool) {
+        let (Some(mut source), method) = (source, self.base().callable(method)) else { return };
+        // A connection outlives a reload of the library.
+        if source.is_connected(signal, &method) {
+            source.disconnect(signal, &method);
+        }
+        if is_on {
+            source.connect(signal, &method);
         }
     }
 
@@ -158,7 +168,7 @@ impl TileTerrain {
         let NavigationRequest { agent_radius, height_tolerance, .. } =
             self.navigation_request().filter(|_| self.is_in_world && !is_deferred)?;
         let rules = self.walking_rules().ok()?;
-        let settings = Settings { rules, agent_radius, height_tolerance, raster: project_raster() };
+        let settings = Settings { rules, agent_radius, height_tolerance, raster: self.navigation.raster };
         Some((settings, Scope { off: self.off.clone(), coverage: self.focus.coverage().cloned() }))
     }
 
@@ -168,6 +178,9 @@ impl TileTerrain {
         let map =
             self.view.shown().filter(|map| scope.coverage.is_some() || too_large(map.layout()).is_none());
         self.navigation.built.update(map, settings, &scope);
+        if Engine::singleton().is_in_physics_frame() {
+            self.to_gd().call_deferred(static_name!(c"_catch_up_navigation"), &[]);
+        }
         self.stream_navigation();
     }
 

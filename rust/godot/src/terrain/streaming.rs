@@ -56,7 +56,7 @@ impl TileTerrain {
         let is_needed = self.view.has_lod()
             || self.view.look.mirrors_a_style()
             || materials.any(|it| it.try_cast::<ShaderMaterial>().is_ok());
-        self.base_mut().set_process_internal(is_needed);
+        self.base().clone().set_process_internal(is_needed);
     }
 
     pub(super) fn step_frame(&mut self) {

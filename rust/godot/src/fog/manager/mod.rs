@@ -145,7 +145,7 @@ impl INode3D for FogOfWarManager {
         if what == Node3DNotification::INTERNAL_PROCESS {
             // Deferred, so that it comes after every unit has moved.
             let delta = self.base().get_process_delta_time();
-            self.base_mut().call_deferred("_end_frame", vslice![delta]);
+            self.base().clone().call_deferred(crate::names::static_name!(c"_end_frame"), vslice![delta]);
         } else if what == Node3DNotification::VISIBILITY_CHANGED {
             self.show_picture();
         } else if let Some(is_in_world) = crossing(self, what) {

@@ -67,41 +67,59 @@ impl Navigation {
         self.is_awaited = site.is_some();
     }
 
-    /// Begins on an edit that [`Self::update`] will be given, so that this thread can rebuild the view meanwhile.
-    /// It goes by the last settings, which seldom change.
-    pub fn plan(&mut self, map: &Map) {
-        // With the ground as it was, the view takes less time than waking a worker does.
-        let has_moved = |shown: &Map| !map.surely_shares(shown, &[ChannelId::Heights, ChannelId::Levels]);
-        let is_edited = || self.shown.as_ref().is_some_and(|it| it.layout() == map.layout() && has_moved(it));
-        if let Some((settings, scope)) =
-            self.last.as_ref().filter(|it| it.1.coverage.is_none() && is_edited())
-        {
-            self.main.plan(map.clone(), settings.clone(), scope.clone());
-        }
-    }
-
     /// Rebuilds what differs. The raster in `settings` is the widest that is wanted.
+    ///
+    /// Where the ground has moved, a worker does it, and [`Self::catch_up`] must follow before Godot next syncs its maps.
     pub fn update(&mut self, map: Option<&Map>, mut settings: Settings, scope: &Scope) {
         let Some(site) = self.site else { return };
-        self.is_awaited |= map.zip(self.shown.as_ref()).is_some_and(|(map, shown)| !map.is_same(shown));
-        self.shown = map.cloned();
         settings.raster =
             map.map_or(settings.raster, |map| settings.raster.min(coarsest_raster(map.layout())));
-        self.last = Some((settings.clone(), scope.clone()));
-        self.is_awaited |= self.main.update(site, map, &settings, scope);
-        for size in &mut self.further {
-            settings.agent_radius = size.radius.into();
-            self.is_awaited |= size.regions.update(Site { map: size.map, ..site }, map, &settings, scope);
+        let earlier = std::mem::replace(&mut self.shown, map.cloned());
+        let last = self.last.replace((settings.clone(), scope.clone()));
+        let is_alike = last.is_some_and(|(last_settings, last_scope)| {
+            let is_whole = last_scope.coverage.is_none() && scope.coverage.is_none();
+            last_settings == settings && is_whole && last_scope.off == scope.off
+        });
+        let maps = map.zip(earlier.as_ref());
+        let is_edited = maps.is_some_and(|(map, earlier)| !map.is_same(earlier));
+        // With the ground as it was, it takes little more than waking a worker does.
+        let moved = maps.filter(|&(map, earlier)| {
+            is_alike
+                && map.layout() == earlier.layout()
+                && !map.surely_shares(earlier, &[ChannelId::Heights, ChannelId::Levels])
+        });
+        let mut has_changed = is_edited;
+        for (site, radius, regions) in self.sizes(site) {
+            let agent_radius = radius.map_or(settings.agent_radius, f64::from);
+            let settings = Settings { agent_radius, ..settings.clone() };
+            match moved.filter(|_| regions.is_built()) {
+                Some((map, _)) => regions.plan(site, map.clone(), settings, scope.clone()),
+                None => has_changed |= regions.update(site, map, &settings, scope),
+            }
         }
+        self.is_awaited |= has_changed;
+    }
+
+    /// Gives Godot what the workers have made of the last update. Returns whether there was any such work.
+    pub fn catch_up(&mut self) -> bool {
+        let Some(site) = self.site else { return false };
+        self.sizes(site).fold(false, |any, (site, _, regions)| regions.catch_up(site) | any)
+    }
+
+    /// The regions of each size of agent, with their site, and the radius of a further size.
+    fn sizes(&mut self, site: Site) -> impl Iterator<Item = (Site, Option<f32>, &mut Regions)> {
+        let further = self.further.iter_mut();
+        let further = further.map(move |it| (Site { map: it.map, ..site }, Some(it.radius), &mut it.regions));
+        [(site, None, &mut self.main)].into_iter().chain(further)
     }
 
     /// Takes in some of what the workers have built for a coverage.
     pub fn follow(&mut self, coverage: &Arc<Coverage>) {
         let (Some(site), Some((settings, _))) = (self.site, &self.last) else { return };
-        self.is_awaited |= self.main.follow(site, coverage, settings.raster);
-        for size in &mut self.further {
-            self.is_awaited |= size.regions.follow(Site { map: size.map, ..site }, coverage, settings.raster);
-        }
+        let raster = settings.raster;
+        self.is_awaited |= self
+            .sizes(site)
+            .fold(false, |any, (site, _, regions)| regions.follow(site, coverage, raster) | any);
     }
 
     /// Whether every map has paths all over `cells`.

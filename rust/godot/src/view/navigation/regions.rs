@@ -23,13 +23,20 @@ pub struct Site {
     pub owner: InstanceId,
 }
 
-type Meshes = Vec<(Chunk, navigation::NavigationMesh)>;
+/// `None` for a chunk that has no polygons left.
+type Meshes = Vec<(Chunk, Option<Unshared>)>;
+
+/// A resource on its way from the thread that made it.
+struct Unshared(Gd<NavigationMesh>);
+
+// SAFETY: this is the only reference to it, and a resource may be made on one thread and used on another.
+unsafe impl Send for Unshared {}
 
 #[derive(Default)]
 pub struct Regions {
     mesher: Mesher,
-    /// It has the mesher meanwhile.
-    planning: Option<Errand<(Mesher, Meshes)>>,
+    /// With the raster that it is for. It has the mesher meanwhile.
+    planning: Option<(Errand<(Mesher, Meshes)>, f64)>,
     regions: BTreeMap<Chunk, Region>,
     awaited: Option<Awaited>,
     /// How many batches of regions there have been.
@@ -68,34 +75,40 @@ impl Regions {
         }
     }
 
-    /// Has the workers begin on what [`Self::update`] is about to be asked for.
-    pub fn plan(&mut self, map: Map, settings: Settings, scope: Scope) {
-        self.planning.get_or_insert_with(|| {
-            let mut mesher = std::mem::take(&mut self.mesher);
-            Errand::begin(move || {
-                let meshes = mesher.update_in(&map, &settings, &scope);
-                (mesher, meshes)
-            })
+    /// As [`Self::update`], on a worker. The regions stay as they are until [`Self::catch_up`].
+    pub fn plan(&mut self, site: Site, map: Map, settings: Settings, scope: Scope) {
+        self.catch_up(site);
+        let (mut mesher, raster) = (std::mem::take(&mut self.mesher), settings.raster);
+        let errand = Errand::begin(move || {
+            let meshes = resources(mesher.update_in(&map, &settings, &scope));
+            (mesher, meshes)
         });
+        self.planning = Some((errand, raster));
+    }
+
+    /// Returns whether anything was planned.
+    pub fn catch_up(&mut self, site: Site) -> bool {
+        let Some((errand, raster)) = self.planning.take() else { return false };
+        let meshes;
+        (self.mesher, meshes) = errand.finish();
+        self.take_in(site, meshes, raster);
+        true
     }
 
     /// Returns whether any region changed.
     pub fn update(&mut self, site: Site, map: Option<&Map>, settings: &Settings, scope: &Scope) -> bool {
-        let mut meshes = BTreeMap::new();
-        if let Some((mesher, planned)) = self.planning.take().map(Errand::finish) {
-            (self.mesher, meshes) = (mesher, planned.into_iter().collect());
-        }
-        meshes.extend(match map {
+        self.catch_up(site);
+        let meshes = match map {
             Some(map) => self.mesher.update_in(map, settings, scope),
             None => self.mesher.clear(),
-        });
-        let meshes = meshes.into_iter().collect();
-        self.take_in(site, meshes, settings.raster)
+        };
+        self.take_in(site, resources(meshes), settings.raster)
     }
 
     /// Returns whether any region changed, or is about to.
     pub fn follow(&mut self, site: Site, coverage: &Arc<Coverage>, raster: f64) -> bool {
-        let meshes = self.mesher.follow(coverage);
+        self.catch_up(site);
+        let meshes = resources(self.mesher.follow(coverage));
         self.take_in(site, meshes, raster) || !self.mesher.is_settled()
     }
 
@@ -108,8 +121,8 @@ impl Regions {
         let mut newest = None;
         for (chunk, mesh) in meshes {
             self.regions.remove(&chunk);
-            if !mesh.is_empty() {
-                let region = Region::new(site, resource(&mesh), self.batches);
+            if let Some(Unshared(mesh)) = mesh {
+                let region = Region::new(site, mesh, self.batches);
                 newest = Some(self.regions.entry(chunk).or_insert(region).rid);
             }
         }
@@ -124,13 +137,18 @@ impl Regions {
 
     pub fn is_current(&mut self) -> bool {
         self.awaited.take_if(Awaited::has_come);
-        self.awaited.is_none() && self.mesher.is_settled()
+        self.awaited.is_none() && self.planning.is_none() && self.mesher.is_settled()
+    }
+
+    pub fn is_built(&self) -> bool {
+        self.planning.is_some() || self.mesher.has_map()
     }
 
     /// Whether paths can be found all over `cells`, whatever is still to come elsewhere.
     pub fn holds(&self, cells: Area<Cells>) -> bool {
         let regions = cells.blocks(CHUNK_SIDE).iter().filter_map(|chunk| self.regions.get(&chunk));
-        self.mesher.holds(cells)
+        // Only a map that is held all over is planned.
+        (self.planning.is_some() || self.mesher.holds(cells))
             && self.awaited.as_ref().is_none_or(|awaited| {
                 let newest = regions.max_by_key(|region| region.batch).filter(|_| awaited.newest.is_some());
                 newest.is_none_or(|region| has_paths(awaited.map, region.rid))
@@ -193,6 +211,11 @@ impl Drop for Region {
     fn drop(&mut self) {
         NavigationServer3D::singleton().free_rid(self.rid);
     }
+}
+
+fn resources(meshes: Vec<(Chunk, navigation::NavigationMesh)>) -> Meshes {
+    let convert = |mesh: &navigation::NavigationMesh| (!mesh.is_empty()).then(|| Unshared(resource(mesh)));
+    meshes.iter().map(|(chunk, mesh)| (*chunk, convert(mesh))).collect()
 }
 
 fn resource(mesh: &navigation::NavigationMesh) -> Gd<NavigationMesh> {
