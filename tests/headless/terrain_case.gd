@@ -158,9 +158,12 @@ func bodies_of(terrain: TileTerrain) -> Array:
 func shapes(terrain: TileTerrain) -> Array:
 	var found := []
 	for body in bodies_of(terrain):
+		var stance = PhysicsServer3D.body_get_state(body, PhysicsServer3D.BODY_STATE_TRANSFORM)
 		for index in PhysicsServer3D.body_get_shape_count(body):
 			var data = PhysicsServer3D.shape_get_data(PhysicsServer3D.body_get_shape(body, index))
-			found.append(var_to_str([PhysicsServer3D.body_get_shape_transform(body, index), data]))
+			var place := PhysicsServer3D.body_get_shape_transform(body, index)
+			# Bodies stand on whole metres, which Jolt gives back by way of their centres of mass.
+			found.append(var_to_str([place.translated(stance.origin.round()), data]))
 	found.sort()
 	return found
 

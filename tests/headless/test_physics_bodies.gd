@@ -85,6 +85,17 @@ func test_layers_moves_and_leaving_the_tree_reach_the_colliders():
 	check_near(collider_height(5.2, 5.3), 3, 0.001)
 
 
+## Jolt's box round a body takes in its origin.
+func test_bodies_stand_among_their_own_shapes():
+	var terrain := add_terrain(Vector2i(200, 200), 0.7)
+	terrain.scatter_props(circle(110, 110, 20), TerrainScatter.new())
+	await physics_frames(2)
+	check(bodies_of(terrain).size() > 16)
+	for body in bodies_of(terrain):
+		var from_origin := PhysicsServer3D.body_get_shape_transform(body, 0).origin
+		check(from_origin.length() < 64, str(from_origin))
+
+
 func test_the_smallest_and_the_narrowest_maps_collide():
 	for size in [Vector2i(2, 2), Vector2i(2, 40), Vector2i(18, 3)]:
 		var terrain := add_terrain(size)

@@ -2,6 +2,10 @@ extends "focus_case.gd"
 ## Colliders round focuses and in requested areas, asked of the physics engine. There is no camera.
 
 
+func is_jolt() -> bool:
+	return "Jolt" in ProjectSettings.get_setting("physics/3d/physics_engine")
+
+
 func test_colliders_follow_a_focus_and_go_with_it():
 	var terrain := add_partial()
 	check(not is_solid(100, 100))
@@ -107,6 +111,11 @@ func test_streamed_colliders_equal_a_whole_build_after_random_edits():
 	rebuilt.disabled_areas = terrain.disabled_areas
 	rebuilt.data = terrain.data
 	add_child(rebuilt)
+	# Jolt's colliders are of another size on a whole map, so there it is a fresh build of them all.
+	if is_jolt():
+		rebuilt.collision_mode = TileTerrain.COLLISION_AROUND_FOCUS
+		rebuilt.request_area(Rect2i(0, 0, 200, 140))
+		await rebuilt.area_ready
 	await physics_frames(2)
 	check(shapes(terrain).size() > 100)
 	check(shapes(terrain) == shapes(rebuilt), "the colliders differ")
@@ -246,8 +255,7 @@ func test_the_bodies_stay_within_the_limit_with_props_and_cliffs():
 		OS.delay_msec(2)
 		await physics_frames()
 	var count := bodies_of(terrain).size()
-	var is_jolt: bool = "Jolt" in ProjectSettings.get_setting("physics/3d/physics_engine")
-	check(count >= 20 and count <= (48 if is_jolt else 48 * 6), "%d bodies" % count)
+	check(count >= 20 and count <= (48 if is_jolt() else 48 * 6), "%d bodies" % count)
 	check(not is_solid(100, 100))
 	terrain.free()
 	ProjectSettings.set_setting(setting, usual)

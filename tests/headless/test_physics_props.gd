@@ -99,3 +99,32 @@ func check_a_dense_wood(terrain: TileTerrain):
 	add_child(rebuilt)
 	await physics_frames(2)
 	check(shapes(terrain) == shapes(rebuilt), "the colliders differ")
+
+
+func test_leaning_props_that_ride_on_craters_equal_a_rebuild():
+	var terrain := add_terrain(Vector2i(97, 40))
+	var post := BoxMesh.new()
+	post.size = Vector3(0.3, 6, 0.3)
+	var kind := {"mesh": post, "collision_enabled": true, "lean": 1.0}
+	terrain.prop_palette = palette_of([kind, kind.merged({"lean": 0.0}, true)])
+	# Dense in the west, where a chunk has many bodies, and thin in the east.
+	for index in 500:
+		terrain.add_prop(index % 2, Vector3(rng.randf() ** 3 * 96, 0, rng.randf() * 39))
+	terrain.set_hole(circle(60, 20, 5))
+	var snapshot := terrain.snapshot()
+	for step in 40:
+		terrain.raise(circle(rng.randf() * 96, rng.randf() * 39, 1), rng.randf_range(-2, 2), 4.0)
+		if step % 13 == 12:
+			terrain.set_hole(circle(60, 20, 5), step % 2 == 1)
+		if step == 20:
+			terrain.restore(snapshot)
+		terrain.commit()
+	var rebuilt: TileTerrain = terrain.duplicate()
+	add_child(rebuilt)
+	await physics_frames(2)
+	check(shapes(terrain) == shapes(rebuilt), "the colliders differ")
+	var drawn := [terrain, rebuilt].map(
+		func(it): return it._get_multimeshes().map(func(batch): return batch.buffer)
+	)
+	check(drawn[0].size() >= 6 and drawn[0].all(func(buffer): return buffer.size() > 0))
+	check(drawn[0] == drawn[1], "the drawn props differ")

@@ -35,6 +35,29 @@ func test_meshes_equal_a_full_rebuild_after_craters_among_cliffs_ramps_and_holes
 	check_near(worst, 0.0, 1e-3, "the normals, as the engine unpacks them")
 
 
+func test_water_equals_a_full_rebuild_after_craters_in_its_bed():
+	var terrain := add_terrain([GREY], 100, 0.7)
+	terrain.add_water(TerrainRegion.circle(Vector3(30, 0, 30), 24.0))
+	terrain.set_hole(area(30, 24, 2, 2))
+	terrain.set_area_enabled(Rect2i(30, 50, 40, 4), false)
+	terrain.commit()
+	var water := func(of: TileTerrain):
+		return of._get_water_meshes().map(func(mesh): return mesh.surface_get_arrays(0))
+	var before: Array = water.call(terrain)
+	var rng := RandomNumberGenerator.new()
+	rng.seed = 1
+	for step in 150:
+		var region := TerrainRegion.circle(Vector3(rng.randf(), 0, rng.randf()) * 60, 1.0)
+		terrain.raise(region, rng.randf_range(-1, 1), rng.randf() * 3)
+		if step % 40 == 0:
+			terrain.set_hole(region)
+		terrain.commit()
+	var rebuilt: TileTerrain = terrain.duplicate()
+	viewport.add_child(rebuilt)
+	check(before.size() >= 8 and before != water.call(rebuilt))
+	check(water.call(terrain) == water.call(rebuilt), "the meshes differ")
+
+
 func test_a_peak_far_above_the_old_bounds_is_drawn():
 	var terrain := add_even_terrain([GREEN], 33)
 	for height in [50.0, 150.0]:

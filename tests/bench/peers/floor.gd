@@ -2,9 +2,9 @@ extends "contender.gd"
 ## What the engine alone takes: to be given ready-made colliders of Highground's size, to call a
 ## method that does nothing, to copy a batch of points, and to draw a textured plane.
 
-const TILE := 16
-const TILES_TO_A_BODY := 4
-
+var _is_jolt: bool = "Jolt" in ProjectSettings.get_setting("physics/3d/physics_engine")
+var _tile := 15 if _is_jolt else 16
+var _tiles_to_a_body := 3 if _is_jolt else 4
 var _hills: Image
 var _shapes := {}
 var _bodies: Array[RID] = []
@@ -22,13 +22,18 @@ func build(parent: Node, _given: Image):
 	parent.add_child(node)
 	var bodies := {}
 	for tile in _waiting:
-		var block: Vector2i = tile / TILES_TO_A_BODY
+		var block: Vector2i = tile / _tiles_to_a_body
+		var corner := Vector3(block.x, 0, block.y) * _tiles_to_a_body * _tile
 		if block not in bodies:
 			bodies[block] = PhysicsServer3D.body_create()
 			PhysicsServer3D.body_set_mode(bodies[block], PhysicsServer3D.BODY_MODE_STATIC)
+			var place := Transform3D(Basis(), corner)
+			PhysicsServer3D.body_set_state(
+				bodies[block], PhysicsServer3D.BODY_STATE_TRANSFORM, place
+			)
 		var shape := PhysicsServer3D.heightmap_shape_create()
 		PhysicsServer3D.shape_set_data(shape, _waiting[tile])
-		var middle := Vector3(tile.x + 0.5, 0, tile.y + 0.5) * TILE
+		var middle := Vector3(tile.x + 0.5, 0, tile.y + 0.5) * _tile - corner
 		PhysicsServer3D.body_add_shape(bodies[block], shape, Transform3D(Basis(), middle))
 		_shapes[tile] = shape
 	_bodies.assign(bodies.values())
@@ -74,15 +79,15 @@ func dress(albedos: Array, _normal_map: Texture2D, _patches: Array):
 
 func _prepare_tiles(cells: Rect2i):
 	_waiting.clear()
-	var first := cells.position / TILE
-	var last := (cells.end - Vector2i.ONE) / TILE
+	var first := cells.position / _tile
+	var last := (cells.end - Vector2i.ONE) / _tile
 	for z in range(first.y, last.y + 1):
 		for x in range(first.x, last.x + 1):
-			var part := _hills.get_region(Rect2i(x * TILE, z * TILE, TILE + 1, TILE + 1))
+			var part := _hills.get_region(Rect2i(x * _tile, z * _tile, _tile + 1, _tile + 1))
 			var values := part.get_data().to_float32_array()
 			_waiting[Vector2i(x, z)] = {
-				"width": TILE + 1,
-				"depth": TILE + 1,
+				"width": _tile + 1,
+				"depth": _tile + 1,
 				"heights": values,
 				"min_height": Array(values).min(),
 				"max_height": Array(values).max(),

@@ -43,6 +43,23 @@ impl Placed {
             && unsettled(cells, changes).all(|area| map.props_in(area).next().is_none())
     }
 
+    /// The props in `cells` that `changes` may have moved, as [`Self::shown_in`] gives them. It is `None` if one of those
+    /// is not shown, or if any was added, removed or changed.
+    pub fn moved(
+        map: &Map,
+        kinds: &Kinds,
+        off: &OffAreas,
+        cells: Area<Cells>,
+        changes: &Changes,
+    ) -> Option<Vec<Self>> {
+        if changes.props.iter().any(|area| !area.intersection(cells).is_empty()) {
+            return None;
+        }
+        let anchor = detail::anchor(map.layout(), cells.start);
+        let props = unsettled(cells, changes).flat_map(|area| map.props_in(area));
+        props.map(|prop| Self::shown(map, kinds, off, &prop, anchor)).collect()
+    }
+
     /// What [`Self::shown_in`] gives for every kind, after `changes`. `earlier` is what it gave before them, by kind.
     pub fn shown_again(
         map: &Map,
@@ -64,8 +81,7 @@ impl Placed {
             {
                 return rest.split_off(..=at)?.last().copied();
             }
-            let height = query::height(map, prop.pose(layout).at).filter(|_| !off.contains(cell))?;
-            Some(Self::at(map, kinds, &prop, height, anchor))
+            Self::shown(map, kinds, off, &prop, anchor)
         };
         let mut placed = Vec::with_capacity(count + 1);
         map.props_in(cells).filter_map(place).for_each(|prop| placed.push(prop));
@@ -86,6 +102,11 @@ impl Placed {
     fn on_ground(map: &Map, kinds: &Kinds, props: impl Iterator<Item = Prop>, anchor: Vec3) -> Vec<Self> {
         let height = |prop: &Prop| query::height(map, prop.pose(map.layout()).at);
         props.filter_map(|prop| Some(Self::at(map, kinds, &prop, height(&prop)?, anchor))).collect()
+    }
+
+    fn shown(map: &Map, kinds: &Kinds, off: &OffAreas, prop: &Prop, anchor: Vec3) -> Option<Self> {
+        let height = query::height(map, prop.pose(map.layout()).at)?;
+        (!off.contains(prop.cell(map.layout()))).then(|| Self::at(map, kinds, prop, height, anchor))
     }
 
     fn at(map: &Map, kinds: &Kinds, prop: &Prop, height: f64, anchor: Vec3) -> Self {

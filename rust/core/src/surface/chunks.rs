@@ -35,6 +35,8 @@ impl Chunking {
     }
 
     pub const COLLIDERS: Self = Self { side: super::COLLIDER_SIDE, margin: 0, follows: Follows::Ground };
+    /// Jolt pads a height map to an even number of samples, and its tree to a power of two. These need neither.
+    pub const JOLT_COLLIDERS: Self = Self { side: super::COLLIDER_SIDE - 1, ..Self::COLLIDERS };
     /// A cliff's dressing has many triangles to a cell, so its chunks are small.
     pub const DRESSING: Self = Self { side: 16, margin: 1, follows: Follows::Cliffs };
     pub const WATER: Self = Self { side: 32, margin: 1, follows: Follows::Water };
@@ -42,6 +44,10 @@ impl Chunking {
 
     pub const fn side(&self) -> i32 {
         self.side
+    }
+
+    pub fn metres(&self, layout: &Layout) -> f32 {
+        self.side as f32 * layout.cell_size()
     }
 
     pub fn cells(&self, layout: &Layout, chunk: Chunk) -> Area<Cells> {

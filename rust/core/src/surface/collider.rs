@@ -51,6 +51,28 @@ impl Quarter {
     }
 }
 
+impl HeightField {
+    /// Of its heights.
+    pub fn hash(&self) -> u64 {
+        xxh3_64(bytemuck::cast_slice(&self.heights))
+    }
+
+    /// The same triangles, with missing samples added to the east or south. Jolt makes a mesh of any other shape.
+    pub fn squared(self, cell_size: f32) -> Self {
+        let (size, side) = (self.size, self.size.max_element());
+        if size.x == size.y {
+            return self;
+        }
+        let mut heights = vec![f32::NAN; (side * side) as usize];
+        for (row, own) in heights.chunks_mut(side as usize).zip(self.heights.chunks(size.x as usize)) {
+            row[..own.len()].copy_from_slice(own);
+        }
+        let shift = (side - size).as_vec2() * cell_size / 2.0;
+        let centre = self.centre + Vec3::new(shift.x, 0.0, shift.y);
+        Self { size: IVec2::splat(side), centre, heights, ..self }
+    }
+}
+
 impl PartialEq for HeightField {
     fn eq(&self, other: &Self) -> bool {
         let bits = bytemuck::cast_slice::<f32, u32>;

@@ -36,11 +36,16 @@ impl Changes {
         Self { cells, ..Self::default() }
     }
 
-    /// Its water, and those of its cells that are near water on either map.
+    /// Its water, and those of its cells that have a wet corner on either map.
     pub fn near_water(&self, maps: [&Map; 2]) -> Self {
-        let near =
-            self.keeping(|cells| maps.iter().any(|map| has_any::<Waters>(map, cells.grown(REACH).corners())));
+        let near = self.keeping(|cells| maps.iter().any(|map| has_any::<Waters>(map, cells.corners())));
         Self { water: self.water.clone(), ..near }
+    }
+
+    /// Of changes [`Self::near_water`], those that may add, remove or move its quads. The others change only its depth.
+    pub fn recutting_water(&self, reshaping: &Self) -> Self {
+        let cells = self.cells.iter().copied().filter(|area| reshaping.cells.contains(area)).collect();
+        Self { cells, water: self.water.clone(), ..Self::default() }
     }
 
     fn keeping(&self, is_near: impl Fn(Area<Cells>) -> bool) -> Self {

@@ -22,6 +22,8 @@ pub struct WaterMesh {
     /// From 0 to 1 across the cell.
     pub within: Vec<Vec2>,
     pub indices: Vec<u32>,
+    /// The first vertex of each row of cells. It is empty where there is no water at all.
+    pub row_starts: Vec<usize>,
 }
 
 impl WaterMesh {
@@ -52,17 +54,30 @@ impl WaterMesh {
         let depths: Vec<f32> =
             corners.iter().map(|at| if waters.get(at).is_wet() { depth(at) } else { 0.0 }).collect();
         let wet = depths.iter().filter(|&&depth| depth > 0.0).count();
+        if wet == 0 {
+            return mesh;
+        }
         mesh.reserve(cells.count().min(2 * wet));
-        for cell in cells.iter().filter(|&cell| holes.get(cell) == 0) {
-            let Some(surface) = surface_over(layout, cell.corners().map(|at| waters.get(at))) else {
-                continue;
-            };
+        for cell in cells.iter() {
+            mesh.row_starts.extend((cell.x == cells.start.x).then_some(mesh.positions.len()));
+            let surface = surface_over(layout, cell.corners().map(|at| waters.get(at)));
+            let Some(surface) = surface.filter(|_| holes.get(cell) == 0) else { continue };
             mesh.indices.extend([0, 1, 2, 1, 3, 2].map(|corner| mesh.positions.len() as u32 + corner));
             mesh.positions.extend(cell.corners().map(|corner| vertex_from(layout, corner, surface, anchor)));
             mesh.corner_depths.extend([cell.corners().map(|at| depths[corners.position_of(at)]); 4]);
             mesh.within.extend([Vec2::ZERO, Vec2::X, Vec2::Y, Vec2::ONE]);
         }
         mesh
+    }
+
+    /// Each vertex's colour, UV and UV2, as Godot packs them. These are all that a change of the bed alters.
+    pub fn attributes(&self) -> Vec<[[u8; 4]; 5]> {
+        let vertices = self.positions.iter().zip(&self.corner_depths).zip(&self.within);
+        let pack = |((at, depths), within): ((&Vec3, &[f32; 4]), &Vec2)| {
+            let [u, v, s, t] = [at.x, at.z, within.x, within.y].map(f32::to_ne_bytes);
+            [depths.map(|depth| (f64::from(depth) * 255.0) as u8), u, v, s, t]
+        };
+        vertices.map(pack).collect()
     }
 
     fn reserve(&mut self, cells: usize) {

@@ -1,4 +1,5 @@
 use std::collections::BTreeMap;
+use std::collections::BTreeMap;
 
 use highground_core::brush::{Brush, Tool};
 use highground_core::edit::{self, Depth, Step};
@@ -190,6 +191,25 @@ proptest! {
             for part in cells.blocks(8).iter().map(|chunk: Chunk| Area::of_block(chunk, 8)) {
                 let [was, is] = [&before, &map].map(|map| Placed::all_in(map, &kinds(), part));
                 prop_assert!(was == is || !Placed::are_undisturbed(&map, part, &changes));
+            }
+        }
+    }
+
+    #[test]
+    fn moving_what_an_edit_reaches_equals_placing_all(mut map in edited(), edits in edits(6)) {
+        let (cells, off) = (map.layout().cells(), OffAreas::default());
+        (0..300).for_each(|at| _ = add(&mut map, at % 2, at as f64 * 0.2, (at * 7 % 19) as f64));
+        let all = |map: &Map| BTreeMap::from_iter(Placed::shown_in(map, &kinds(), &off, cells, |_| true).into_iter().map(|it| (it.id, it)));
+        for edit in edits {
+            let before = map.clone();
+            edit.apply(&mut map);
+            let (mut placed, changes) = (all(&before), map.changes_since(&before).unwrap());
+            match Placed::moved(&map, &kinds(), &off, cells, &changes) {
+                Some(moved) => {
+                    placed.extend(moved.into_iter().map(|it| (it.id, it)));
+                    prop_assert_eq!(placed, all(&map));
+                }
+                None => prop_assert!(all(&map).len() < map.props_in(cells).count() || !changes.props.is_empty()),
             }
         }
     }

@@ -113,7 +113,17 @@ proptest! {
             }
             derive_into(&mut meshes, chunking, &map, Some(&reshaped), with_rows);
             derive_into(&mut rocks, Chunking::DRESSING, &map, Some(&changes.moving_walls(&map, &reshaped)), dress);
-            derive_into(&mut waters, Chunking::WATER, &map, Some(&wetted), WaterMesh::build);
+            let recut = wetted.recutting_water(&reshaped);
+            let rebuilt = Chunking::WATER.outdated(map.layout(), Some(&recut));
+            for chunk in Chunking::WATER.outdated(map.layout(), Some(&wetted)).into_iter().filter(|it| !rebuilt.contains(it)) {
+                let (all, mesh) = (Chunking::WATER.cells(map.layout(), chunk), waters.get_mut(&chunk).unwrap());
+                let rows = Chunking::WATER.outdated_rows(all, &wetted);
+                if let Some(&first) = mesh.row_starts.get((rows.start.z - all.start.z) as usize) {
+                    let depths = WaterMesh::build(&map, rows).corner_depths;
+                    mesh.corner_depths[first..][..depths.len()].copy_from_slice(&depths);
+                }
+            }
+            derive_into(&mut waters, Chunking::WATER, &map, Some(&recut), WaterMesh::build);
         }
         prop_assert!(meshes.into_values().map(|it| it.0).eq(derive(chunking, &map, Mesh::build).into_values()));
         prop_assert!(rocks == derive(Chunking::DRESSING, &map, dress));
@@ -137,8 +147,14 @@ proptest! {
 
     #[test]
     fn height_fields_stand_where_the_ground_does(map in edited()) {
-        for collider in derive(Chunking::COLLIDERS, &map, Collider::build).into_values() {
-            let Some(HeightField { size, centre, heights, .. }) = collider.field else { continue };
+        let fields = |chunking| derive(chunking, &map, Collider::build).into_values().filter_map(|it| it.field);
+        let known = |field: &HeightField| field.heights.iter().filter(|it| !it.is_nan()).count();
+        let squared = fields(Chunking::JOLT_COLLIDERS).map(|field| {
+            let square = field.clone().squared(1.0);
+            assert_eq!((square.size.x, known(&square)), (square.size.y, known(&field)));
+            square
+        });
+        for HeightField { size, centre, heights, .. } in fields(Chunking::COLLIDERS).chain(squared) {
             let corner = centre.xz().as_dvec2() - (size - 1).as_dvec2() / 2.0;
             let samples = Area::with_size(Sample::new(0, 0), size);
             for (sample, height) in samples.iter().zip(heights).filter(|(_, height)| !height.is_nan()) {

@@ -9,7 +9,8 @@ use highground_core::surface::{COLLIDER_SIDE, Collider, HeightField};
 use super::job::Block;
 use super::stage::Stage;
 use super::subject::Source;
-use crate::view::{Parts, collider, field_placement, solid_shape, triangles};
+use crate::convert::vector3;
+use crate::view::{Parts, collider, field_placement, pivot, solid_shape, triangles};
 
 pub fn add_ground(stage: &mut Stage, source: &Source, block: Block) {
     let (map, is_walls_only) = (&source.seen.map, source.seen.parts == Parts::Walls);
@@ -19,7 +20,7 @@ pub fn add_ground(stage: &mut Stage, source: &Source, block: Block) {
         let field = field.map(|field| (height_map(&field).upcast(), field_placement(&field, map.layout())));
         field.into_iter().chain((!faces.is_empty()).then(|| triangles(&faces)))
     });
-    add_body(stage, source, &block.name("Ground"), source.seen.collision_layer, shapes);
+    add_body(stage, source, block, "Ground", source.seen.collision_layer, shapes);
 }
 
 fn height_map(field: &HeightField) -> Gd<HeightMapShape3D> {
@@ -31,19 +32,14 @@ fn height_map(field: &HeightField) -> Gd<HeightMapShape3D> {
 }
 
 pub fn add_dressing(stage: &mut Stage, source: &Source, block: Block, solids: &[Solid]) {
-    add_body(
-        stage,
-        source,
-        &block.name("Cliffs"),
-        source.seen.collision_layer,
-        solids.iter().map(solid_shape),
-    );
+    add_body(stage, source, block, "Cliffs", source.seen.collision_layer, solids.iter().map(solid_shape));
 }
 
 pub fn add_body(
     stage: &mut Stage,
     source: &Source,
-    name: &str,
+    block: Block,
+    kind: &str,
     layer: u32,
     shapes: impl Iterator<Item = (Gd<godot::classes::Shape3D>, Transform3D)>,
 ) {
@@ -55,11 +51,14 @@ pub fn add_body(
     body.set_collision_layer(layer);
     body.set_collision_mask(source.seen.collision_mask);
     body.set_physics_material_override(source.seen.physics_material.as_ref());
-    stage.add(source, "Colliders", name, &body);
+    let corner = source.seen.map.layout().position(block.cells.corners().start);
+    let pivot = pivot(vector3(corner.at_height(0.0)));
+    body.set_position(pivot);
+    stage.add(source, "Colliders", &block.name(kind), &body);
     for (number, (shape, transform)) in (1..).zip(shapes) {
         let mut node = CollisionShape3D::new_alloc();
         node.set_shape(&shape);
-        node.set_transform(transform);
+        node.set_transform(transform.translated(-pivot));
         stage.adopt(&body, &format!("Shape_{number}"), &node);
     }
 }

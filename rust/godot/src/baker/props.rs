@@ -57,13 +57,7 @@ impl Props {
                 stock.add_multimeshes(stage, source, block, &placed);
             }
         }
-        colliders::add_body(
-            stage,
-            source,
-            &block.name("Props"),
-            seen.prop_collision_layer,
-            shapes.into_iter(),
-        );
+        colliders::add_body(stage, source, block, "Props", seen.prop_collision_layer, shapes.into_iter());
     }
 }
 

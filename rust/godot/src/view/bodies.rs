@@ -27,10 +27,11 @@ pub struct BodySettings {
     pub bounce: f32,
 }
 
-/// Each body has `SIDE` chunks a side. A body for each small chunk would pass Jolt's default limit of 10,240,
+/// Each body has `SIDE` chunks a side, unless it is regrouped. A body for each small chunk would pass Jolt's default limit of 10,240,
 /// and one for all would make every edit dear.
 #[derive(Default)]
 pub struct Bodies<const SIDE: i32> {
+    regrouped: Option<i32>,
     bodies: BTreeMap<Chunk, Body>,
     settings: Option<BodySettings>,
     /// The bodies whose shapes came, went or moved since the last flush, and whether each is new.
@@ -53,16 +54,27 @@ impl<const SIDE: i32> Bodies<SIDE> {
         self.bodies.clear();
     }
 
+    /// Clears them, and has each hold `side` chunks a side from now on.
+    pub fn regroup(&mut self, side: Option<i32>) {
+        self.clear();
+        self.regrouped = side;
+    }
+
+    fn side(&self) -> i32 {
+        self.regrouped.unwrap_or(SIDE)
+    }
+
     pub fn shapes(&self, chunk: Chunk) -> &[Shape] {
-        let body = self.bodies.get(&chunk.block(SIDE));
+        let body = self.bodies.get(&chunk.block(self.side()));
         body.and_then(|body| body.shapes.get(&chunk)).map_or(&[], Vec::as_slice)
     }
 
     /// Shapes that are the same objects as before need no more than to have been refilled.
     pub fn set_shapes(&mut self, chunk: Chunk, shapes: Vec<Shape>) {
-        let (key, old) = (chunk.block(SIDE), self.shapes(chunk));
+        let (key, old) = (chunk.block(self.side()), self.shapes(chunk));
         let is_same = old == shapes;
-        self.is_disturbed |= !(is_same && shapes.is_empty());
+        // GodotPhysics itself wakes what rests on a shape that is refilled.
+        self.is_disturbed |= !is_same || !(shapes.is_empty() || *ENGINE == Engine::GodotPhysics);
         if !is_same {
             self.restocked.entry(key).or_insert(!self.bodies.contains_key(&key));
             let held = &mut self.bodies.entry(key).or_insert_with(Body::new).shapes;
@@ -71,16 +83,27 @@ impl<const SIDE: i32> Bodies<SIDE> {
         }
     }
 
-    /// For shapes that are relative to a local position, which all the chunks of a body must share.
-    pub fn set_shapes_at(&mut self, chunk: Chunk, anchor: glam::Vec3, shapes: Vec<Shape>) {
+    /// For shapes that are relative to a local position, which all the chunks of a body must share. A chunk is `metres` wide.
+    pub fn set_shapes_at(&mut self, chunk: Chunk, metres: f32, anchor: glam::Vec3, shapes: Vec<Shape>) {
         self.set_shapes(chunk, shapes);
-        let anchor = Vector3::from_array(anchor.to_array());
-        let key = chunk.block(SIDE);
-        if let Some(body) = self.bodies.get_mut(&key).filter(|body| body.anchor != anchor) {
-            body.anchor = anchor;
+        let (key, anchor) = (chunk.block(self.side()), Vector3::from_array(anchor.to_array()));
+        let corner = Vector3::new(key.x as f32, 0.0, key.z as f32) * self.side() as f32 * metres;
+        let pivot = if anchor == Vector3::ZERO { pivot(corner) } else { Vector3::ZERO };
+        if let Some(body) = self.bodies.get_mut(&key).filter(|it| (it.anchor, it.pivot) != (anchor, pivot)) {
+            (body.anchor, body.pivot) = (anchor, pivot);
             let is_new = self.restocked.get(&key) == Some(&true);
             self.settings.filter(|_| !is_new).inspect(|&settings| body.configure(&settings, Some(settings)));
         }
+    }
+
+    /// Returns whether `chunk` has the shape.
+    pub fn move_shape(&mut self, chunk: Chunk, shape: &Shape, to: Transform3D) -> bool {
+        let key = chunk.block(self.side());
+        let shapes = self.bodies.get_mut(&key).and_then(|body| body.shapes.get_mut(&chunk));
+        let Some(held) = shapes.into_iter().flatten().find(|held| *held == shape) else { return false };
+        (held.1, self.is_disturbed) = (to, true);
+        self.restocked.entry(key).or_insert(false);
+        true
     }
 
     /// Takes the shapes off the chunks that are not kept.
@@ -110,7 +133,7 @@ impl<const SIDE: i32> Bodies<SIDE> {
 
     /// The bodies that hold any of `chunks`.
     pub fn over(&self, chunks: Area<Chunks>) -> impl Iterator<Item = Rid> {
-        let keys = chunks.blocks::<Chunks>(SIDE);
+        let keys = chunks.blocks::<Chunks>(self.side());
         let between = self.bodies.range(keys.start..=keys.last().max(keys.start));
         between.filter(move |&(&key, _)| keys.contains(key)).map(|(_, body)| body.rid)
     }
@@ -119,6 +142,8 @@ impl<const SIDE: i32> Bodies<SIDE> {
 struct Body {
     rid: Rid,
     anchor: Vector3,
+    /// Where it stands, from the anchor.
+    pivot: Vector3,
     shapes: BTreeMap<Chunk, Vec<Shape>>,
     /// What the server has, in its order.
     attached: Vec<Attached>,
@@ -132,12 +157,18 @@ impl Body {
         let mut server = PhysicsServer3D::singleton();
         let rid = server.body_create();
         server.body_set_mode(rid, BodyMode::STATIC);
-        Self { rid, anchor: Vector3::ZERO, shapes: BTreeMap::new(), attached: Vec::new() }
+        Self {
+            rid,
+            anchor: Vector3::ZERO,
+            pivot: Vector3::ZERO,
+            shapes: BTreeMap::new(),
+            attached: Vec::new(),
+        }
     }
 
     fn configure(&self, settings: &BodySettings, old: Option<BodySettings>) {
         let mut server = PhysicsServer3D::singleton();
-        let transform = anchored(settings.transform, self.anchor);
+        let transform = anchored(settings.transform, self.anchor + self.pivot);
         server.body_set_state(self.rid, BodyState::TRANSFORM, &transform.to_variant());
         if old.is_some_and(|old| BodySettings { transform: settings.transform, ..old } == *settings) {
             return;
@@ -170,7 +201,7 @@ impl Body {
                     self.attached.pop();
                 }
                 Step::Put { slot, wanted: at } => {
-                    let (rid, transform) = (wanted[at].0, shapes[at].1);
+                    let (rid, transform) = (wanted[at].0, shapes[at].1.translated(-self.pivot));
                     let Some(old) = self.attached.get_mut(slot) else {
                         server.body_add_shape_ex(self.rid, rid).transform(transform).done();
                         self.attached.push(wanted[at]);
@@ -187,12 +218,29 @@ impl Body {
     }
 }
 
+/// Where a body should stand whose shapes begin at `corner`. Jolt's box round a body of many shapes takes in its origin,
+/// so bodies that shared one would all overlap, and every query would try most of them. Whole metres subtract exactly.
+pub fn pivot(corner: Vector3) -> Vector3 {
+    corner.floor()
+}
+
+#[derive(PartialEq)]
+enum Engine {
+    GodotPhysics,
+    Jolt,
+    Other,
+}
+
+static ENGINE: LazyLock<Engine> = LazyLock::new(|| {
+    match &*ProjectSettings::singleton().get_setting_with_override("physics/3d/physics_engine").to_string() {
+        "DEFAULT" | "GodotPhysics3D" => Engine::GodotPhysics,
+        name if name.contains("Jolt") => Engine::Jolt,
+        _ => Engine::Other,
+    }
+});
+
 pub fn is_jolt() -> bool {
-    static IS_JOLT: LazyLock<bool> = LazyLock::new(|| {
-        let engine = ProjectSettings::singleton().get_setting_with_override("physics/3d/physics_engine");
-        engine.to_string().contains("Jolt")
-    });
-    *IS_JOLT
+    *ENGINE == Engine::Jolt
 }
 
 impl Drop for Body {

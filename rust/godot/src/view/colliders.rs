@@ -11,10 +11,13 @@ use highground_core::map::{Changes, Layout, Map};
 use highground_core::stream::OffAreas;
 use highground_core::surface::{COLLIDER_SIDE, Chunking, Collider, HeightField, Mesh, Quarter};
 
-use super::bodies::Bodies;
+use super::bodies::{Bodies, is_jolt};
 use super::shapes::Handle;
 use super::{Build, Parts, Watching};
 use crate::convert::packed_vectors;
+
+/// In colliders. Jolt goes over all of a body's shapes for each that changes, and a small map has bodies to spare.
+const JOLT_BODY_SIDE: i32 = 3;
 
 type GroundBodies = Bodies<4>;
 /// A collider, with its triangles shared out.
@@ -39,6 +42,8 @@ struct Source {
     map: Map,
     off: OffAreas,
     is_walls_only: bool,
+    chunking: Chunking,
+    is_jolt: bool,
 }
 
 impl Colliders {
@@ -47,8 +52,15 @@ impl Colliders {
             (self.source, self.supply) = (None, None);
             return self.bodies.clear();
         };
-        let source =
-            Source { map: map.clone(), off: build.off.clone(), is_walls_only: build.parts == Parts::Walls };
+        // Coverage and anchors go by pages, which Jolt's best size does not divide.
+        let suits_jolt = is_jolt() && self.coverage.is_none() && !map.layout().is_large();
+        let source = Source {
+            map: map.clone(),
+            off: build.off.clone(),
+            is_walls_only: build.parts == Parts::Walls,
+            chunking: if suits_jolt { Chunking::JOLT_COLLIDERS } else { Chunking::COLLIDERS },
+            is_jolt: is_jolt(),
+        };
         let earlier = self.source.take().filter(|earlier| {
             earlier.is_walls_only == source.is_walls_only
                 && earlier.map.layout() == map.layout()
@@ -69,7 +81,7 @@ impl Colliders {
             }
         });
         let mut cells = areas.unwrap_or_else(|| {
-            self.bodies.clear();
+            self.bodies.regroup(suits_jolt.then_some(JOLT_BODY_SIDE));
             self.supply = self.coverage.as_ref().map(|_| Supply::new(map.layout(), COLLIDER_SIDE));
             vec![map.layout().cells()]
         });
@@ -107,6 +119,11 @@ impl Colliders {
         supply.start(move |chunk| source.build(source.cells(chunk)));
     }
 
+    /// The bodies that hold any of `cells`.
+    pub fn over(&self, cells: Area<Cells>) -> impl Iterator<Item = Rid> {
+        self.source.iter().flat_map(move |source| self.bodies.over(source.chunking.under(cells)))
+    }
+
     pub fn is_built(&self) -> bool {
         self.source.is_some()
     }
@@ -119,7 +136,7 @@ impl Colliders {
 
 impl Source {
     fn cells(&self, chunk: Chunk) -> Area<Cells> {
-        Chunking::COLLIDERS.cells(self.map.layout(), chunk)
+        self.chunking.cells(self.map.layout(), chunk)
     }
 
     fn anchor(&self, cells: Area<Cells>) -> Option<glam::Vec3> {
@@ -137,7 +154,8 @@ impl Source {
         }
         let middle = layout.position(cells.corners().start.offset(COLLIDER_SIDE / 2, COLLIDER_SIDE / 2));
         let middle = middle.at_height(0.0).as_vec3() - anchor.unwrap_or_default();
-        (collider.field, Quarter::all(&collider.triangles, middle))
+        let field = collider.field.map(|it| if self.is_jolt { it.squared(layout.cell_size()) } else { it });
+        (field, Quarter::all(&collider.triangles, middle))
     }
 
     fn set(&self, bodies: &mut GroundBodies, chunk: Chunk, (field, quarters): Built) {
@@ -147,14 +165,15 @@ impl Source {
         let rest = quarters.map(|(index, it)| (Handle::quarter(index, it, old), Transform3D::IDENTITY));
         let mut shapes = Vec::from_iter(field);
         shapes.extend(rest);
-        bodies.set_shapes_at(chunk, self.anchor(self.cells(chunk)).unwrap_or_default(), shapes);
+        let metres = self.chunking.metres(self.map.layout());
+        bodies.set_shapes_at(chunk, metres, self.anchor(self.cells(chunk)).unwrap_or_default(), shapes);
     }
 
     /// Builds the chunks under some cells, now.
     fn fill(&self, bodies: &mut GroundBodies, cells: Vec<Area<Cells>>) {
         let changes = Changes { cells, ..Changes::default() };
         let build = |_: &Map, cells| self.build(cells);
-        Chunking::COLLIDERS.derive(&self.map, Some(&changes), build, |chunk, it| self.set(bodies, chunk, it));
+        self.chunking.derive(&self.map, Some(&changes), build, |chunk, it| self.set(bodies, chunk, it));
         bodies.flush();
     }
 }

@@ -134,6 +134,10 @@ impl Meshes {
         self.chunks.values().filter(|it| it.is_shown).filter_map(|it| it.base.clone().try_cast().ok())
     }
 
+    pub fn rid(&self, chunk: impl Into<Node>) -> Option<Rid> {
+        self.chunks.get(&chunk.into()).map(|instance| instance.base.get_rid())
+    }
+
     pub fn is_empty(&self) -> bool {
         self.chunks.is_empty()
     }

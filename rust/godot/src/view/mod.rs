@@ -17,7 +17,7 @@ mod viewers;
 mod waking;
 mod water;
 
-pub use bodies::{BodySettings, is_jolt};
+pub use bodies::{BodySettings, is_jolt, pivot};
 pub use cliffs::{Cliffs, solid_shape};
 pub use colliders::{collider, field_placement, triangles};
 use godot::classes::Material;
@@ -187,7 +187,7 @@ impl View {
         self.colliders.update(walled, changes, build);
         // A coarse lake also depends on ground that is far from its shore.
         let wetted = if build.has_lod { changes } else { wetted };
-        self.water.update(drawn.filter(|_| build.has_meshes), wetted, &mut self.look, build);
+        self.water.update(drawn.filter(|_| build.has_meshes), wetted.zip(reshaped), &mut self.look, build);
         self.props.update(drawn, changes, build);
         drawn.inspect(|map| self.cliffs.finish(map.layout(), dressings, &mut self.look, build));
         extent

@@ -28,7 +28,7 @@ enum Keeper {
 struct ServerShape {
     rid: Rid,
     part: Part,
-    /// That of a quarter's triangles.
+    /// That of the data that the server has.
     hash: Cell<Option<u64>>,
 }
 
@@ -69,30 +69,35 @@ impl Handle {
         }
     }
 
-    /// `old` are the shapes that the collider has had so far.
-    pub fn field(field: &HeightField, old: &[Shape]) -> Self {
-        let data = dictionary([
-            (static_key!(c"width"), field.size.x.to_variant()),
-            (static_key!(c"depth"), field.size.y.to_variant()),
-            (static_key!(c"heights"), PackedFloat32Array::from(&field.heights[..]).to_variant()),
-            (static_key!(c"min_height"), field.range.low.to_variant()),
-            (static_key!(c"max_height"), field.range.high.to_variant()),
-        ]);
-        let handle = Self::of_ground(Part::Field, old);
-        PhysicsServer3D::singleton().shape_set_data(handle.rid, &data.to_variant());
+    /// Gives the server the data of a part of a collider, unless it has what `hash` stands for.
+    fn filled(part: Part, old: &[Shape], hash: u64, data: impl FnOnce() -> VarDictionary) -> Self {
+        let handle = Self::of_ground(part, old);
+        if handle.ground().and_then(|it| it.hash.replace(Some(hash))) != Some(hash) {
+            PhysicsServer3D::singleton().shape_set_data(handle.rid, &data().to_variant());
+        }
         handle
     }
 
+    /// `old` are the shapes that the collider has had so far.
+    pub fn field(field: &HeightField, old: &[Shape]) -> Self {
+        Self::filled(Part::Field, old, field.hash(), || {
+            dictionary([
+                (static_key!(c"width"), field.size.x.to_variant()),
+                (static_key!(c"depth"), field.size.y.to_variant()),
+                (static_key!(c"heights"), PackedFloat32Array::from(&field.heights[..]).to_variant()),
+                (static_key!(c"min_height"), field.range.low.to_variant()),
+                (static_key!(c"max_height"), field.range.high.to_variant()),
+            ])
+        })
+    }
+
     pub fn quarter(index: usize, quarter: &Quarter, old: &[Shape]) -> Self {
-        let handle = Self::of_ground(Part::Quarter(index), old);
-        if handle.ground().and_then(|it| it.hash.replace(Some(quarter.hash))) != Some(quarter.hash) {
-            let data = dictionary([
+        Self::filled(Part::Quarter(index), old, quarter.hash, || {
+            dictionary([
                 (static_key!(c"faces"), packed_vectors(&quarter.triangles).to_variant()),
                 (static_key!(c"backface_collision"), false.to_variant()),
-            ]);
-            PhysicsServer3D::singleton().shape_set_data(handle.rid, &data.to_variant());
-        }
-        handle
+            ])
+        })
     }
 }
 

@@ -76,7 +76,7 @@ impl View {
             for &(cells, heights) in &unsettled {
                 // Props lean out over the cells round their own.
                 let around = cells.grown(8).intersection(map.layout().cells());
-                let own = (self.colliders.bodies.over(Chunking::COLLIDERS.under(around)))
+                let own = (self.colliders.over(around))
                     .chain(self.cliffs.bodies.over(Chunking::DRESSING.under(around)))
                     .chain(self.props.colliders.over(around));
                 let area = Ground { map, frame: self.frame }.bounds(cells, heights.low, heights.high);

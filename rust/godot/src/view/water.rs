@@ -1,12 +1,16 @@
 //! The meshes of the water.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use glam::Vec3;
+use godot::classes::RenderingServer;
 use godot::classes::mesh::ArrayType;
 use godot::prelude::*;
+use highground_core::grid::Chunk;
 use highground_core::lod::{self, Maker, Node, WATER};
 use highground_core::map::{Changes, ChannelId, Map};
+use highground_core::stream::OffAreas;
 use highground_core::surface::{Chunking, WaterMesh};
 
 use super::Surface;
@@ -14,13 +18,15 @@ use super::instances::Meshes;
 use super::lod::{Built, Lod};
 use super::{Build, Watching};
 use crate::convert::packed;
-use crate::look::Look;
+use crate::look::{Look, can_draw};
 
 #[derive(Default)]
 pub struct Water {
     pub meshes: Meshes,
     lod: Option<Lod<Piece>>,
     is_built: bool,
+    /// Those of each chunk that has a mesh, without levels of detail.
+    row_starts: BTreeMap<Chunk, Vec<usize>>,
 }
 
 struct Piece {
@@ -42,25 +48,59 @@ impl Water {
         self.lod.as_ref().is_none_or(Lod::is_settled)
     }
 
-    pub fn update(&mut self, map: Option<&Map>, changes: Option<&Changes>, look: &mut Look, build: &Build) {
+    /// `changes` are those near water, and those that may do more than move the ground's vertices.
+    pub fn update(
+        &mut self,
+        map: Option<&Map>,
+        changes: Option<(&Changes, &Changes)>,
+        look: &mut Look,
+        build: &Build,
+    ) {
         let was_built = std::mem::replace(&mut self.is_built, map.is_some());
         let changes = changes.filter(|_| was_built);
         if changes.is_none() || map.is_none() {
             self.meshes.clear();
+            self.row_starts.clear();
             self.lod = None;
         }
         let Some(map) = map else { return };
         if build.has_lod {
-            self.update_lod(map, changes, build);
+            self.update_lod(map, changes.unzip().0, build);
         } else if !self.meshes.is_empty() || map.holds_anywhere(ChannelId::Waters) {
-            let off = &build.off;
-            let piece = |map: &Map, cells| {
-                let mesh = off.punched(map, cells).map(|map| WaterMesh::build(&map, cells));
-                Piece { mesh: mesh.unwrap_or_default(), anchor: Vec3::ZERO }
-            };
-            Chunking::WATER.derive(map, changes, piece, |chunk, it| it.fill(&mut self.meshes, chunk.into()));
+            self.update_chunks(map, changes, &build.off);
         }
         self.dress(map, look, build);
+    }
+
+    fn update_chunks(&mut self, map: &Map, changes: Option<(&Changes, &Changes)>, off: &OffAreas) {
+        let (chunking, layout) = (Chunking::WATER, map.layout());
+        let build = |map: &Map, cells| {
+            off.punched(map, cells).map(|map| WaterMesh::build(&map, cells)).unwrap_or_default()
+        };
+        // Headless, the server keeps a mesh's first vertices whatever it is told.
+        let recut = changes
+            .map(|(wetted, reshaped)| wetted.recutting_water(if can_draw() { reshaped } else { wetted }));
+        let mut rebuilt = BTreeSet::new();
+        chunking.derive(map, recut.as_ref(), build, |chunk, mut mesh| {
+            rebuilt.insert(chunk);
+            self.row_starts.remove(&chunk);
+            self.row_starts
+                .extend((!mesh.indices.is_empty()).then(|| (chunk, std::mem::take(&mut mesh.row_starts))));
+            Piece { mesh, anchor: Vec3::ZERO }.fill(&mut self.meshes, chunk.into());
+        });
+        let Some((wetted, _)) = changes else { return };
+        for chunk in chunking.outdated(layout, Some(wetted)).into_iter().filter(|it| !rebuilt.contains(it)) {
+            let Some((starts, mesh)) = self.row_starts.get(&chunk).zip(self.meshes.rid(chunk)) else {
+                continue;
+            };
+            let cells = chunking.cells(layout, chunk);
+            let rows = chunking.outdated_rows(cells, wetted);
+            let attributes = build(map, rows).attributes();
+            let Some(vertex) = attributes.first() else { continue };
+            let offset = starts[(rows.start.z - cells.start.z) as usize] * size_of_val(vertex);
+            let bytes = PackedByteArray::from(attributes.as_flattened().as_flattened());
+            RenderingServer::singleton().mesh_surface_update_attribute_region(mesh, 0, offset as i32, &bytes);
+        }
     }
 
     fn update_lod(&mut self, map: &Map, changes: Option<&Changes>, build: &Build) {

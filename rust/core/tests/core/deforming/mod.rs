@@ -117,4 +117,3 @@ fn poses() -> impl Strategy<Value = DAffine3> {
         },
     )
 }
-

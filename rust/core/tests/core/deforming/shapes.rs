@@ -190,4 +190,3 @@ fn a_thin_blade_misses_nothing_as_it_moves_or_turns() {
         }
     }
 }
-

@@ -238,6 +238,7 @@ impl Cliffs {
     fn collide(&mut self, layout: &Layout, chunk: Chunk, solids: &[Solid]) {
         self.bodies.set_shapes_at(
             chunk,
+            Chunking::DRESSING.metres(layout),
             anchor(layout, chunk),
             solids.iter().map(solid_shape).map(|(shape, at)| (Handle::of(shape), at)).collect(),
         );

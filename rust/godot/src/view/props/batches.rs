@@ -91,6 +91,25 @@ impl Batches {
         }
     }
 
+    /// Moves props that are drawn in `block`, and returns the former self of each. It does nothing unless all are drawn.
+    pub fn shift(&mut self, block: Block, moved: &[Placed], stock: &mut Stock) -> Option<Vec<Placed>> {
+        let kinds = &mut self.blocks.get_mut(&block).filter(|planted| !planted.is_outdated)?.kinds;
+        let find = |prop: &Placed| kinds.get(&prop.kind)?.placed.iter().position(|it| it.id == prop.id);
+        let slots: Vec<usize> = moved.iter().map(find).collect::<Option<_>>()?;
+        let mut former = moved.to_vec();
+        for (&kind, batch) in kinds {
+            let mut differs = false;
+            for (prop, &slot) in former.iter_mut().zip(&slots).filter(|(prop, _)| prop.kind == kind) {
+                differs |= *prop != batch.placed[slot];
+                std::mem::swap(prop, &mut batch.placed[slot]);
+            }
+            if differs {
+                batch.upload(stock.drawing(kind));
+            }
+        }
+        Some(former)
+    }
+
     /// Props fade by sinking into the ground, which works with any material and in every renderer.
     pub fn set_presence(&mut self, block: Block, presence: f32) {
         let Some(Planted { anchor, kinds, .. }) = self.blocks.get_mut(&block) else { return };
@@ -131,13 +150,18 @@ impl Batch {
         if placed == self.placed {
             return;
         }
-        for (instance, part) in self.instances.iter().zip(&drawing.model.parts) {
-            let Ok(mut multimesh) = instance.base.clone().try_cast::<MultiMesh>() else { continue };
-            fill_multimesh(&mut multimesh, part, &placed);
-        }
         let scales = placed.iter().map(|prop| prop.transform.matrix3.y_axis.length());
         self.size = drawing.size * scales.fold(0.0, f32::max);
         self.placed = placed;
+        self.upload(drawing);
+    }
+
+    /// Setting one instance would make Godot read the whole buffer back from the graphics card.
+    fn upload(&self, drawing: &Drawing) {
+        for (instance, part) in self.instances.iter().zip(&drawing.model.parts) {
+            let Ok(mut multimesh) = instance.base.clone().try_cast::<MultiMesh>() else { continue };
+            fill_multimesh(&mut multimesh, part, &self.placed);
+        }
     }
 }
 

@@ -45,19 +45,24 @@ impl Colliders {
             self.split.insert(chunk);
         }
         if !self.split.contains(&chunk) {
-            return self.bodies.set_shapes_at(patches.start, anchor, shapes);
+            return self.bodies.set_shapes_at(patches.start, patch_metres(layout), anchor, shapes);
         }
-        let (metres, share) = (layout.cell_size() * PATCH_CELLS as f32, shapes.len() / 8);
+        let share = shapes.len() / 8;
         let mut shared = Vec::from_iter(patches.iter().map(|_| Vec::with_capacity(share)));
         for shape in shapes {
-            let Vector3 { x, z, .. } = shape.1.origin;
-            let patch = Chunk::new(((anchor.x + x) / metres) as i32, ((anchor.z + z) / metres) as i32);
-            shared[patches.position_of(patches.clamp(patch))].push(shape);
+            shared[patches.position_of(patches.clamp(patch_under(layout, anchor, &shape)))].push(shape);
         }
-        patches
-            .iter()
-            .zip(shared)
-            .for_each(|(patch, shapes)| self.bodies.set_shapes_at(patch, anchor, shapes));
+        patches.iter().zip(shared).for_each(|(patch, shapes)| {
+            self.bodies.set_shapes_at(patch, patch_metres(layout), anchor, shapes)
+        });
+    }
+
+    /// Moves one of the shapes that `chunk` was given. It stays on its body, even if it now leans over another patch.
+    pub fn shift(&mut self, layout: &Layout, chunk: Chunk, anchor: Vec3, shape: &Shape, to: Transform3D) {
+        let patches = Area::<Chunks>::of_block(chunk, PATCHES);
+        let mut likeliest_first =
+            [patches.clamp(patch_under(layout, anchor, shape))].into_iter().chain(patches.iter());
+        likeliest_first.any(|patch| self.bodies.move_shape(patch, shape, to));
     }
 
     /// The bodies that hold any of the props in `cells`.
@@ -70,4 +75,13 @@ impl Colliders {
             })
         })
     }
+}
+
+fn patch_metres(layout: &Layout) -> f32 {
+    layout.cell_size() * PATCH_CELLS as f32
+}
+
+fn patch_under(layout: &Layout, anchor: Vec3, (_, transform): &Shape) -> Chunk {
+    let (Vector3 { x, z, .. }, metres) = (transform.origin, patch_metres(layout));
+    Chunk::new(((anchor.x + x) / metres) as i32, ((anchor.z + z) / metres) as i32)
 }

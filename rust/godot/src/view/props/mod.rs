@@ -86,6 +86,9 @@ impl Props {
         {
             return;
         }
+        if changes.and_then(|changes| self.shift(map, chunk, changes, build)).is_some() {
+            return;
+        }
         let stock = self.stock.get_or_insert_with(|| Stock::new((build.prop_palette)()));
         let props = sorted(match changes {
             Some(it) => {
@@ -99,6 +102,25 @@ impl Props {
             }
             self.draw(layout, block, props, 1.0);
         }
+    }
+
+    /// The short way for props that have only moved with the ground. It is `None`, and does nothing, for any other change.
+    fn shift(&mut self, map: &Map, chunk: Chunk, changes: &Changes, build: &Build) -> Option<()> {
+        let (layout, block, stock) = (map.layout(), Block::of_chunk(chunk), self.stock.as_mut()?);
+        let cells = block.square.cells(layout);
+        let moved = Placed::moved(map, &stock.kinds, &build.off, cells, changes)
+            .filter(|moved| moved.iter().all(|prop| stock.drawing(prop.kind).scene.is_none()))?;
+        let former = self.batches.shift(block, &moved, stock)?;
+        if build.has_colliders && !build.is_streamed() {
+            let anchor = detail::anchor(layout, cells.start);
+            for (was, is) in former.iter().zip(&moved).filter(|(was, is)| was != is) {
+                for (shape, at) in stock.shapes(is.kind) {
+                    let [from, to] = [was, is].map(|prop| placement(prop.transform) * *at);
+                    self.colliders.shift(layout, chunk, anchor, &(shape.clone(), from), to);
+                }
+            }
+        }
+        Some(())
     }
 
     fn draw(&mut self, layout: &Layout, block: Block, props: Sorted, presence: f32) {
