@@ -64,7 +64,9 @@ impl Waker {
 
 impl View {
     pub fn is_disturbed(&self) -> bool {
-        self.colliders.bodies.is_disturbed || self.props.colliders.bodies.is_disturbed
+        self.colliders.bodies.is_disturbed
+            || self.cliffs.bodies.is_disturbed
+            || self.props.colliders.bodies.is_disturbed
     }
 
     /// While colliders are deferred, they have yet to disturb what rests on them.
@@ -83,7 +85,9 @@ impl View {
                 self.waker.wake(space, area, &own.collect());
             }
         }
-        (self.colliders.bodies.is_disturbed, self.props.colliders.bodies.is_disturbed) = (false, false);
+        self.colliders.bodies.is_disturbed = false;
+        self.cliffs.bodies.is_disturbed = false;
+        self.props.colliders.bodies.is_disturbed = false;
         self.waker.unsettled = if is_deferred { unsettled } else { Vec::new() };
     }
 }
