@@ -128,3 +128,23 @@ func test_leaning_props_that_ride_on_craters_equal_a_rebuild():
 	)
 	check(drawn[0].size() >= 6 and drawn[0].all(func(buffer): return buffer.size() > 0))
 	check(drawn[0] == drawn[1], "the drawn props differ")
+
+
+func test_a_body_asleep_on_a_props_rim_falls_when_the_prop_sinks_or_goes():
+	var terrain := add_terrain(Vector2i(129, 33))
+	var table := BoxMesh.new()
+	table.size = Vector3(8, 8, 8)
+	terrain.prop_palette = palette_of([{"mesh": table, "collision_enabled": true}])
+	var ids := [16, 48, 80, 112].map(func(x): return terrain.add_prop(0, Vector3(x, 0, 16)))
+	var balls := [16, 48, 80, 112].map(func(x): return add_ball(Vector3(x + 3.3, 4.5, 16)))
+	await physics_frames(120)
+	check(balls.all(func(ball): return ball.sleeping and ball.position.y > 4.4))
+	terrain.raise(circle(16, 16, 0.5), -2.0)
+	terrain.remove_prop(ids[1])
+	terrain.set_hole(circle(80, 16, 1))
+	await physics_frames(90)
+	check(
+		balls.slice(0, 3).all(func(ball): return ball.position.y < 3),
+		str(balls.map(func(it): return it.position))
+	)
+	check(balls[3].sleeping)

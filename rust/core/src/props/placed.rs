@@ -88,6 +88,10 @@ impl Placed {
         placed
     }
 
+    pub fn scale(&self) -> f32 {
+        self.transform.matrix3.y_axis.length()
+    }
+
     /// Over a hole, it stands where the ground would be.
     pub fn new(map: &Map, kinds: &Kinds, prop: &Prop) -> Self {
         Self::at(

@@ -1,5 +1,4 @@
 use std::collections::BTreeMap;
-use std::collections::BTreeMap;
 
 use highground_core::brush::{Brush, Tool};
 use highground_core::edit::{self, Depth, Step};

@@ -13,6 +13,8 @@ use crate::names::static_name;
 
 /// Metres that a body may rest above the ground.
 const RESTING_GAP: f32 = 0.1;
+/// Cells beyond an edit in which a body may rest on a prop that it moved.
+const MOST_RIM: f32 = 64.0;
 /// The engine clears room for as many hits as are asked for, so it is first asked for few.
 const MOST_HITS: [usize; 2] = [32, 4096];
 /// One box round edits that are far apart would take in every prop between them.
@@ -75,13 +77,18 @@ impl View {
         if self.is_disturbed()
             && let Some((map, space)) = self.shown.as_ref().zip(self.colliders.bodies.space())
         {
+            // A body may rest on top of a prop, or on its rim.
+            let props =
+                if self.props.colliders.bodies.is_disturbed { self.props.largest_solid() } else { 0.0 };
+            let rim = (props / 2.0 / map.layout().cell_size()).ceil().min(MOST_RIM) as i32;
             for &(cells, heights) in &unsettled {
+                let (cells, high) = (cells.grown(rim), heights.high + props);
                 // Props lean out over the cells round their own.
                 let around = cells.grown(8).intersection(map.layout().cells());
                 let own = (self.colliders.over(around))
                     .chain(self.cliffs.bodies.over(Chunking::DRESSING.under(around)))
                     .chain(self.props.colliders.over(around));
-                let area = Ground { map, frame: self.frame }.bounds(cells, heights.low, heights.high);
+                let area = Ground { map, frame: self.frame }.bounds(cells, heights.low, high);
                 self.waker.wake(space, area, &own.collect());
             }
         }

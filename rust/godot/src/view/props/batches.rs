@@ -150,7 +150,7 @@ impl Batch {
         if placed == self.placed {
             return;
         }
-        let scales = placed.iter().map(|prop| prop.transform.matrix3.y_axis.length());
+        let scales = placed.iter().map(Placed::scale);
         self.size = drawing.size * scales.fold(0.0, f32::max);
         self.placed = placed;
         self.upload(drawing);

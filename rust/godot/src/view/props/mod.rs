@@ -31,6 +31,8 @@ pub struct Props {
     stock: Option<Stock>,
     /// Whether there are colliders, and whether they are everywhere.
     solidity: [bool; 2],
+    /// The metres of the largest prop that has had a collider.
+    largest_solid: f32,
     /// With levels of detail, what is drawn.
     seen: Option<Nearby<Block, Sorted>>,
     /// What collides, unless all is both drawn and solid.
@@ -40,6 +42,10 @@ pub struct Props {
 impl Props {
     pub fn multimeshes(&self) -> impl Iterator<Item = Gd<MultiMesh>> {
         self.batches.multimeshes()
+    }
+
+    pub fn largest_solid(&self) -> f32 {
+        self.largest_solid
     }
 
     pub fn configure(&mut self, settings: InstanceSettings) {
@@ -134,7 +140,10 @@ impl Props {
         let Some(stock) = self.stock.as_mut().filter(|_| build.has_colliders) else { return };
         let mut shapes = Vec::new();
         for (&kind, placed) in props {
+            let size = stock.drawing(kind).size;
             let own = stock.shapes(kind);
+            let sizes = placed.iter().filter(|_| !own.is_empty()).map(|prop| size * prop.scale());
+            self.largest_solid = sizes.fold(self.largest_solid, f32::max);
             shapes.reserve(placed.len() * own.len());
             for prop in placed {
                 shapes.extend(own.iter().map(|(shape, at)| (shape.clone(), placement(prop.transform) * *at)));
