@@ -134,7 +134,7 @@ func test_a_body_asleep_on_a_props_rim_falls_when_the_prop_sinks_or_goes():
 	var terrain := add_terrain(Vector2i(129, 33))
 	var table := BoxMesh.new()
 	table.size = Vector3(8, 8, 8)
-	terrain.prop_palette = palette_of([{"mesh": table, "collision_enabled": true}])
+	terrain.prop_palette = palette_of([{"mesh": table, "radius": 4.0, "collision_enabled": true}])
 	var ids := [16, 48, 80, 112].map(func(x): return terrain.add_prop(0, Vector3(x, 0, 16)))
 	var balls := [16, 48, 80, 112].map(func(x): return add_ball(Vector3(x + 3.3, 4.5, 16)))
 	await physics_frames(120)
