@@ -48,7 +48,7 @@ impl Membership {
     pub fn rejoin(&mut self, node: &Gd<Node3D>, mut tell: impl FnMut(&mut FogOfWarManager, bool)) {
         let wanted: Vec<Gd<FogOfWarManager>> = match (self.is_in_world, self.chosen.is_set()) {
             (false, _) => Vec::new(),
-            (true, true) => self.chosen.get().into_iter().filter(|it| it.bind().world().is_some()).collect(),
+            (true, true) => self.chosen.get().into_iter().filter(|it| it.bind().is_in_world()).collect(),
             (true, false) => in_world_of(node),
         };
         self.managers().filter(|it| !wanted.contains(it)).for_each(|mut it| tell(&mut it.bind_mut(), false));

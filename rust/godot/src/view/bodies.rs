@@ -71,11 +71,11 @@ impl<const SIDE: i32> Bodies<SIDE> {
 
     /// Shapes that are the same objects as before need no more than to have been refilled.
     pub fn set_shapes(&mut self, chunk: Chunk, shapes: Vec<Shape>) {
-        let (key, old) = (chunk.block(self.side()), self.shapes(chunk));
-        let is_same = old == shapes;
+        let key = chunk.block(self.side());
         // GodotPhysics itself wakes what rests on a shape that is refilled.
-        self.is_disturbed |= !is_same || !(shapes.is_empty() || *ENGINE == Engine::GodotPhysics);
-        if !is_same {
+        self.is_disturbed |= !shapes.is_empty() && *ENGINE != Engine::GodotPhysics;
+        if self.shapes(chunk) != shapes {
+            self.is_disturbed = true;
             self.restocked.entry(key).or_insert(!self.bodies.contains_key(&key));
             let held = &mut self.bodies.entry(key).or_insert_with(Body::new).shapes;
             let old = if shapes.is_empty() { held.remove(&chunk) } else { held.insert(chunk, shapes) };

@@ -43,7 +43,6 @@ struct Source {
     off: OffAreas,
     is_walls_only: bool,
     chunking: Chunking,
-    is_jolt: bool,
 }
 
 impl Colliders {
@@ -59,7 +58,6 @@ impl Colliders {
             off: build.off.clone(),
             is_walls_only: build.parts == Parts::Walls,
             chunking: if suits_jolt { Chunking::JOLT_COLLIDERS } else { Chunking::COLLIDERS },
-            is_jolt: is_jolt(),
         };
         let earlier = self.source.take().filter(|earlier| {
             earlier.is_walls_only == source.is_walls_only
@@ -154,7 +152,7 @@ impl Source {
         }
         let middle = layout.position(cells.corners().start.offset(COLLIDER_SIDE / 2, COLLIDER_SIDE / 2));
         let middle = middle.at_height(0.0).as_vec3() - anchor.unwrap_or_default();
-        let field = collider.field.map(|it| if self.is_jolt { it.squared(layout.cell_size()) } else { it });
+        let field = collider.field.map(|it| if is_jolt() { it.squared(layout.cell_size()) } else { it });
         (field, Quarter::all(&collider.triangles, middle))
     }
 

@@ -230,9 +230,8 @@ setters! { FogOfWarManager;
 }
 
 impl FogOfWarManager {
-    /// `None` while it is in no world.
-    pub(super) fn world(&self) -> Option<Gd<World3D>> {
-        self.world.clone()
+    pub(super) fn is_in_world(&self) -> bool {
+        self.world.is_some()
     }
 
     /// In the editor it is on only for a preview.
